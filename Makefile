@@ -1,0 +1,36 @@
+PYTHON ?= python3
+BIN := .venv/bin
+
+.PHONY: run test lint wheel-check bench pictures
+
+run: .venv/grundy-installed
+	$(BIN)/grundy solve kayles 1e18 + nim 3 4 5 --moves 3
+
+test: .venv/dev-installed
+	$(BIN)/python -m pytest -n auto --maxprocesses 4 --dist loadgroup
+
+lint: .venv/dev-installed
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+wheel-check: .venv/dev-installed
+	$(BIN)/python tools/check_wheel.py
+
+bench: .venv/dev-installed
+	$(BIN)/python -m benchmarks $(SUITES)
+
+pictures: .venv/dev-installed
+	$(BIN)/python tools/pictures.py
+
+$(BIN)/python:
+	$(PYTHON) -m venv .venv
+
+.venv/grundy-installed: pyproject.toml | $(BIN)/python
+	$(BIN)/python -m pip install --quiet --editable .
+	touch $@
+
+.venv/dev-installed: pyproject.toml | $(BIN)/python
+	$(BIN)/python -m pip install --quiet --editable ".[dev]"
+	touch $@ .venv/grundy-installed

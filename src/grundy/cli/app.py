@@ -1,0 +1,87 @@
+"""The group of commands, and how each way of ending becomes an exit status."""
+
+import io
+import os
+import sys
+from contextlib import suppress
+from importlib import import_module
+
+import click
+
+from grundy import __version__
+from grundy.core.errors import GrundyError, OutOfReach
+
+# Each is a module here, loaded only when it is run.
+COMMANDS = (
+    "solve", "table", "pattern", "export", "check", "count", "sample",
+    "survey", "plot", "play", "serve", "games",
+)  # fmt: skip
+
+
+class _Commands(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(COMMANDS)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in COMMANDS:
+            from grundy.notation.spelling import suggestion
+
+            hint = suggestion(cmd_name, COMMANDS) or " (to solve a game: grundy solve nim 3 4 5)"
+            raise click.UsageError(f"there is no command {cmd_name!r:.60}{hint}", ctx)
+        command: click.Command = import_module(f"grundy.cli.{cmd_name}").command
+        return command
+
+
+@click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(__version__, message="grundy %(version)s")
+def commands() -> None:
+    """Solve impartial games: who wins, the Grundy value, the winning moves, and the law.
+
+    \b
+      grundy solve nim 3 4 5
+      grundy solve kayles 1e18 + wythoff 3,5
+      grundy pattern take:1,3,4
+    """
+
+
+def status_of(error: GrundyError) -> int:
+    return 3 if isinstance(error, OutOfReach) else 2
+
+
+def run(arguments: list[str]) -> int:
+    sys.set_int_max_str_digits(0)
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")
+    try:
+        try:
+            with commands.make_context("grundy", arguments or ["--help"]) as context:
+                return int(commands.invoke(context) or 0)
+        finally:
+            sys.stdout.flush()
+    except click.exceptions.Exit as finished:
+        return finished.exit_code
+    except click.ClickException as error:
+        error.show()
+        return 2
+    except GrundyError as error:
+        return _fail(str(error), status_of(error))
+    except MemoryError:
+        return _fail("the machine ran out of memory; a --memory-limit stops the work sooner", 3)
+    except KeyboardInterrupt:
+        return _fail("interrupted", 130)
+    except BrokenPipeError:
+        # The reader has all that it wants. Python must not try the pipe again as it exits.
+        with suppress(OSError):
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 0
+    except OSError as error:
+        return _fail(
+            f"{error.strerror or error}{f': {error.filename}' if error.filename else ''}", 3
+        )
+
+
+def _fail(message: str, status: int) -> int:
+    from grundy.render.printable import printable
+
+    print(f"grundy: {printable(message)}", file=sys.stderr)
+    return status

@@ -1,0 +1,48 @@
+from typing import Any
+
+import click
+
+from grundy.cli import options
+from grundy.cli.job import Job, computing
+from grundy.core.errors import BadInput
+from grundy.render import answers
+
+
+@click.command("pattern")
+@click.argument("game", metavar="GAME|@FILE")
+@options.of
+@options.misere
+@options.upto
+@options.checkpoint
+@computing
+def command(job: Job, game: str, of: Any, misere: bool, upto: Any, checkpoint: str | None) -> None:
+    """The law behind a game's table, and whether it is proved.
+
+    @FILE is a file of numbers, or an OEIS b-file.
+
+    \b
+      grundy pattern 0.77
+      grundy pattern wythoff --of outcomes
+    """
+    from grundy.notation.sequence_files import read_sequence
+    from grundy.questions.pattern import pattern, sequence_pattern
+
+    if not game.startswith("@"):
+        found = pattern(
+            options.load_game(game),
+            of=of,
+            misere=misere,
+            upto=upto,
+            checkpoint=checkpoint,
+            budget=job.budget,
+        )
+    elif misere or checkpoint:
+        raise BadInput(
+            "a file of numbers has no rules, so it takes neither --misere nor --checkpoint"
+        )
+    else:
+        found = sequence_pattern(*read_sequence(game[1:]), of, upto, job.budget)
+    if job.as_json:
+        job.say_json(answers.pattern_json(found))
+    else:
+        job.say(answers.pattern_lines(found))

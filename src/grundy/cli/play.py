@@ -1,0 +1,144 @@
+import sys
+from collections.abc import Iterator
+from itertools import islice
+
+import click
+
+from grundy.cli import options
+from grundy.core.errors import BadInput, OutOfReach
+from grundy.core.position import Move, Position
+from grundy.notation.moves import read_move
+from grundy.notation.positions import PositionReader
+from grundy.questions.player import best_move
+from grundy.questions.solve import Solver
+from grundy.render.answers import MEANINGS, move_text
+from grundy.render.printable import printable
+
+_MENU = 20
+_MOST_STONES = 40
+_HELP = (
+    "Type a move's number, its name (take 2), or what it leaves (-> 1); in a sum, start with the "
+    "component ([0] take 2). Also: hint, undo, moves, help, quit."
+)
+
+
+@click.command("play", context_settings=options.POSITIONS)
+@click.argument("game")
+@click.argument("positions", nargs=-1, required=True, metavar="POSITION...")
+@click.option("--first", type=click.Choice(["you", "computer"]), default="you", help="Who starts.")
+@options.misere
+def command(game: str, positions: tuple[str, ...], first: str, misere: bool) -> None:
+    """Play against the perfect player.
+
+    \b
+      grundy play nim 3 4 5
+      grundy play chomp 3x4 --first computer
+    """
+    options.refuse_options((game, *positions))
+    start = PositionReader().read(game, positions)
+    _Match(start.for_misere() if misere else start, misere).play(your_turn=first == "you")
+
+
+def _say(*lines: str) -> None:
+    for line in lines:
+        click.echo(printable(line))
+
+
+def _picture(position: Position) -> Iterator[str]:
+    for number, (game, part) in enumerate(position):
+        count = game.stones(part) or 0
+        stones = "  " + "o" * count if count <= _MOST_STONES else ""
+        rows = game.cells(part)
+        yield f"  [{number}] {game.name}{'' if rows else ' ' + game.show(part)}{stones}".rstrip()
+        if rows:
+            yield "       " + "".join(f"{column + 1:>3}" for column in range(len(rows[0])))
+            yield from (
+                f"    {n:>3}" + "".join(f"{mark:>3}" for mark in row)
+                for n, row in enumerate(rows, 1)
+            )
+
+
+class _Match:
+    def __init__(self, position: Position, misere: bool) -> None:
+        self.position, self.misere = position, misere
+        self.solver = Solver(misere=misere, of="outcomes")
+        self.earlier: list[Position] = []  # the positions at your earlier turns
+        self.listed = 0
+
+    def play(self, your_turn: bool) -> None:
+        if self.solver.solve(self.position).certainty == "conjectured":
+            _say("The computer plays by a conjectured law, so it may not be perfect.")
+        _say(f"Whoever can't move {'wins' if self.misere else 'loses'}. {_HELP}")
+        while True:
+            _say("", *_picture(self.position))
+            if next(self.position.moves(), None) is None:
+                _say("You have no move." if your_turn else "The computer has no move.")
+                you_win = your_turn == self.misere
+                break
+            move = self.ask() if your_turn else self.computer_move()
+            if move is None:
+                return
+            _say(f"{'You play' if your_turn else 'The computer plays'} {self.name(move)}")
+            if move.wins:
+                you_win = your_turn
+                break
+            self.earlier += [self.position] * your_turn
+            self.position, your_turn = move.after, not your_turn
+        _say("You win!" if you_win else "The computer wins.")
+
+    def name(self, move: Move) -> str:
+        return f"[{move.component}] " * (len(self.position) > 1) + move_text(move)
+
+    def computer_move(self) -> Move | None:
+        return best_move(self.solver.solve(self.position))
+
+    def list_moves(self, start: int) -> None:
+        moves = list(islice(self.position.moves(), start, start + _MENU + 1))
+        _say(*(f"{n:>6}. {self.name(move)}" for n, move in enumerate(moves[:_MENU], start + 1)))
+        self.listed = start + _MENU if len(moves) > _MENU else 0
+        _say(*["        ... type moves for more"] * bool(self.listed))
+
+    def hint(self) -> str:
+        try:
+            solution = self.solver.solve(self.position)
+            move = best_move(solution)
+        except OutOfReach as error:
+            return f"No hint: {error}"
+        advice = "Nothing wins, but this lasts:" if solution.outcome == "P" else "Play"
+        return (
+            f"{solution.outcome}: {MEANINGS[solution.outcome]}. {advice} {move and self.name(move)}"
+        )
+
+    def ask(self) -> Move | None:
+        """The player's move, or None if they leave."""
+        self.list_moves(0)
+        while True:
+            click.echo("your move> ", nl=False)
+            line = sys.stdin.buffer.readline().decode("utf-8-sig", "replace")
+            word = line.strip().lower()
+            _say(*[""] * (not line or not sys.stdin.isatty()))
+            if not line or word in ("quit", "q", "exit"):
+                return None
+            if word in ("hint", "h"):
+                _say(self.hint())
+            elif word in ("moves", "m"):
+                self.list_moves(self.listed)
+            elif word in ("undo", "u") and self.earlier:
+                self.position = self.earlier.pop()
+                _say("Undone.", "", *_picture(self.position))
+                self.list_moves(0)
+            elif word in ("undo", "u", "help", "?", ""):
+                _say("There is nothing to undo." if word.startswith("u") else _HELP)
+            else:
+                try:
+                    return self.read(line.strip())
+                except BadInput as error:
+                    _say(f"Illegal move: {error}. Type moves for the legal ones.")
+
+    def read(self, text: str) -> Move:
+        if not (text.isascii() and text.isdigit() and len(text) < 7):
+            return read_move(text, self.position)
+        move = next(islice(self.position.moves(), int(text) - 1, None), None) if int(text) else None
+        if move is None:
+            raise BadInput(f"no move has the number {text}")
+        return move

@@ -1,0 +1,74 @@
+import os
+import shutil
+import sys
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+import click
+
+from grundy.cli import options
+from grundy.cli.job import Job, computing
+from grundy.core.errors import BadInput
+from grundy.core.files import require_writable
+from grundy.core.integers import natural
+
+_FORMATS = ("text", "csv", "json", "bfile", "npy")
+
+
+@click.command("table", context_settings=options.POSITIONS)
+@click.argument("game")
+@click.argument("size", required=False)
+@options.of
+@options.misere
+@click.option("--format", "form", type=click.Choice(_FORMATS), help="Text, or as FILE's name ends.")
+@click.option("--wrap", type=options.INTEGER, help="Cells in each row of text.")
+@options.output
+@options.checkpoint
+@computing
+def command(
+    job: Job,
+    game: str,
+    size: str | None,
+    of: Any,
+    misere: bool,
+    form: str | None,
+    wrap: int | None,
+    output: str | None,
+    checkpoint: str | None,
+) -> None:
+    """The values of every position up to SIZE.
+
+    SIZE is N for 0..N, or A..B, once for each coordinate. A move graph needs none.
+
+    \b
+      grundy table kayles 100
+      grundy table wythoff 12,12
+    """
+    from grundy.questions.table import short_period, tabulate
+    from grundy.render import table_files
+    from grundy.render.table_text import Look, text_pieces
+
+    options.refuse_options((game, size or ""))
+    suffix = Path(output or "").suffix[1:].lower()
+    if job.as_json and form not in (None, "json"):
+        raise BadInput(f"--json and --format {form} disagree; give one of them")
+    form = form or ("json" if job.as_json else suffix if suffix in _FORMATS else "text")
+    on_screen = output is None and sys.stdout.isatty()
+    if form == "npy" and on_screen:
+        raise BadInput("npy is not text; write it to a file with -o FILE.npy")
+    wrap = None if wrap is None else natural(wrap, "--wrap", 1)
+    require_writable(output)
+    box = None if size is None else options.SIZE.reader(size)
+    table = tabulate(options.load_game(game), box, of, misere, checkpoint, job.budget)
+    pieces: Iterator[str] | Iterator[bytes]
+    if form == "text":
+        look = Look()
+        if on_screen:
+            plain = os.environ.get("NO_COLOR") or os.environ.get("TERM") == "dumb"
+            look = Look(shutil.get_terminal_size().columns, "star" if plain else "colour")
+        period = table.period or (None if wrap else short_period(table.game, job.budget))
+        pieces = text_pieces(table, look, wrap, period)
+    else:
+        pieces = getattr(table_files, f"{form}_pieces")(table)
+    job.send(pieces, output)

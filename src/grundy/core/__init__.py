@@ -1,0 +1,1 @@
+"""Games, positions, moves, budgets and errors, in plain Python."""

@@ -1,0 +1,67 @@
+"""Values that repeat, perhaps rising by a fixed saltus: g(n + length) = g(n) + saltus."""
+
+from collections.abc import Iterator, Sequence
+from itertools import compress
+from math import gcd
+
+from grundy.core.integers import length as span_length
+
+
+class Period:
+    """`values` holds at least the first `preperiod + length` values."""
+
+    def __init__(self, values: Sequence[int], preperiod: int, length: int, saltus: int = 0) -> None:
+        self.values = values
+        self.preperiod = preperiod
+        self.length = length
+        self.saltus = saltus
+        self.end = preperiod + length
+
+    def at(self, heap: int) -> int:
+        if heap < self.end:
+            return self.values[heap]
+        laps, place = divmod(heap - self.preperiod, self.length)
+        value = self.values[self.preperiod + place]
+        # Negative entries mark cells without a value, and do not rise.
+        return value + laps * self.saltus if value >= 0 else value
+
+    def run(self, span: range) -> Sequence[int]:
+        """The values of a range of heaps that is short enough to list."""
+        if not span or self.saltus or span.step != 1:
+            return list(map(self.at, span))
+        found = list(self.values[span.start : span.stop]) if span.start < self.end else []
+        while missing := len(span) - len(found):
+            start = self.preperiod + (span.start + len(found) - self.preperiod) % self.length
+            found += self.values[start : min(self.end, start + missing)]
+        return found
+
+    def heaps_with(self, value: int, span: range) -> Iterator[int]:
+        """The heaps of an ascending range that have a value, in order."""
+        once, repeating, stride = self._matches(value, span)
+        yield from once
+        for shift in range(0, span.stop, stride) if repeating else ():
+            for heap in repeating:
+                if heap + shift >= span.stop:
+                    return
+                yield heap + shift
+
+    def count_with(self, value: int, span: range) -> int:
+        once, repeating, stride = self._matches(value, span)
+        return len(once) + sum(span_length(range(heap, span.stop, stride)) for heap in repeating)
+
+    def _matches(self, value: int, span: range) -> tuple[list[int], list[int], int]:
+        """Matching heaps that stand alone, those that recur, and the distance they recur at."""
+        early = span[: span_length(range(span.start, self.preperiod, span.step))]
+        late = span[len(early) :]
+        once = list(compress(early, map(value.__eq__, self.run(early))))
+        lap = late[: self.length // gcd(self.length, span.step)]
+        stride = span.step * self.length // gcd(self.length, span.step)
+        if not self.saltus:
+            return once, list(compress(lap, map(value.__eq__, self.run(lap)))), stride
+        rise = stride // self.length * self.saltus
+        reached = (
+            heap + (value - start) // rise * stride
+            for heap, start in zip(lap, self.run(lap), strict=True)
+            if 0 <= start <= value and (value - start) % rise == 0
+        )
+        return once + sorted(heap for heap in reached if heap < span.stop), [], stride

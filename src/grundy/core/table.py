@@ -1,0 +1,213 @@
+"""A table of values that grows on demand, in a buffer that NumPy can share but does not need."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterable, Iterator
+from itertools import compress
+from typing import TYPE_CHECKING, Any, NamedTuple, Protocol
+
+from grundy.core.integers import brief
+from grundy.core.values import INSTANT_WIN, Infinite, Unvalued, Value
+
+if TYPE_CHECKING:
+    from grundy.core.budget import Budget
+    from grundy.core.period import Period
+
+Shape = tuple[int, ...]
+
+# Cells without a value. Only tables with a signed type hold these.
+NO_POSITION = -1
+WINS_AT_ONCE = -2
+INFINITE_WIN = -3
+INFINITE_DRAW = -4
+UNKNOWN = -5
+
+_WIDTH = {"B": 1, "H": 2, "I": 4, "i": 4}
+
+
+def cell_for(value: Value) -> int:
+    """A value as a table holds it. Among outcomes, 1 stands for any N."""
+    if isinstance(value, Infinite):
+        return INFINITE_WIN if 0 in value.exits else INFINITE_DRAW
+    if isinstance(value, Unvalued):
+        return WINS_AT_ONCE if value is INSTANT_WIN else 1
+    return value
+
+
+class Proof(NamedTuple):
+    """A period, the theorem that gives it, and the last heap that the theorem needed."""
+
+    period: Period
+    theorem: str
+    checked_to: int
+
+
+class Store(Protocol):
+    """Where a table's finished cells outlive the run."""
+
+    def restore(self, table: Table, shape: Shape) -> None: ...
+    def save(self, table: Table, done: int, *, now: bool) -> None: ...
+
+
+class Table:
+    """The values of every cell below `shape`, in row order. Subclasses supply `fill`."""
+
+    method = "table of values"
+    # False where cells only tell P (0) from N (1).
+    knows_values = True
+    # Whether every cell is a heap with a value, whose options are all in the table too.
+    is_closed = True
+
+    def __init__(self, budget: Budget, coordinates: int = 1, typecode: str = "B") -> None:
+        self.budget = budget
+        self.shape: Shape = (0,) * coordinates
+        self.typecode = typecode
+        self.buffer = bytearray()
+        self.cells: Any = memoryview(self.buffer).cast(typecode)  # type: ignore[call-overload]
+        # Nominal nanoseconds spent so far; see `budget.SECOND`.
+        self.work = 0
+        self._store: Store | None = None
+        # What one cell may spend on a search of its own. None leaves it to the budget.
+        self.cell_allowance: float | None = None
+        self._history: list[tuple[int, int]] = []
+
+    def fill(self, shape: Shape) -> None:
+        """Compute the cells up to `shape`, moving `self.shape` and `self.work` on."""
+        raise NotImplementedError
+
+    @property
+    def size(self) -> int:
+        return math.prod(self.shape)
+
+    @property
+    def layout(self) -> Shape:
+        """The shape that `cells` are laid out in, which may be ahead of what is finished."""
+        return self.shape
+
+    @property
+    def width(self) -> int:
+        return _WIDTH[self.typecode]
+
+    def holds(self, shape: Shape) -> bool:
+        return all(map(int.__le__, shape, self.shape))
+
+    def grow(self, shape: Shape) -> None:
+        if not self.holds(shape):
+            shape = tuple(map(max, shape, self.shape))
+            self.require(shape)
+            if self._store is not None:
+                self._store.restore(self, shape)
+            if not self.holds(shape):
+                self.fill(shape)
+            if self._store is not None:
+                self._store.save(self, self.size, now=True)
+            self._history.append((self.size, self.work))
+
+    def require(self, shape: Shape) -> None:
+        cells = math.prod(shape)
+        self.budget.require(cells * self.width, f"a table of {brief(cells)} values")
+
+    def forecast(self, shape: Shape) -> float:
+        """The work that growing to `shape` would add, judged by the growth so far."""
+        cells = math.prod(map(max, shape, self.shape))
+        if cells * self.width > self.budget.memory_limit:
+            return math.inf
+        points = [point for point in self._history if min(point) > 0]
+        if not points:
+            return 1000.0 * cells
+        size, work = points[-1]
+        earlier = [point for point in points if point[0] <= size * 0.7]
+        exponent = 2.0
+        if earlier:
+            exponent = math.log(work / earlier[-1][1], size / earlier[-1][0])
+        return float(work * ((cells / size) ** min(max(exponent, 1.0), 4.0) - 1))
+
+    def restart_count(self) -> None:
+        """Forget the work so far, when a faster way of filling takes over."""
+        if self._store is None:  # a resumed table could not tell where that happened
+            self.work = 0
+            self._history.clear()
+
+    def heaps_with(self, value: int, span: range) -> Iterator[int]:
+        """The heaps of an ascending range within the table that have a value."""
+        return compress(span, map(value.__eq__, self.cells[span.start : span.stop : span.step]))
+
+    def distinct_values(self, heaps: slice) -> list[int]:
+        import numpy as np
+
+        cells = self.array()[heaps]
+        least = int(cells.min())
+        present = np.zeros(int(cells.max()) - least + 1, bool)
+        present[cells - least] = True
+        return [value + least for value in np.flatnonzero(present).tolist()]
+
+    def index(self, position: Any) -> int | None:
+        """Where a position is among `cells`, or None if it is not in the table."""
+        if len(self.shape) == 1:
+            return position if type(position) is int and 0 <= position < self.shape[0] else None
+        if type(position) is not tuple or len(position) != len(self.shape):
+            return None
+        index = 0
+        for coordinate, extent in zip(position, self.layout, strict=True):
+            if type(coordinate) is not int or not 0 <= coordinate < extent:
+                return None
+            index = index * extent + coordinate
+        return index
+
+    def array(self) -> Any:
+        """The finished cells as a NumPy array that shares the buffer."""
+        return self.storage()[: self.size].reshape(self.shape)
+
+    def storage(self) -> Any:
+        import numpy as np
+
+        return np.frombuffer(self.buffer, self.typecode)
+
+    def reserve(self, cells: int, largest_value: int = 0) -> None:
+        """Make room for `cells` values in one coordinate, none above `largest_value`."""
+        typecode = self.typecode
+        while largest_value >> 8 * _WIDTH[typecode] and typecode in "BH":
+            typecode = "H" if typecode == "B" else "I"
+        if typecode == self.typecode and cells <= len(self.cells):
+            return
+        cells = max(cells, len(self.cells))
+        self.budget.require(cells * _WIDTH[typecode], f"a table of {brief(cells)} values")
+        kept, same_type = self.cells[: self.size], typecode == self.typecode
+        self.adopt(bytearray(cells * _WIDTH[typecode]), typecode)
+        if same_type:
+            self.cells[: len(kept)] = kept
+        elif len(kept) < 10_000:
+            for heap, value in enumerate(kept):
+                self.cells[heap] = value
+        else:
+            self.storage()[: len(kept)] = kept
+
+    def adopt(self, buffer: bytearray, typecode: str) -> None:
+        self.buffer, self.typecode = buffer, typecode
+        self.cells = memoryview(buffer).cast(typecode)  # type: ignore[call-overload]
+
+    def append(self, values: Iterable[int]) -> None:
+        """Add values to a table in one coordinate that has room for them."""
+        for value in values:
+            heap = self.shape[0]
+            if value > 255:
+                self.reserve(0, value)
+            self.cells[heap] = value
+            self.shape = (heap + 1,)
+
+    def advance(self, done: int, total: int) -> None:
+        """Save and show progress. Every cell before `done` is final."""
+        if self._store is not None:
+            self._store.save(self, done, now=False)
+        self.budget.report("tabulating", done, total)
+
+    def save_to(self, store: Store) -> None:
+        self._store = store
+
+    def receive(self, shape: Shape, layout: Shape, start: int, cells: Any) -> None:
+        """Take saved cells, from index `start` of `layout`, as far as they lie within `shape`."""
+        cells = cells[: shape[0] - start]
+        self.reserve(shape[0], int(cells.max()))
+        self.storage()[start : start + len(cells)] = cells
+        self.shape = (start + len(cells),)

@@ -1,0 +1,1 @@
+"""Search, retrograde analysis and tabulation."""

@@ -1,0 +1,61 @@
+"""The bitmaps and plans that `kernels.witness` works from, over a sliding window of heaps."""
+
+from typing import Any
+
+import numpy as np
+
+from grundy.engines.kernels import witness
+
+_WIDEST_WINDOW = 1 << 17
+_MOST_BITMAP_BYTES = 64 << 20
+_MOST_PLAN_BYTES = 32 << 20
+_LONGEST_PLAN = 4096
+_RECENT = 1 << 14
+
+
+class Bitmaps:
+    """A row of bits for each value, for the heaps from `origin` up to `end`."""
+
+    def __init__(self, values: Any, rules: Any, wanted: Any, room: int) -> None:
+        """Index `values` in about `room` bytes, with a plan for each `wanted` value."""
+        known = len(values)
+        takes, _, splits, unequal = rules
+        row_count = len(wanted)
+        row_bits = min(room // 2, _MOST_BITMAP_BYTES) * 8 // row_count
+        window = min(known, _WIDEST_WINDOW, row_bits // 2)
+        longest_take = max(splits[-1], takes.max(initial=0))
+        self.behind = int(window + longest_take + 64)
+        # How many heaps may be added at once.
+        self.reach = max(min(row_bits // 2, 4 * known, _WIDEST_WINDOW), 8 * witness.LANES)
+        # An odd number of cache lines a row keeps the rows from evicting each other.
+        lines = (self.behind + self.reach + 4 * witness.LANES) // 512 | 1
+        self.rows = np.zeros((row_count, lines * 64), np.uint8)
+        self.origin = (known - self.behind) // 64 * 64
+        self.end = max(1, self.origin)
+        self.extend_to(values, known)
+
+        recent = values[max(1, known - min(known // 2, _RECENT)) : known]
+        shares = np.bincount(recent, minlength=row_count)[:row_count] / len(recent)
+        if unequal.any():
+            window = min(window, (known - longest_take) // 2)
+        plan_terms = min(room // 2, _MOST_PLAN_BYTES) // 4 // max(1, wanted.sum())
+        longest = min(_LONGEST_PLAN, plan_terms, known // 4)
+        plan = witness.make_plan(
+            values[: max(window, 0)], rules, shares, lines * 512, longest, wanted
+        )
+        self.index = (self.rows, *plan, np.full(row_count, 100.0))
+
+    def make_room(self, first: int, stop: int) -> None:
+        """Slide the window so that it serves the heaps from `first` to `stop`."""
+        if stop - self.origin + 2 * witness.LANES <= self.rows.shape[1] * 8:
+            return
+        dropped = (first - self.behind - self.origin) // 64 * 8
+        for row in self.rows:
+            row[:-dropped] = row[dropped:]
+        self.rows[:, -dropped:] = 0
+        self.origin += dropped * 8
+
+    def extend_to(self, values: Any, stop: int) -> None:
+        """Take in the heaps up to `stop`, or take back those from `stop` on."""
+        witness.toggle(self.rows, values, min(self.end, stop), max(self.end, stop), self.origin)
+        self.end = stop

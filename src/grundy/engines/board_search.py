@@ -1,0 +1,154 @@
+"""Drives `kernels.board_search` on one connected board or graph."""
+
+from collections.abc import Callable, Sequence
+from functools import partial
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from grundy.core.budget import Budget
+from grundy.engines.crew import Crew
+from grundy.engines.kernels import board_search as kernels
+from grundy.engines.kernels import transpositions
+from grundy.engines.kernels.board_search import ANY, RUNNING, SHORT_OF_ROOM
+from grundy.engines.kernels.grid_pieces import ON_GRID
+from grundy.engines.symmetries import symmetries
+
+_FIRST_BUCKETS = 1 << 10
+_BUCKET_BYTES = 8 * transpositions.BUCKET
+_MOVES_A_TURN = 4_000_000
+_ALONE_FOR = 2048  # expansions before other threads are woken
+_DEEPEST = 130
+
+
+def _words(cells: int) -> tuple[int, int]:
+    """128 bits as two signed words."""
+    low, high = np.array([cells & (1 << 64) - 1, cells >> 64], np.uint64).view(np.int64).tolist()
+    return low, high
+
+
+def _images(mappings: Sequence[Sequence[int | None]]) -> Any:
+    """For each mapping of cells, the image of every byte at every place."""
+    images = np.zeros((len(mappings), 16, 256, 2), np.int64)
+    for which, mapping in enumerate(mappings):
+        for cell, image in enumerate(mapping):
+            if image is not None:
+                images[which, cell // 8, np.arange(256) >> cell % 8 & 1 == 1] |= _words(1 << image)
+    return images
+
+
+class Compiled(NamedTuple):
+    """An arena as `kernels.grid_pieces` or `kernels.graph_pieces` describes it."""
+
+    arena: Any
+    most_moves: int
+
+
+def compile_grid(rows: int, columns: int) -> Compiled:
+    """For 2 <= rows <= columns, with at most 64 cells."""
+    places = [divmod(cell, columns) for cell in range(rows * columns)]
+    without = [
+        sum(1 << n for n, (_, c) in enumerate(places) if c != edge) for edge in (0, columns - 1)
+    ]
+    flipped = [(rows - 1 - row) * columns + column for row, column in places]
+    transposed = [column * columns + row if column < rows else None for row, column in places]
+    numbers = [ON_GRID, rows, columns, *(_words(mask)[0] for mask in without), -(-65536 // columns)]
+    arena = tuple(numbers), np.zeros((0, 2), np.int64), _images([flipped, transposed])
+    return Compiled(arena, 3 * len(places))
+
+
+def compile_graph(neighbours: list[int], takes_edges: bool) -> Compiled:
+    numbers = int(takes_edges), (len(neighbours) + 7) // 8, 0, 0, 0, 0
+    arena = numbers, np.array(list(map(_words, neighbours))), _images(symmetries(neighbours))
+    return Compiled(arena, sum(map(int.bit_count, neighbours)) if takes_edges else len(neighbours))
+
+
+def _aligned_zeros(buckets: int) -> Any:
+    words = np.zeros((buckets + 1) * transpositions.BUCKET, np.int64)
+    return words[-words.ctypes.data % 64 // 8 :][: buckets * transpositions.BUCKET]
+
+
+class BoardSearch:
+    """`room` says how many bytes the table may take when it needs to grow."""
+
+    def __init__(
+        self, compiled: Compiled, budget: Budget, room: Callable[["BoardSearch"], int]
+    ) -> None:
+        self.arena, self.most_moves = compiled
+        self.budget, self.room = budget, room
+        self.stacks = [self.new_stack()]
+        self.forget()
+
+    def forget(self) -> None:
+        self.table = _aligned_zeros(
+            max(1, min(_FIRST_BUCKETS, self.budget.memory_limit // 64 // _BUCKET_BYTES))
+        )
+        for stack in self.stacks:
+            stack[-1][kernels.STORED] = 0
+
+    def new_stack(self) -> tuple[Any, ...]:
+        shapes = (_DEEPEST, kernels.FRAME), (1024, 4), (2048, 4), (self.most_moves + 1, 3), 16
+        return tuple(np.zeros(shape, np.int64) for shape in shapes)
+
+    def count(self, counter: int) -> int:
+        return sum(int(stack[-1][counter]) for stack in self.stacks)
+
+    def value_if(self, cells: int, wanted: int | None) -> int | None:
+        """The value of a position. Given `wanted`, None will do for any other value."""
+        parts = np.empty((_DEEPEST, 4), np.int64)
+        count, value = kernels.split_position(*_words(cells), self.arena, parts)
+        for number, (low, high) in enumerate(parts[:count, :2].tolist(), 1):
+            needed = ANY if wanted is None or number < count else wanted ^ value
+            answer = kernels.NO if needed > _DEEPEST else self.ask(low, high, needed)
+            if answer == kernels.NO:
+                return None
+            value ^= answer
+        return int(value)
+
+    def ask(self, low: int, high: int, wanted: int) -> int:
+        kernels.begin(low, high, wanted, self.stacks[0])
+        threads, fuel = 1, _ALONE_FOR
+        busy = np.zeros((self.budget.threads, _DEEPEST + 6), np.int64)
+        with Crew(self.budget.threads) as crew:
+            while True:
+                stop = np.zeros(8, np.int64)
+                turns = [
+                    partial(
+                        kernels.search,
+                        self.arena,
+                        self.table,
+                        stack,
+                        busy[:threads],
+                        thread,
+                        stop,
+                        fuel,
+                    )
+                    for thread, stack in enumerate(self.stacks[:threads])
+                ]
+                for thread, answer in enumerate(crew.run(turns, threads)):
+                    if answer == SHORT_OF_ROOM:
+                        frames, *pools, after, counters = self.stacks[thread]
+                        larger = (np.concatenate([pool, pool]) for pool in pools)
+                        self.stacks[thread] = (frames, *larger, after, counters)
+                    elif answer != RUNNING:
+                        return int(answer)
+                self.grow_table()
+                self.budget.report("searching", self.count(kernels.EXPANDED))
+                self.stacks += [self.new_stack() for _ in range(len(self.stacks), crew.threads)]
+                for stack in self.stacks[threads:]:
+                    kernels.begin(low, high, wanted, stack)
+                threads = crew.threads
+                fuel = min(_MOVES_A_TURN // self.most_moves, max(_ALONE_FOR, len(self.table) // 16))
+
+    def grow_table(self) -> None:
+        buckets = len(self.table) // transpositions.BUCKET
+        if self.count(kernels.STORED) < buckets:
+            return
+        # The old table and the new one are both held while the entries move.
+        larger = min(4 * buckets, self.room(self) // _BUCKET_BYTES - buckets, (1 << 31) - 1)
+        if larger > 1.5 * buckets:
+            table = _aligned_zeros(larger)
+            for start in range(0, len(self.table), 1 << 22):
+                transpositions.move_entries(self.table[start : start + (1 << 22)], table)
+                self.budget.check()
+            self.table = table

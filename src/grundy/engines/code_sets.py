@@ -1,0 +1,166 @@
+"""Values of any take-and-break code in plain Python, from the sets of values that splits reach.
+
+A set of values is held as the bits of an integer.
+"""
+
+from collections.abc import Sequence
+from functools import cache
+from operator import xor
+
+from grundy.core.values import lowest_clear_bit
+from grundy.engines.code import Code, Digit
+
+
+@cache
+def _without_bit(bit: int, size: int) -> int:
+    """The set of values below `size` that lack `bit`."""
+    return ((1 << size) - 1) // ((1 << bit) + 1)
+
+
+def _shifted(bits: int, value: int) -> int:
+    """The set with `value` XORed into each member."""
+    while value and bits:
+        half = value & -value
+        value ^= half
+        lower = _without_bit(half, 1 << max(bits.bit_length(), half).bit_length())
+        bits = (bits & lower) << half | bits >> half & lower
+    return bits
+
+
+def _with_one_more(values: Sequence[int], fewer: list[int], total: int) -> int:
+    """What `total` reaches with one part more than the splits in `fewer`."""
+    by_value: dict[int, int] = {}
+    for part in range(1, total):
+        by_value[values[part]] = by_value.get(values[part], 0) | fewer[total - part]
+    reached = 0
+    for value, bits in by_value.items():
+        reached |= _shifted(bits, value)
+    return reached
+
+
+class _Splits:
+    """`levels[count][total]`: the values of splits into `count` parts, from 2 up.
+
+    With `open_ended`, into `count` parts or more. With `unequal`, not all of them equal: such a
+    split of three parts or more always has a part that leaves another such split.
+    """
+
+    def __init__(self, top: int, open_ended: bool, unequal: bool) -> None:
+        self.open_ended, self.unequal = open_ended, unequal
+        self.levels: dict[int, list[int]] = {count: [] for count in range(2, top + 1)}
+
+    def extend(self, values: Sequence[int], total: int) -> None:
+        half = max(0, total - self.unequal) // 2
+        pairs = set(map(xor, values[1 : half + 1], values[total - half : total][::-1]))
+        bits = sum(1 << value for value in pairs)
+        if self.open_ended:
+            bits |= _with_one_more(values, self.levels[2], total)
+        for count, level in self.levels.items():
+            if count > 2:
+                fewer = self.levels[count - 1]
+                bits = _with_one_more(values, fewer, total) if count <= total else 0
+            level.append(bits)
+
+
+class _DistinctSplits(_Splits):
+    """The same for parts all different, as a knapsack that takes each heap at most once."""
+
+    def __init__(self, top: int, open_ended: bool) -> None:
+        self.top, self.open_ended, self.horizon = top, open_ended, 0
+
+    def extend(self, values: Sequence[int], total: int) -> None:
+        first = total - 1
+        if total >= self.horizon:
+            self.horizon, first = 2 * total + 16, 1
+            self.levels = {count: [0] * self.horizon for count in range(self.top + 1)}
+            self.levels[0][0] = 1
+        for part in range(max(first, 1), total):
+            for reach in range(self.horizon - 1, part - 1, -1):
+                for count in range(1, self.top + 1):
+                    fewer = self.levels[count - 1][reach - part]
+                    if self.open_ended and count == 1:
+                        fewer |= self.levels[1][reach - part]
+                    self.levels[count][reach] |= _shifted(fewer, values[part])
+
+
+class CodeSets:
+    """Computes one heap after another. `work` grows in nominal nanoseconds."""
+
+    def __init__(self, code: Code) -> None:
+        self.code = code
+        self.values: list[int] = []
+        self.work = 0
+        # What each digit can make of each number of tokens left.
+        self.reach: dict[Digit, list[int]] = {
+            digit: [] for digit in code.digits + code.cycle if not digit.is_zero
+        }
+        self.finite = [
+            (take, self.reach[digit]) for take, digit in enumerate(code.digits) if not digit.is_zero
+        ]
+        self.repeated = [
+            (len(code.digits) + place, self.reach[digit], [0] * len(code.cycle))
+            for place, digit in enumerate(code.cycle)
+            if not digit.is_zero
+        ]
+        tops: dict[tuple[str, bool], int] = {}
+        for digit in self.reach:
+            for family, count in self.needs(digit):
+                tops[family] = max(count, tops.get(family, 0))
+        self.splits = {
+            (modifier, open_ended): _DistinctSplits(top, open_ended)
+            if modifier == "!" and (top > 2 or open_ended)
+            else _Splits(top, open_ended, unequal=modifier != "")
+            for (modifier, open_ended), top in tops.items()
+        }
+        self.token_work = sum(
+            25 if (top == 2 and not open_ended) else (2500 if modifier == "!" else 350) * top
+            for (modifier, open_ended), top in tops.items()
+        )
+        self.token_work += 20 * sum(digit.modifier == "=" for digit in self.reach)
+
+    @staticmethod
+    def needs(digit: Digit) -> list[tuple[tuple[str, bool], int]]:
+        """The families and numbers of parts, from 2 up, that a digit draws on."""
+        if digit.modifier == "=":
+            return []
+        needs = [((str(digit.modifier), False), count) for count in digit.counts if count >= 2]
+        if digit.at_least is not None:
+            needs.append(((digit.modifier, True), max(2, digit.at_least)))
+        return needs
+
+    def next_value(self) -> int:
+        heap = len(self.values)
+        for splits in self.splits.values():
+            splits.extend(self.values, heap)
+        for digit, reach in self.reach.items():
+            reach.append(self.split_values(digit, heap))
+        options = 0
+        for take, reach in self.finite:
+            if take > heap:
+                break
+            options |= reach[heap - take]
+        for take, reach, by_residue in self.repeated:
+            if take <= heap:
+                by_residue[heap % len(by_residue)] |= reach[heap - take]
+                options |= by_residue[heap % len(by_residue)]
+        value = lowest_clear_bit(options)
+        self.values.append(value)
+        for digit, reach in self.reach.items():
+            if heap and digit.allows(1):
+                reach[heap] |= 1 << value
+        sources = len(self.finite) + len(self.repeated) + 10 * len(self.reach)
+        self.work += (
+            2000 + (60 + value // 50) * sources + heap * self.token_work * (1 + value // 200)
+        )
+        return value
+
+    def split_values(self, digit: Digit, total: int) -> int:
+        """The values that a digit makes of `total` tokens, other than as one heap."""
+        bits = int(total == 0 and digit.allows(0))
+        for family, count in self.needs(digit):
+            bits |= self.splits[family].levels[count][total]
+        if digit.modifier == "=":
+            for count in digit.counts_for(total):
+                if count >= 2 and total % count == 0:
+                    bits |= 1 << (self.values[total // count] if count % 2 else 0)
+        return bits

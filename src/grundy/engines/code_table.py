@@ -1,0 +1,72 @@
+"""The table of a take-and-break code: plain Python while it is short, then a kernel."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from grundy.core.budget import SECOND, Budget, MemoryWatch
+from grundy.core.table import Shape, Table
+from grundy.engines.code import Code
+from grundy.engines.code_sets import CodeSets
+
+if TYPE_CHECKING:
+    from grundy.engines.three_parts import ThreeParts
+    from grundy.engines.two_parts import TwoParts
+
+# Less work than this is done before Numba could have loaded.
+PYTHON_WORK = SECOND // 4
+_KERNEL_START = 64
+_LONGEST_COMPILED_CYCLE = 64
+
+
+class CodeTable(Table):
+    def __init__(self, code: Code, budget: Budget) -> None:
+        super().__init__(budget)
+        self.code = code
+        self.sets = CodeSets(code)
+        self.kernel: TwoParts | ThreeParts | None = None
+
+    def fill(self, shape: Shape) -> None:
+        (stop,) = shape
+        self.reserve(stop)
+        heap_work = 4000 + 60 * len(self.sets.finite) + stop * self.sets.token_work // 2
+        if self.kernel is None and stop > _KERNEL_START and stop * heap_work > PYTHON_WORK:
+            self.interpret(_KERNEL_START)
+            self.kernel = self.load_kernel()
+        if self.kernel is None:
+            self.interpret(stop)
+        else:
+            self.kernel.fill(stop)
+
+    def interpret(self, stop: int) -> None:
+        memory = MemoryWatch(self.budget, "the table of splits")
+        next_look = 0
+        while self.size < stop:
+            value = self.sets.next_value()
+            if len(self.sets.values) > self.size:
+                self.append([value])
+            self.work = self.sets.work
+            if self.work >= next_look:
+                next_look = self.work + SECOND // 20
+                memory.check()
+                self.advance(self.size, stop)
+
+    def load_kernel(self) -> TwoParts | ThreeParts | None:
+        code, kernel = self.code, None
+        splitting = [code.digits[take] for take in code.amounts_leaving(2)]
+        if not code.cycle and code.most_parts == 2 and any(d.modifier != "=" for d in splitting):
+            from grundy.engines.two_parts import TwoParts
+
+            kernel = TwoParts(self, code)
+        elif (
+            not code.has_modifiers
+            and code.most_parts <= 3
+            and len(code.cycle) <= _LONGEST_COMPILED_CYCLE
+            and all(digit.most_parts <= 2 for digit in code.cycle)
+        ):
+            from grundy.engines.three_parts import ThreeParts
+
+            kernel = ThreeParts(self, code)  # type: ignore[assignment]
+        if kernel is not None:
+            self.restart_count()
+        return kernel

@@ -1,0 +1,1 @@
+"""Numba kernels. Importing one loads Numba, so drivers import them on demand."""

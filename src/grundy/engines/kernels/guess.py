@@ -1,0 +1,218 @@
+"""Generate values on the assumption that no new rare value appears.
+
+A common value can only come from a split with exactly one rare part, so the least common value
+that those splits miss is the heap's value, provided that every smaller rare value is an option.
+`witness.verify` checks that afterwards. Common values are numbered 0, 1, 2... by dropping one bit,
+which keeps both their order and their XOR; the number is called a rank.
+"""
+
+from typing import Any
+
+import numpy as np
+from llvmlite import ir
+from numba import types
+from numba.core import cgutils
+
+from grundy.engines.kernels import vectors
+from grundy.engines.kernels.jit import Array, helper, intrinsic, kernel
+from grundy.engines.kernels.vectors import I16, I32, I64, observe, peek, publish, trailing_zeros
+
+# Heaps whose splits with the rare heaps from BLOCK up are taken in one vector pass.
+BLOCK = 32
+# LLVM makes one instruction of a guarded shift only at a width that the CPU has.
+_WIDTH = 8
+# How many blocks an assistant may be ahead, and the cache line that holds each one's tag.
+SLOTS = 64
+LINE = 8
+_FINISHED = 1 << 62
+
+
+@intrinsic
+def _mark_far(
+    typing: Any, ranks: Any, at: Any, heaps: Any, heap_ranks: Any, word: Any, marks: Any
+) -> Any:
+    """For BLOCK sums from `at`, OR into `marks` one 64-bit word of the ranks that splits reach."""
+
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        rank_data, heap_data, heap_rank_data, mark_data = (
+            vectors.data(context, builder, signature.args[place], arguments[place])
+            for place in (0, 2, 3, 5)
+        )
+        count = context.make_array(heaps)(context, builder, arguments[2]).nitems
+        wide, words = ir.VectorType(I32, _WIDTH), ir.VectorType(I64, _WIDTH)
+        pieces = {
+            lane: [cgutils.alloca_once_value(builder, wide(None)) for _ in ("low", "high")]
+            for lane in range(0, BLOCK, _WIDTH)
+        }
+        base = builder.trunc(builder.shl(arguments[4], I64(6)), I32)
+        one, half_bits = wide([1] * _WIDTH), wide([32] * _WIDTH)
+        with cgutils.for_range(builder, count) as loop:
+            at = builder.sub(arguments[1], builder.load(builder.gep(heap_data, [loop.index])))
+            rank = builder.load(builder.gep(heap_rank_data, [loop.index]))
+            rank = builder.xor(*(vectors.splat(builder, part, _WIDTH) for part in (rank, base)))
+            for lane, halves in pieces.items():
+                place = builder.add(at, I64(lane))
+                others = vectors.load(builder, rank_data, place, ir.VectorType(I16, _WIDTH))
+                bit = builder.xor(builder.zext(others, wide), rank)
+                for half in halves:
+                    inside = builder.icmp_unsigned("<", bit, half_bits)
+                    mark = builder.select(inside, builder.shl(one, bit), wide(None))
+                    builder.store(builder.or_(builder.load(half), mark), half)
+                    bit = builder.xor(bit, half_bits)
+        for lane, halves in pieces.items():
+            low, high = (builder.zext(builder.load(half), words) for half in halves)
+            found = builder.or_(low, builder.shl(high, words([32] * _WIDTH)))
+            found = builder.or_(found, vectors.load(builder, mark_data, I64(lane), words))
+            vectors.store(builder, found, mark_data, I64(lane))
+
+    return types.void(ranks, types.int64, heaps, heap_ranks, types.int64, marks), generate
+
+
+@helper
+def _least_rank_slowly(
+    values: Array, heap: int, ranks: Array, origin: int, terms: Any, rank_of: Array, seen: Array
+) -> int:
+    takes, splits, near, near_ranks, far, far_ranks = terms
+    seen[:] = 0
+    for take in takes:
+        seen[rank_of[heap & 1, values[heap - take]]] = 1
+    for take in splits:
+        at = heap - take - origin
+        for index in range(len(near)):
+            seen[peek(ranks, at - near[index]) ^ near_ranks[index]] = 1
+        for index in range(len(far)):
+            seen[peek(ranks, at - far[index]) ^ far_ranks[index]] = 1
+    rank = 0
+    while rank < len(seen) // 2 and seen[rank]:
+        rank += 1
+    return rank
+
+
+@helper
+def _mark_block(ranks: Array, at: int, terms: Any, low: int, high: int, marks: Array) -> None:
+    for word in range(len(marks)):
+        _mark_far(ranks, at, terms[4][low:high], terms[5][low:high], word, marks[word])
+
+
+@helper
+def _collect(ranks: Array, at: int, block: int, terms: Any, team: Any, marks: Array) -> None:
+    """Mark this thread's share of the far rare heaps, and add the assistants' shares.
+
+    An assistant that is late is not waited for long: its share is done here instead.
+    """
+    shares, progress, tags, results = team
+    if len(tags):
+        publish(progress, 0, block)
+    marks[:] = 0
+    _mark_block(ranks, at, terms, 0, shares[0], marks)
+    slot = block % SLOTS
+    for assistant in range(len(tags)):
+        low, high = shares[assistant], shares[assistant + 1]
+        patience = 8 * (high - low) * len(marks)
+        while patience and observe(tags[assistant], slot * LINE) != block:
+            patience -= 1
+        if not patience:
+            _mark_block(ranks, at, terms, low, high, marks)
+            continue
+        for word in range(len(marks)):
+            for lane in range(BLOCK):
+                marks[word, lane] |= results[assistant, slot, word, lane]
+
+
+@kernel
+def assist(start: int, ranks: Array, origin: int, terms: Any, team: Any, assistant: int) -> None:
+    """Work ahead of a running `guess` on one share of the far rare heaps, until it finishes.
+
+    `team` is (shares, progress, tags, results): where each thread's share ends, the block that
+    `guess` has reached, and for each assistant a ring of finished blocks and their marks.
+    """
+    shares, progress, tags, results = team
+    splits, far = terms[1], terms[4]
+    low, high = shares[assistant], shares[assistant + 1]
+    lead = min(far[low] // BLOCK, SLOTS) - 1
+    block = reached = 0
+    while True:
+        if block > reached + lead or not block % 4:
+            reached = observe(progress, 0)
+            if reached == _FINISHED:
+                return
+            block = max(block, reached)
+        at = start - splits[-1] + block * BLOCK - origin
+        if block <= reached + lead and at + BLOCK - far[low] <= len(ranks):
+            marks = results[assistant, block % SLOTS]
+            marks[:] = 0
+            _mark_block(ranks, at, terms, low, high, marks)
+            publish(tags[assistant], block % SLOTS * LINE, block)
+        block += block <= reached + lead
+
+
+@helper
+def _near_marks(ranks: Array, at: int, near: Array, near_ranks: Array, bit: Array) -> int:
+    found = 0
+    for index in range(len(near)):
+        found |= peek(bit, peek(ranks, at - peek(near, index)) ^ peek(near_ranks, index))
+    return int(found)
+
+
+@kernel
+def guess(
+    values: Array,
+    start: int,
+    stop: int,
+    ranks: Array,
+    origin: int,
+    terms: Any,
+    rank_of: Array,
+    value_of: Array,
+    team: Any,
+) -> int:
+    """Fill `values[start:stop]`, and return where it stopped: early if a value is too large.
+
+    `ranks[heap - origin]` is each heap's rank, with one high bit alone for a rare heap.
+    `rank_of` and `value_of` convert, with a row for each parity of the heap. The first
+    few words of ranks are handled as bit masks, and the few heaps beyond them one by one.
+    """
+    takes, splits, near, near_ranks, _, _ = terms
+    words, rank_count = team[3].shape[2], value_of.shape[1]
+    bits = np.zeros((words, 2 * rank_count), np.int64)
+    for rank in range(min(64 * words, rank_count)):
+        bits[rank >> 6, rank] = 1 << (rank & 63)
+    # Where the classes swap with the heap's parity, an odd take reaches a common value only
+    # from a rare heap. None is guessed, so only the first few heaps need look.
+    swapping = value_of[0, 0] != value_of[1, 0]
+    alike = takes[takes % 2 == 0] if swapping else takes
+    careful_until = start + (takes[-1] if len(alike) < len(takes) else 0)
+    # The ranks that each recent sum splits into are shared by all the digits that split.
+    least, lags = splits[0], splits[1:] - splits[0]
+    spread, ring = splits[-1] - least, 1
+    while ring <= spread:
+        ring *= 2
+    reached = np.zeros((words, ring), np.int64)
+    marks = np.zeros((words, BLOCK), np.int64)
+    seen = np.zeros(2 * rank_count, np.uint8)
+    for first in range(start - spread, stop, BLOCK):
+        block = (first - start + spread) // BLOCK
+        _collect(ranks, first - least - origin, block, terms, team, marks)
+        for heap in range(first, min(first + BLOCK, stop)):
+            at, rank = heap - origin, 64 * words
+            for word in range(words - 1, -1, -1):
+                found = peek(marks, word * BLOCK + heap - first)
+                found |= _near_marks(ranks, at - least, near, near_ranks, bits[word])
+                if spread:
+                    reached[np.uint64(word), np.uint64(heap & ring - 1)] = found
+                    for index in range(len(lags)):
+                        found |= peek(reached, word * ring + (heap - peek(lags, index) & ring - 1))
+                for index in range(len(alike)):
+                    found |= peek(bits[word], peek(ranks, at - peek(alike, index)))
+                rank = rank if found == -1 else 64 * word + trailing_zeros(~found)
+            if heap < careful_until or rank >= min(64 * words, rank_count):
+                if heap < start:
+                    continue
+                rank = _least_rank_slowly(values, heap, ranks, origin, terms, rank_of, seen)
+                if rank >= rank_count:
+                    publish(team[1], 0, _FINISHED)
+                    return heap
+            ranks[np.uint64(at)] = rank
+            values[np.uint64(heap)] = peek(value_of, (heap & 1) * rank_count + rank)
+    publish(team[1], 0, _FINISHED)
+    return stop

@@ -1,0 +1,138 @@
+"""Exact values, a block of heaps at a time, where no mask keeps the rare heaps few.
+
+The values that a heap reaches by only a few splits mostly owe them to the same few unusual
+heaps. Those are learnt from samples and tried first; a scan decides whatever they leave open.
+"""
+
+from typing import Any
+
+import numpy as np
+
+from grundy.engines.kernels.jit import Array, helper, kernel
+from grundy.engines.kernels.scan import find_split, is_plain_option, scan
+from grundy.engines.kernels.vectors import peek
+
+GROUP = 8  # heaps that share each load of a useful heap
+_TILE_BYTES = 8192  # left parts that a group scans together, while they are in the fastest cache
+
+
+@helper
+def _mark(values: Array, total: int, useful: Array, useful_values: Array, marks: Array) -> None:
+    for index in range(len(useful)):
+        others, value = values[total - peek(useful, index) :], peek(useful_values, index)
+        for lane in range(GROUP):
+            marks[np.uint64((others[lane] ^ value) * GROUP + lane)] = 1
+
+
+@helper
+def _unmarked(marks: Array, lane: int, value: int) -> int:
+    while peek(marks, value * GROUP + lane):
+        value += 1
+    return value
+
+
+@helper
+def _in_tile(values: Array, known: int, heap: int, value: int, rules: Any, left: int) -> bool:
+    splits, unequal = rules[2], rules[3]
+    for index in range(0 if value >> 8 * values.itemsize else len(splits)):
+        total = heap - splits[index]
+        last = min(left + _TILE_BYTES // values.itemsize - 1, total - unequal[index] >> 1)
+        if scan(values, total, max(left, total - known + 1), last, value):
+            return True
+    return False
+
+
+@kernel
+def survey(
+    values: Array,
+    known: int,
+    first: int,
+    rules: Any,
+    useful: Array,
+    useful_values: Array,
+    seen: Array,
+    floors: Array,
+) -> int:
+    """Bound heaps from `first` from below, by their splits into heaps below `known`.
+
+    `seen[group, value * GROUP + lane]` gets the values found, and `floors` each heap's least
+    value that those splits miss. Returns about how many splits the successful scans read.
+    """
+    splits, tile = rules[2], _TILE_BYTES // values.itemsize
+    clean = np.empty(GROUP, np.int64)  # tiles in a row without each lane's value
+    scanned = 0
+    for start in range(0, len(floors), GROUP):
+        marks, lanes = seen[start // GROUP], min(GROUP, len(floors) - start)
+        marks[:] = 0
+        for take in splits:
+            total = first + start - take
+            low, high = (
+                np.searchsorted(useful, total + GROUP - known),
+                np.searchsorted(useful, total),
+            )
+            _mark(values, total, useful[low:high], useful_values[low:high], marks)
+        for lane in range(lanes):
+            if rules[3].any():
+                marks[lane] = 0  # it may have come from two equal halves
+            floors[start + lane], clean[lane] = _unmarked(marks, lane, 0), 0
+        half = (first + start + GROUP) // 2
+        tiles, turn, open_lanes = half // tile + 1, 0, lanes
+        while open_lanes:
+            left = 1 + turn % tiles * tile
+            turn += 1
+            for lane in range(lanes):
+                if clean[lane] == tiles:
+                    continue
+                heap, value = first + start + lane, floors[start + lane]
+                while _in_tile(values, known, heap, value, rules, left):
+                    scanned += (clean[lane] * tile + min(tile, half) // 4) * len(splits)
+                    value, clean[lane] = _unmarked(marks, lane, value + 1), 0
+                floors[start + lane] = value
+                clean[lane] += 1
+                open_lanes -= clean[lane] == tiles
+    return scanned
+
+
+@kernel
+def settle(
+    values: Array, known: int, first: int, start: int, rules: Any, seen: Array, floors: Array
+) -> tuple[int, int]:
+    """Finish in order, from `start`, what `survey` began.
+
+    Returns where it stopped, which is early at a value too large for the table's type, and the
+    largest value that it met.
+    """
+    largest = 0
+    for heap in range(start, first + len(floors)):
+        lane = heap - first
+        value, least_part = floors[lane], known
+        while (
+            (value * GROUP < seen.shape[1] and seen[lane // GROUP, value * GROUP + lane % GROUP])
+            or is_plain_option(values, heap, value, rules)
+            or find_split(values, heap, value, rules, least_part, heap)
+        ):
+            value, least_part = value + 1, 1
+        largest = max(largest, value)
+        if value >> 8 * values.itemsize:
+            return heap, largest
+        values[heap] = value
+    return first + len(floors), largest
+
+
+@kernel
+def credit(values: Array, heap: int, splits: Array, size: int, scores: Array) -> None:
+    """Add to the score of each part of a finished heap's splits, the more the scarcer its value."""
+    counts = np.zeros(size, np.int32)
+    for take in splits:
+        for left in range(1, (heap - take) // 2 + 1):
+            counts[np.uint64(peek(values, left) ^ peek(values, heap - take - left))] += 1
+    weights = np.zeros(size, np.float32)
+    for value in range(min(size, values[heap])):
+        weights[value] = 1 / (counts[value] + 1.0) ** 2
+    for take in splits:
+        for left in range(1, min((heap - take) // 2 + 1, len(scores))):
+            right = heap - take - left
+            weight = weights[np.uint64(peek(values, left) ^ peek(values, right))]
+            scores[np.uint64(left)] += weight
+            if right < len(scores):
+                scores[np.uint64(right)] += weight

@@ -1,0 +1,101 @@
+"""Value a board piece by piece: in the kernel where a piece suits it, and otherwise in Python."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Any
+
+from grundy.core.budget import Budget
+from grundy.core.game import Game
+from grundy.core.method import Method
+from grundy.core.options import Parts
+from grundy.core.values import POSITIVE, Value
+from grundy.engines.arenas import Arena
+from grundy.engines.pruning import Pruning
+from grundy.engines.search import Search
+
+if TYPE_CHECKING:
+    from grundy.engines.board_search import BoardSearch
+
+# Smaller pieces are finished before Numba could have loaded.
+_COMPILED_FROM = 17
+
+
+class Pieces:
+    """What is known of the pieces of some arenas."""
+
+    def __init__(self, budget: Budget) -> None:
+        self.budget = budget
+        self.interpreted: dict[Arena, Pruning] = {}
+        # A kernel serves the piece that it was made for, and every part of that piece.
+        self.compiled: list[tuple[Arena, int, BoardSearch, Callable[[int], int]]] = []
+        self.values: dict[tuple[Arena, int], int] = {}
+
+    def value_if(self, arena: Arena, cells: int, wanted: int | None) -> int | None:
+        """The value of some cells. Given `wanted`, None will do for any other value."""
+        pieces, total = sorted(arena.pieces(cells), key=int.bit_count), 0
+        for number, piece in enumerate(pieces, 1):
+            value = self.values.get((arena, piece))
+            if value is None:
+                needed = wanted ^ total if wanted is not None and number == len(pieces) else None
+                value = self.piece_value_if(arena, piece, needed)
+                if value is None:
+                    return None
+                self.values[arena, piece] = value
+            total ^= value
+        return total
+
+    def piece_value_if(self, arena: Arena, piece: int, wanted: int | None) -> int | None:
+        if wanted is not None and wanted > piece.bit_count():
+            return None
+        for owner, whole, search, renumber in self.compiled:
+            if owner == arena and not piece & ~whole:
+                return search.value_if(renumber(piece), wanted)
+        compiled = arena.compile(piece) if piece.bit_count() >= _COMPILED_FROM else None
+        if compiled is not None:
+            from grundy.engines.board_search import BoardSearch
+
+            search = BoardSearch(compiled[0], self.budget, self.make_room)
+            self.compiled = [*self.compiled[-15:], (arena, piece, search, compiled[1])]
+            return search.value_if(compiled[1](piece), wanted)
+        if arena not in self.interpreted:
+            self.interpreted[arena] = Pruning(Search(arena, self.budget), knows_values=True)
+        pruning = self.interpreted[arena]
+        pruning.search.allow(None)
+        if wanted is not None:
+            return wanted if pruning.leaves((piece,), wanted) else None
+        value = pruning.value(piece)
+        assert isinstance(value, int)
+        return value
+
+    def make_room(self, asking: BoardSearch) -> int:
+        """The bytes that one kernel's table may take. Other large tables go, if they are in the way."""
+        others = [search for _, _, search, _ in self.compiled if search is not asking]
+        if 4 * sum(search.table.nbytes for search in others) > self.budget.memory_limit:
+            for search in others:
+                search.forget()
+        return self.budget.memory_limit - sum(search.table.nbytes for search in others)
+
+
+class PieceSearch(Method):
+    """`locate` gives the arena of a position, and its cells there."""
+
+    name = "pruned search"
+
+    def __init__(
+        self,
+        game: Game,
+        pieces: Pieces,
+        locate: Callable[[Any], tuple[Arena, int]],
+        knows_values: bool,
+    ) -> None:
+        super().__init__(game, pieces.budget)
+        self.pieces, self.locate, self.knows_values = pieces, locate, knows_values
+
+    def value(self, position: Any) -> Value:
+        value = self.pieces.value_if(*self.locate(position), None if self.knows_values else 0)
+        return POSITIVE if value is None or (value and not self.knows_values) else value
+
+    def leaves(self, parts: Parts, target: int) -> bool:
+        (position,) = parts
+        return self.pieces.value_if(*self.locate(position), target) == target

@@ -1,0 +1,54 @@
+"""The table of a subtraction game: plain Python while it is short, then a kernel."""
+
+from __future__ import annotations
+
+from bisect import bisect
+from typing import TYPE_CHECKING
+
+from grundy.core.budget import Budget
+from grundy.core.table import Shape, Table
+from grundy.core.values import least_missing
+from grundy.engines.amounts import Amounts
+from grundy.engines.code_table import PYTHON_WORK
+from grundy.engines.primes import divisors
+
+if TYPE_CHECKING:
+    from grundy.engines.subtraction import Subtraction
+
+
+class TakeTable(Table):
+    def __init__(self, amounts: Amounts, budget: Budget) -> None:
+        super().__init__(budget)
+        self.amounts = amounts
+        self.kernel: Subtraction | None = None
+
+    def fill(self, shape: Shape) -> None:
+        (stop,) = shape
+        self.reserve(stop)
+        if self.kernel is None and stop * 1500 < PYTHON_WORK:
+            self.interpret(stop)
+        if self.size < stop:
+            if self.kernel is None:
+                from grundy.engines.subtraction import Subtraction
+
+                self.restart_count()
+                self.kernel = Subtraction(self, self.amounts)
+            self.kernel.fill(stop)
+
+    def interpret(self, stop: int) -> None:
+        """Go on until `stop`, or until loading a kernel would have been quicker."""
+        amounts, listed = self.amounts, self.amounts.listed(stop)
+        for heap in range(self.size, stop):
+            cells, taken = self.cells, listed[: bisect(listed, heap)]
+            if amounts.divisors and heap:
+                taken += divisors(heap)[: None if amounts.whole_heap else -1]
+                self.work += 10_000
+            seen = {cells[heap - amount] for amount in taken}
+            for span in amounts.heaps_left(heap):
+                seen.update(cells[span.start : span.stop])
+                self.work += 2000 + 40 * len(span)
+            self.append([least_missing(seen)])
+            self.work += 1500 + 50 * len(taken)
+            if self.work > PYTHON_WORK:
+                break
+        self.advance(self.size, stop)

@@ -1,0 +1,1 @@
+"""One family of games a file: its moves, its theorem, how it prints."""

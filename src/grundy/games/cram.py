@@ -1,0 +1,246 @@
+"""Cram: place dominoes on the free cells of a board."""
+
+import re
+from collections.abc import Hashable, Iterator
+from dataclasses import dataclass
+from itertools import pairwise
+from typing import Any
+
+from grundy.core.budget import Budget
+from grundy.core.errors import BadInput, OutOfReach, excerpt
+from grundy.core.game import Game
+from grundy.core.integers import digits
+from grundy.core.method import Method
+from grundy.core.options import Labelled, Option, Step
+from grundy.core.values import POSITIVE, Value, nim_sum
+from grundy.engines.arenas import Arena, GridArena
+from grundy.engines.code import Code
+from grundy.engines.piece_search import Pieces, PieceSearch
+from grundy.engines.table_methods import PeriodMethod
+from grundy.games.boards import read_rectangle
+from grundy.games.take_and_break import TakeAndBreak
+
+Cell = tuple[int, int]
+
+_MOST_SEARCHED_CELLS = 100_000
+_MOST_DRAWN_CELLS = 2000
+# Where symmetry has told who wins, a larger board is searched only under a time limit.
+_SEARCHED_UNASKED = 44
+_FORMS = "5x7, or rows such as ..#/... with # for a blocked cell"
+
+
+@dataclass(frozen=True, repr=False)
+class Board:
+    rows: int
+    columns: int
+    blocked: frozenset[Cell] = frozenset()
+
+    @property
+    def free_cells(self) -> int:
+        return self.rows * self.columns - len(self.blocked)
+
+    def covered(self, *cells: Cell) -> "Board":
+        return Board(self.rows, self.columns, self.blocked.union(cells))
+
+    def drawing(self) -> list[str]:
+        columns = range(self.columns)
+        return ["".join(".#"[(r, c) in self.blocked] for c in columns) for r in range(self.rows)]
+
+    def centre(self) -> list[Cell] | None:
+        """The free cells that a half turn keeps together, if that turn maps the board to itself."""
+        if any(
+            (self.rows - 1 - r, self.columns - 1 - c) not in self.blocked for r, c in self.blocked
+        ):
+            return None
+        rows, columns = ({(side - 1) // 2, side // 2} for side in (self.rows, self.columns))
+        middle = sorted((r, c) for r in rows for c in columns if (r, c) not in self.blocked)
+        return [] if len(rows) == len(columns) == 2 else middle
+
+    def __str__(self) -> str:
+        if self.blocked and self.rows * self.columns <= _MOST_DRAWN_CELLS:
+            return "/".join(self.drawing())
+        holes = (f"#{digits(r + 1)},{digits(c + 1)}" for r, c in sorted(self.blocked))
+        return f"{digits(self.rows)}x{digits(self.columns)}{''.join(holes)}"
+
+    def __repr__(self) -> str:
+        return repr(str(self))
+
+
+def _read_board(text: str) -> Board:
+    size, *holes = text.split("#")
+    if (rectangle := read_rectangle(size, _FORMS)) is not None:
+        places = [re.fullmatch(r"([0-9]{1,600}),([0-9]{1,600})", hole) for hole in holes]
+        cells = [(int(place[1]) - 1, int(place[2]) - 1) for place in places if place]
+        if len(cells) < len(holes) or not all(
+            0 <= r < rectangle[0] and 0 <= c < rectangle[1] for r, c in cells
+        ):
+            raise BadInput(f"{excerpt(text)} blocks a cell that it does not have; write 5x7#2,3")
+        return Board(*rectangle, frozenset(cells))
+    rows = re.split(r"\s*/\s*|\s+", text.strip().strip("/"))
+    for number, row in enumerate(rows, 1):
+        if odd := re.search(r"[^.#]", row):
+            raise BadInput(
+                f"row {number}, column {odd.start() + 1} of the board has {odd[0]!r}; write {_FORMS}"
+            )
+        if len(row) != len(rows[0]) or not row:
+            raise BadInput(
+                f"row {number} of the board has {len(row)} cells, and row 1 has {len(rows[0])}; write {_FORMS}"
+            )
+    blocked = ((r, c) for r, row in enumerate(rows) for c, mark in enumerate(row) if mark == "#")
+    return Board(len(rows), len(rows[0]), frozenset(blocked))
+
+
+def _locate(board: Board) -> tuple[Arena, int]:
+    if board.rows * board.columns > _MOST_SEARCHED_CELLS:
+        raise OutOfReach(
+            f"a board of more than {_MOST_SEARCHED_CELLS:,} cells is too large to search"
+        )
+    bits = "#".join(board.drawing()).replace(".", "1").replace("#", "0")
+    return GridArena(board.columns), int(bits[::-1] or "0", 2)
+
+
+def _place(board: Board, one: Cell, other: Cell) -> Step:
+    label = " and ".join(f"{digits(r + 1)},{digits(c + 1)}" for r, c in (one, other))
+    return Step((board.covered(one, other),), f"cover {label}")
+
+
+class _Strips(Method):
+    """A single row is a sum of heaps of Dawson's Kayles."""
+
+    name = "Guy-Smith theorem for octal 0.07"
+
+    def __init__(self, game: Game, budget: Budget) -> None:
+        super().__init__(game, budget)
+        self.heaps = TakeAndBreak("0.07", Code.from_bits([0, 0, 7]))
+        table, proof = self.heaps.tabulator(budget), None
+        while proof is None:
+            table.grow((2 * table.size + 64,))
+            proof = self.heaps.prove(table)
+        self.strips = PeriodMethod(self.heaps, budget, proof.period, proof.theorem)
+
+    def covers(self, position: Board) -> bool:
+        return min(position.rows, position.columns) == 1
+
+    @staticmethod
+    def gaps(board: Board) -> list[tuple[int, int]]:
+        """The start and length of each run of free cells."""
+        walls = [-1, *sorted(map(sum, board.blocked)), board.rows * board.columns]
+        return [(wall + 1, following - wall - 1) for wall, following in pairwise(walls)]
+
+    def value(self, position: Board) -> int:
+        return nim_sum(self.strips.period.at(size) for _, size in self.gaps(position))
+
+    def reason(self, position: Board) -> str:
+        return "each run of free cells is a heap of Dawson's Kayles, whose values are periodic"
+
+    def targets(self, board: Board, target: int) -> list[tuple[int, int, int]]:
+        change = self.value(board) ^ target
+        return [(*gap, self.strips.period.at(gap[1]) ^ change) for gap in self.gaps(board)]
+
+    def moves_to(self, board: Board, target: int) -> Iterator[Step]:
+        for start, size, wanted in self.targets(board, target):
+            for step in self.heaps.moves_to(size, wanted, self.strips):
+                larger = max(step.parts, default=0)
+                for first in sorted({start + larger, start + size - 2 - larger}):
+                    cells = ((0, n) if board.rows == 1 else (n, 0) for n in (first, first + 1))
+                    yield _place(board, *cells)
+
+    def count_moves_to(self, board: Board, target: int) -> int:
+        # Each split is two placements, except the one in the middle.
+        return sum(
+            2 * self.heaps.count_moves_to(size, wanted, self.strips)
+            - (size >= 2 and size % 2 == wanted == 0)
+            for _, size, wanted in self.targets(board, target)
+        )
+
+
+class _Search(PieceSearch):
+    """Copying each move across the centre wins, where no domino overlaps its own image."""
+
+    def by_symmetry(self, board: Board) -> Value | None:
+        centre = board.centre()
+        return None if centre is None or len(centre) == 1 else POSITIVE if centre else 0
+
+    def too_large(self, board: Board) -> bool:
+        large = board.free_cells > _SEARCHED_UNASKED and self.budget.time_limit is None
+        return large and self.by_symmetry(board) is not None
+
+    def covers(self, position: Board) -> bool:
+        return (
+            not self.knows_values or self.by_symmetry(position) == 0 or not self.too_large(position)
+        )
+
+    def value(self, position: Board) -> Value:
+        known = self.by_symmetry(position)
+        if known is None or (known is POSITIVE and self.knows_values):
+            self.name = PieceSearch.name
+            return super().value(position)
+        self.name = "symmetric strategy"
+        return known
+
+    def reason(self, position: Board) -> str:
+        known = self.by_symmetry(position)
+        if known is None or (known is POSITIVE and self.knows_values):
+            return ""
+        opening = "after covering the two middle cells, the first" if known else "the second"
+        return f"{opening} player answers every domino with its image across the centre"
+
+
+class Cram(Game):
+    name = "cram"
+    form = "board"
+    example = "5x7"
+    coordinates = None
+
+    def admit(self, position: Any) -> Hashable:
+        if (
+            isinstance(position, list | tuple)
+            and position
+            and all(isinstance(row, str) for row in position)
+        ):
+            position = "/".join(position)
+        if isinstance(position, str | Board):
+            board = position if isinstance(position, Board) else _read_board(position)
+        elif len(sides := self.admit_numbers(position)) == 2:
+            board = Board(*sides)  # type: ignore[arg-type]
+        else:
+            raise BadInput(f"a board of cram is written {_FORMS}")
+        return board if board.rows and board.columns else Board(0, 0)
+
+    def options(self, position: Board) -> Iterator[Option]:
+        for row in range(position.rows):
+            for column in range(position.columns):
+                for r, c in (row, column + 1), (row + 1, column):
+                    inside = r < position.rows and c < position.columns
+                    if inside and position.blocked.isdisjoint([(row, column), (r, c)]):
+                        step = _place(position, (row, column), (r, c))
+                        yield Labelled(step.label, step.parts[0])
+
+    def methods(self, budget: Budget) -> list[Method]:
+        pieces = Pieces(budget)
+        return [
+            _Strips(self, budget),
+            *(_Search(self, pieces, _locate, exact) for exact in (False, True)),
+        ]
+
+    def moves_to(self, position: Board, target: int, method: Method) -> Iterator[Step]:
+        if isinstance(method, _Strips):
+            yield from method.moves_to(position, target)
+            return
+        centre = position.centre()
+        first = _place(position, *centre) if centre and len(centre) == 2 and not target else None
+        yield from filter(None, [first])
+        if isinstance(method, _Search) and method.too_large(position):
+            raise OutOfReach("a board this large is searched only under a --time-limit")
+        yield from (step for step in super().moves_to(position, target, method) if step != first)
+
+    def count_moves_to(self, position: Board, target: int, method: Method) -> int | None:
+        if isinstance(method, _Strips):
+            return method.count_moves_to(position, target)
+        return super().count_moves_to(position, target, method)
+
+    def cells(self, position: Board) -> list[str] | None:
+        return position.drawing() if position.rows * position.columns <= _MOST_DRAWN_CELLS else None
+
+    def cells_picked(self, position: Board, step: Step) -> list[Cell]:
+        return sorted(step.parts[0].blocked - position.blocked)

@@ -1,0 +1,62 @@
+"""Euclid's game: take a positive multiple of the smaller number from the larger."""
+
+from collections.abc import Iterator
+
+from grundy.core.budget import Budget
+from grundy.core.game import Game
+from grundy.core.integers import digits
+from grundy.core.method import Method
+from grundy.core.options import Option, Parts, Step
+
+Pair = tuple[int, int]
+
+
+def _with_larger(position: Pair, larger: int) -> Pair:
+    a, b = position
+    return (a, larger) if a <= b else (larger, b)
+
+
+def _value(smaller: int, larger: int) -> int:
+    """Above the remainder's position, of value v, the multiples count up from 0 and skip v."""
+    quotients = []
+    while smaller:
+        quotient, remainder = divmod(larger, smaller)
+        quotients.append(quotient)
+        smaller, larger = remainder, smaller
+    value = 0
+    for quotient in reversed(quotients):
+        value = quotient - (quotient <= value)
+    return value
+
+
+class Euclid(Game):
+    name = "euclid"
+    form = "numbers"
+    example = "15,24"
+    coordinates = 2
+    theorem = "the continued fraction rule for Euclid's game"
+
+    def options(self, position: Pair) -> Iterator[Option]:
+        smaller, larger = sorted(position)
+        for left in range(larger - smaller, -1, -smaller) if smaller else ():
+            yield _with_larger(position, left)
+
+    def formula(self, position: Pair, budget: Budget) -> int:
+        return _value(*sorted(position))
+
+    def reason(self, position: Pair) -> str:
+        return (
+            "with quotient q, the value is q if that exceeds the value after taking all q "
+            "multiples, and q - 1 otherwise"
+        )
+
+    def moves_to(self, position: Pair, target: int, method: Method) -> Iterator[Step]:
+        smaller, larger = sorted(position)
+        if smaller:
+            last = _value(larger % smaller, smaller)
+            kept = 0 if target == last else target + (target < last)
+            if kept < larger // smaller:
+                yield Step((_with_larger(position, larger % smaller + kept * smaller),))
+
+    def describe(self, position: Pair, parts: Parts) -> str:
+        return f"take {digits(sum(position) - sum(parts[0]))} from {digits(max(position))}"

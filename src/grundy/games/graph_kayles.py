@@ -1,0 +1,82 @@
+"""Node Kayles and Arc Kayles: take a vertex with its neighbours, or an edge with both its ends."""
+
+from collections.abc import Hashable, Iterator
+from dataclasses import dataclass, field
+from typing import Any
+
+from grundy.core.bits import ones
+from grundy.core.budget import Budget
+from grundy.core.errors import BadInput
+from grundy.core.game import Game
+from grundy.core.method import Method
+from grundy.core.options import Labelled, Option
+from grundy.engines.arenas import Arena, GraphArena
+from grundy.engines.edge_list import EdgeList
+from grundy.engines.piece_search import Pieces, PieceSearch
+
+MAX_VERTICES = 20_000
+_MOST_SHOWN = 20
+
+
+@dataclass(frozen=True, repr=False)
+class Remains:
+    """The vertices of a graph that have not been taken."""
+
+    arena: GraphArena
+    vertices: int
+    graph: EdgeList = field(compare=False)
+
+    def names(self) -> list[Hashable]:
+        return [self.graph.names[vertex] for vertex in ones(self.vertices)]
+
+    def __repr__(self) -> str:
+        return f"<the vertices {self.names()!r:.200} of a graph>"
+
+
+def _locate(position: Remains) -> tuple[Arena, int]:
+    return position.arena, position.vertices
+
+
+class NodeKayles(Game):
+    name = "node-kayles"
+    form = "graph"
+    example = "graph.txt"
+    coordinates = None
+    takes_edges = False
+
+    def admit(self, position: Any) -> Hashable:
+        if isinstance(position, Remains) and position.arena.takes_edges == self.takes_edges:
+            return position
+        graph = EdgeList.of(position, undirected=True)
+        if len(graph.names) > MAX_VERTICES:
+            raise BadInput(
+                f"{self.name} takes up to {MAX_VERTICES:,} vertices, not {len(graph.names):,}"
+            )
+        return Remains(GraphArena(graph, self.takes_edges), (1 << len(graph.names)) - 1, graph)
+
+    def options(self, position: Remains) -> Iterator[Option]:
+        for picked, left in position.arena.picks(position.vertices):
+            label = "take " + "-".join(str(position.graph.names[vertex]) for vertex in picked)
+            yield Labelled(label, Remains(position.arena, left, position.graph))
+
+    def methods(self, budget: Budget) -> list[Method]:
+        pieces = Pieces(budget)
+        return [PieceSearch(self, pieces, _locate, knows_values) for knows_values in (False, True)]
+
+    def show(self, position: Remains) -> str:
+        names = position.names()
+        return (
+            f"({len(names)} vertices)"
+            if len(names) > _MOST_SHOWN
+            else "{" + " ".join(map(str, names)) + "}"
+        )
+
+    def to_json(self, position: Any) -> Any:
+        return super().to_json(
+            tuple(position.names()) if isinstance(position, Remains) else position
+        )
+
+
+class ArcKayles(NodeKayles):
+    name = "arc-kayles"
+    takes_edges = True

@@ -1,0 +1,30 @@
+"""Treblecross on an empty strip. A mark within two cells of another loses, so none is made."""
+
+from collections.abc import Iterator
+
+from grundy.core.budget import Budget
+from grundy.core.errors import BadInput
+from grundy.core.game import Game
+from grundy.core.options import Labelled, Option, Parts, Split
+from grundy.core.table import Table
+from grundy.engines.code import Code
+from grundy.engines.code_table import CodeTable
+from grundy.engines.shifted_table import ShiftedTable
+
+
+class Treblecross(Game):
+    name = "treblecross"
+
+    def options(self, position: int) -> Iterator[Option]:
+        for cell in range(1, position + 1):
+            strips = (strip for strip in (cell - 3, position - cell - 2) if strip > 0)
+            yield Labelled(f"mark cell {cell}", Split(*strips))
+
+    def tabulator(self, budget: Budget) -> Table:
+        return ShiftedTable(CodeTable(Code.from_bits([0, 0, 0, 7]), budget), 2)
+
+    def for_misere(self, positions: Parts) -> Parts:
+        raise BadInput(
+            "treblecross has no misère form: keeping the marks 3 apart is itself a reduction "
+            "that holds in normal play only; for the heap game, use 0.007"
+        )

@@ -1,0 +1,117 @@
+"""From one string to a game."""
+
+import re
+from collections.abc import Mapping
+from typing import Any
+
+from grundy.core.errors import BadInput, excerpt
+from grundy.core.game import Game
+from grundy.core.integers import natural
+from grundy.notation.catalogue import CATALOGUE, Entry
+from grundy.notation.codes import looks_like_code, read_code
+from grundy.notation.numbers import read_integer
+from grundy.notation.spelling import suggestion
+from grundy.notation.text import tidy
+
+_PYTHON_FILE = re.compile(r"(.+?\.py)(?::(.*))?", re.IGNORECASE | re.DOTALL)
+_ALIASES = {"grundys-game": "grundys", "laskers-nim": "laskers", "wythoffs-game": "wythoff"}
+
+
+def game(description: str | Mapping[Any, Any] | Any) -> Game:
+    """The game that a string names, such as `nim`, `0.77`, `take:1,3,4` or `graph:moves.txt`.
+
+    A dict of each vertex's successors, or a NetworkX graph, gives a token on that graph.
+    This never runs code.
+    """
+    if isinstance(description, Game):
+        return description
+    if isinstance(description, str):
+        return read_game(description)
+    if not isinstance(description, Mapping) and not hasattr(description, "edges"):
+        raise BadInput(
+            f"{description!r:.60} does not name a game; give a string such as 'nim' or '0.77', "
+            "a dict or a NetworkX graph, or put @grundy.rule on a function"
+        )
+    from grundy.engines.edge_list import EdgeList
+    from grundy.games.move_graph import MoveGraph
+
+    return MoveGraph("graph", EdgeList.of(description))
+
+
+def read_game(text: str, *, files: bool = True, python: bool = False) -> Game:
+    """`files` allows graph files to be read, and `python` allows a rule to be run."""
+    head, colon, rest = text.strip().replace("：", ":", 1).partition(":")
+    word = re.sub(r"[\s_]+", "-", tidy(head).lower().replace("'", ""))
+    if word == "graph":
+        return _graph(rest, files)
+    if word not in CATALOGUE and (file := _PYTHON_FILE.fullmatch(text.strip())):
+        if not python:
+            raise BadInput(
+                "a Python file can be named only on the command line; "
+                "in Python, put @grundy.rule on the function"
+            )
+        from grundy.notation.python_files import load_rule
+
+        return load_rule(file[1], file[2] or "")
+    if word in ("take", "allbut", "all-but"):
+        return _subtraction(word.replace("-", ""), tidy(rest))
+    entry = CATALOGUE.get(_ALIASES.get(word, word))
+    if entry is not None:
+        return _named(entry, rest.strip() if colon else None)
+    if looks_like_code(tidy(text)):
+        return _coded(tidy(text), tidy(text))
+    raise BadInput(
+        f"no game is called {excerpt(head)}{suggestion(word, [*CATALOGUE, 'take', 'allbut'])}; "
+        "`grundy games` lists them, and forms such as 0.77 and take:1,3,4"
+    )
+
+
+def _graph(path: str, files: bool) -> Game:
+    if not files:
+        raise BadInput("a file can be named only on the command line")
+    if not path:
+        raise BadInput("graph needs a file, as in graph:moves.txt")
+    from grundy.games.move_graph import MoveGraph
+    from grundy.notation.graph_files import read_graph
+
+    return MoveGraph(f"graph:{path}", read_graph(path, undirected=False))
+
+
+def _subtraction(word: str, items: str) -> Game:
+    from grundy.games.nim import take_game
+    from grundy.games.subtraction import AllBut
+    from grundy.notation.amounts import read_amounts
+
+    name, amounts = f"{word}:{''.join(items.split())}", read_amounts(items)
+    return take_game(name, amounts) if word == "take" else AllBut(name, amounts)
+
+
+def _coded(name: str, text: str) -> Game:
+    from grundy.games.take_and_break import TakeAndBreak
+
+    code = read_code(text)
+    if code.cycle:
+        from grundy.games.known_codes import known_code
+
+        return known_code(name, code)
+    return TakeAndBreak(name, code)
+
+
+def _named(entry: Entry, argument: str | None) -> Game:
+    form = f"write it like {entry.example.split()[0]}"
+    if argument is not None and not entry.parameter:
+        raise BadInput(f"{entry.name} takes nothing after a colon; {form}")
+    if not argument and entry.parameter.startswith(":"):
+        raise BadInput(f"{entry.name} needs {entry.parameter[1:]} after a colon; {form}")
+    if looks_like_code(entry.source):
+        return _coded(entry.name, entry.source)
+    if argument is None:
+        return entry.build()
+    if entry.parameter == ":GROUND":
+        return entry.build(argument)
+    if entry.parameter == ":A,B":
+        names = tidy(argument).split(",")
+        if len(names) != 2 or ":" in argument:
+            raise BadInput(f"{entry.name} is made of two games; {form}")
+        return entry.build(*(read_game(name, files=False) for name in names))
+    return entry.build(natural(read_integer(argument), f"the number after {entry.name}:", 1))

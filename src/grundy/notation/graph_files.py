@@ -1,0 +1,142 @@
+"""Graph files: one edge a line, JSON, or graph6."""
+
+import json
+import re
+import unicodedata
+from collections.abc import Iterator
+from typing import Any
+
+from grundy.core.errors import BadInput, excerpt
+from grundy.engines.edge_list import EdgeList
+from grundy.notation.text import read_text
+
+# Shorter files are read before Numba could have loaded.
+_COMPILED_FROM = 1_500_000
+
+_HEADERS = (
+    {"from", "source", "src", "tail", "parent", "node1", "vertex1", "origin"},
+    {"to", "target", "dst", "dest", "destination", "head", "child", "node2", "vertex2"},
+)
+_TOKEN = re.compile(
+    r"""(?P<space>[ \f\v]+) | (?P<separator>->|[,;\t]) | (?P<end>\#.*|\{[^{}]*\}\s*$)
+    | "(?P<double>(?:[^"]|"")*)" | '(?P<single>[^']*)'(?=[\s,;\#]|->|$)
+    | (?P<bare>(?:[^ \t\f\v,;\#"-]|-(?!>))(?:[^ \t\f\v,;\#-]|-(?!>))*) | (?P<stray>.)""",
+    re.VERBOSE,
+)
+_SIMPLE = re.compile(r"([\w.]+)(?: +|[,;\t] *| *-> *)([\w.]+)")
+_CONTENT = re.compile(r"^[ \t,;]*([^#\s,;].*)$", re.MULTILINE)
+_LOOK_ALIKES = str.maketrans("\u00a0\u3000，；“”", '  ,;""', "\ufeff\u200b")
+
+
+def read_graph(path: str, *, undirected: bool) -> EdgeList:
+    text = read_text(path)
+    if not text.isascii():
+        text = unicodedata.normalize("NFC", text)
+    if path.lower().endswith(".json"):
+        return _from_json(text, path, undirected)
+    if path.lower().endswith(".g6") or text.startswith(">>graph6<<"):
+        from grundy.notation.graph6 import read_graph6
+
+        if not undirected:
+            raise BadInput(f"{path} is graph6, which has no directions; a move graph needs them")
+        return read_graph6(text, path)
+    return _from_lines(
+        text if text.isascii() else text.translate(_LOOK_ALIKES).replace("→", "->"), path
+    )
+
+
+def _from_json(text: str, path: str, undirected: bool) -> EdgeList:
+    def gather(pairs: list[tuple[str, Any]]) -> dict[str, list[str]]:
+        successors: dict[str, list[str]] = {}
+        for vertex, listed in pairs:
+            if not isinstance(listed, list) or not all(isinstance(name, str) for name in listed):
+                raise ValueError(f"{excerpt(vertex)} does not have a list of names")
+            successors.setdefault(vertex, []).extend(listed)
+        return successors
+
+    try:
+        graph = json.loads(text, object_pairs_hook=gather, parse_int=str, parse_float=str)
+        if not isinstance(graph, dict):
+            raise ValueError("it is not an object")
+    except (ValueError, RecursionError) as error:
+        raise BadInput(f'can\'t read {path}: {error}; write it like {{"a": ["b", "c"]}}') from None
+    return EdgeList.of(graph, undirected=undirected)
+
+
+def _names(line: str) -> list[str]:
+    """Where a line has a separator, spaces belong to the names, as in CSV."""
+    if simple := _SIMPLE.fullmatch(line):
+        return [simple[1], simple[2]]
+    fields: list[list[tuple[str, bool]]] = [[]]
+    for token in _TOKEN.finditer(line.strip()):
+        kind = token.lastgroup
+        if kind == "stray":
+            raise ValueError("a quote is not closed")
+        if kind == "separator":
+            fields.append([])
+        elif kind in ("bare", "single", "double"):
+            text = token[kind].replace('""', '"') if kind == "double" else token[kind]
+            fields[-1] += [(text, kind == "bare")] * bool(text)
+    words = [field for field in fields if field]
+    if "->" in line and len(words) == 1 < len(fields) and re.search(r"^\s*->|->\s*$", line):
+        raise ValueError("an arrow needs a name on each side")
+    names = []
+    for field in words:
+        joined = len(fields) > 1 and all(bare for _, bare in field)
+        names += [" ".join(text for text, _ in field)] if joined else [text for text, _ in field]
+    if len(names) > 2:
+        raise ValueError(f"it has {len(names)} names, and an edge has two")
+    return names
+
+
+def _rows(text: str, path: str, first_number: int) -> Iterator[list[str]]:
+    for number, line in enumerate(text.split("\n"), first_number):
+        try:
+            yield _names(line)
+        except ValueError as error:
+            raise BadInput(
+                f"{path}, line {number}: {error}, in {excerpt(line)}; "
+                'write a line like: a b, or "New York" -> Boston'
+            ) from None
+
+
+def _from_lines(text: str, path: str) -> EdgeList:
+    text = re.sub(r"\Asep=.\n", "\n", text) if text.startswith("sep=") else text
+    first = _CONTENT.search(text)
+    if first is None:
+        return _edges("", path, 1)
+    number = text.count("\n", 0, first.start()) + 1
+    names = next(_rows(first[0], path, number))
+    plain = len(names) == 2 and "->" not in first[0]
+    if plain and all(name.lower() in words for name, words in zip(names, _HEADERS, strict=True)):
+        graph = _edges(text[first.end() :], path, number)
+        if all(graph.find(name) is None for name in names):
+            return graph
+        raise _ambiguous(path, number, names, "a header")
+    graph = _edges(text, path, 1)
+    if plain and all(name.isdecimal() and len(name) < 12 for name in names):
+        vertices, edges = map(int, names)
+        if (
+            edges == len(graph.sources) - 1 > 0
+            and len({*graph.sources[1:], *graph.targets[1:]}) <= vertices
+        ):
+            raise _ambiguous(path, number, names, 'a judge\'s counts "n m"')
+    return graph
+
+
+def _ambiguous(path: str, number: int, names: list[str], other: str) -> BadInput:
+    return BadInput(
+        f"{path}, line {number}: '{' '.join(names)}' could be an edge or {other}. For an edge, "
+        f"write {' -> '.join(names)}; otherwise put # before it, or delete it"
+    )
+
+
+def _edges(text: str, path: str, first_number: int) -> EdgeList:
+    if len(text) >= _COMPILED_FROM:
+        from grundy.engines.plain_edges import read_plain_edges
+
+        if (graph := read_plain_edges(text)) is not None:
+            return graph
+    rows = [row for row in _rows(text, path, first_number) if row]
+    vertices = dict.fromkeys(name for row in rows for name in row)
+    return EdgeList.from_pairs(vertices, (row for row in rows if len(row) == 2))

@@ -1,0 +1,76 @@
+"""A move as a player types it."""
+
+import re
+from collections.abc import Iterator
+from contextlib import suppress
+from itertools import islice
+from typing import Any
+
+from grundy.core.errors import BadInput, excerpt
+from grundy.core.game import Game
+from grundy.core.options import WIN, Step, parts_of, unlabel, unordered
+from grundy.core.position import Move, Position
+from grundy.notation.numbers import read_integer
+from grundy.notation.positions import PositionReader
+from grundy.notation.text import tidy
+
+_MOST_COMPARED = 200_000
+
+
+def read_move(text: str, position: Position) -> Move:
+    """A label such as `take 2`, or `-> 1` for what to leave. In a sum, `[0]` first says where."""
+    match = re.fullmatch(r"(?:\[\s*(\d{1,9})\s*\]|(\d{1,9})\s*:)?\s*(.*)", tidy(text), re.DOTALL)
+    assert match is not None
+    number, wanted = match[1] or match[2], " ".join(match[3].split())
+    if number is not None and int(number) >= len(position):
+        raise BadInput(f"there is no component {number}; they run from 0 to {len(position) - 1}")
+    components = range(len(position)) if number is None else [int(number)]
+    found = [move for n in components if (move := next(_matches(wanted, position, n), None))]
+    if not found:
+        where = (
+            "any component"
+            if len(components) > 1
+            else f"{(game := position[components[0]][0]).name} {game.show(position[components[0]][1])}"
+        )
+        raise BadInput(f"{excerpt(wanted)} is not a legal move in {where}")
+    if len({(move.game, move.source) for move in found}) > 1:
+        raise BadInput(
+            f"that could be played in several components; say which, as in [{found[0].component}] {wanted}"
+        )
+    return found[0]
+
+
+def _parts(text: str, game: Game, source: Any) -> tuple[Any, ...] | None:
+    before, arrow, after = text.partition("->")
+    if arrow and before.strip() not in ("", game.show(source)):
+        return None
+    with suppress(BadInput):
+        texts = [] if after.strip() == "nothing" else (after if arrow else text).split(" + ")
+        reader = PositionReader(files=False)
+        return tuple(
+            part for piece in texts for _, part in reader.components(game, [piece.strip()])
+        )
+    return None
+
+
+def _matches(text: str, position: Position, component: int) -> Iterator[Move]:
+    game, source = position[component]
+    parts = _parts(text, game, source) if "->" in text else None
+    # A range is too long to go through, so try the heaps that the text could mean.
+    heaps = [part for part in parts or () if type(part) is int]
+    with suppress(BadInput):
+        number = read_integer(text.rpartition(" ")[2])
+        heaps += [number, source - number] if type(source) is int else [number]
+        text = re.sub(r"(?<= )[^ ]*[e^*_][^ ]*$", str(number), text)
+    for labelled in islice(game.options(source), _MOST_COMPARED):
+        label, option = unlabel(labelled)
+        if type(option) is range:
+            steps = [Step((heap,), label) for heap in heaps if heap in option]
+        else:
+            steps = [Step(parts_of(option), label, option is WIN)]
+        for move in (Move(position, component, step) for step in steps):
+            named = str(move.label).casefold() == text.casefold()
+            if named or (
+                parts is not None and not move.wins and unordered(parts) == unordered(move.to)
+            ):
+                yield move

@@ -1,0 +1,109 @@
+"""From arguments such as `3 4 5 + kayles 12` to a position."""
+
+import re
+from collections.abc import Callable, Sequence
+from typing import Any
+
+from grundy.core.errors import BadInput
+from grundy.core.game import Game
+from grundy.core.position import Position
+from grundy.notation.games import read_game
+from grundy.notation.numbers import read_integer, read_numbers, split_commas, unbracket
+from grundy.notation.text import tidy
+
+_NUMERIC = re.compile(r"[-+(\s]*\d[\d\s_.eE^*+\-/%()]*")
+
+
+def words_of(line: str) -> list[str]:
+    """A line's arguments. Double quotes keep spaces inside one."""
+    if '"' not in line:
+        return line.split()
+    return [word.strip('"') for word in re.findall(r'"[^"]*"|\S+', line)]
+
+
+class PositionReader:
+    """Reads each game once, however many lines name it."""
+
+    def __init__(
+        self, find_game: Callable[[str], Game] | None = None, *, files: bool = True
+    ) -> None:
+        self.find_game = find_game or (lambda text: read_game(text, python=True))
+        self.files = files
+        self.games: dict[str, Game] = {}
+
+    def game(self, text: str) -> Game:
+        if text not in self.games:
+            self.games[text] = self.find_game(text)
+        return self.games[text]
+
+    def read(self, name: str, arguments: Sequence[str]) -> Position:
+        position, start = Position(), 0
+        while True:
+            try:
+                end = arguments.index("+", start)
+            except ValueError:
+                return position + self.components(self.game(name), arguments[start:])
+            if end + 1 == len(arguments):
+                raise BadInput("a game is missing after +; write it like nim 3 + kayles 12")
+            position += self.components(self.game(name), arguments[start:end])
+            name, start = arguments[end + 1], end + 2
+
+    def components(self, game: Game, texts: Sequence[str]) -> Position:
+        if game.form == "number":
+            try:
+                return Position(((game, game.admit_heaps(list(map(int, texts)))),))
+            except ValueError:
+                pass  # Some heap is not plain digits. The slow way reads it, or says what is wrong.
+        if game.form == "graph":
+            return game.at(*map(self.graph, texts))
+        if game.form == "text":
+            return game.at(*texts)
+        texts = _rejoined(texts)
+        if game.form == "whole row" or (game.form == "numbers" and game.coordinates != 1):
+            bare = len(texts) > 1 and not any("," in text for text in texts)
+            if bare:
+                raise BadInput(
+                    f"{game.name} takes a whole position as one argument, and separate numbers "
+                    f"would be a sum; write {','.join(texts):.80}"
+                )
+        readers: dict[str, Callable[[str], Any]] = {
+            "number": read_integer,
+            "any": read_anything,
+            "board": str,
+        }
+        return game.at(*map(readers.get(game.form, read_numbers), texts))
+
+    def graph(self, path: str) -> Any:
+        if not self.files:
+            raise BadInput(
+                "this game is played on a graph file, which only the command line can name"
+            )
+        from grundy.notation.graph_files import read_graph
+
+        return read_graph(path, undirected=True)
+
+
+def _rejoined(texts: Sequence[str]) -> list[str]:
+    """Put `(3, 5)` back together where a space has split it."""
+    joined: list[list[str]] = []
+    depth = 0
+    for text in map(tidy, texts):
+        if joined and (depth > 0 or joined[-1][-1].endswith(",") or text.startswith(",")):
+            joined[-1].append(text)
+        else:
+            joined.append([text])
+        depth += sum(map(text.count, "([")) - sum(map(text.count, ")]"))
+    return [" ".join(pieces) for pieces in joined]
+
+
+def read_anything(text: str, depth: int = 0) -> Any:
+    """A number, a tuple where there are commas, or else the text itself."""
+    inner = unbracket(tidy(text))
+    pieces = split_commas(inner)
+    if len(pieces) > 1 or (not inner and text.strip()):
+        if depth > 20:
+            raise BadInput("a position is nested more than 20 deep")
+        if all(_NUMERIC.fullmatch(piece) for piece in pieces):
+            return read_numbers(inner)
+        return tuple(read_anything(piece, depth + 1) for piece in pieces if piece.strip())
+    return read_integer(inner) if _NUMERIC.fullmatch(inner) else text.strip()

@@ -1,0 +1,1 @@
+"""One kind of law a file: fit it, evaluate it, say it, emit it."""

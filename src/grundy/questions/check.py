@@ -1,0 +1,158 @@
+"""Find the least position where a guess differs from literal play."""
+
+import queue
+import threading
+import time
+from collections.abc import Callable, Generator, Iterator
+from contextlib import closing
+from dataclasses import dataclass
+from itertools import product
+from operator import index
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from grundy.core.budget import Budget
+from grundy.core.errors import BadInput, OutOfReach, user_error
+from grundy.core.game import Game
+from grundy.core.law import OUTCOME_LETTERS
+from grundy.core.summary import Summary
+from grundy.core.table import NO_POSITION
+from grundy.questions.explorer import as_outcomes
+from grundy.questions.sizes import Size
+from grundy.questions.table import Tabulation, tabulate
+
+# How long a guess may go without an answer, unless a time limit is given.
+SILENCE = 10.0
+
+# Gives an answer for each position that it is handed, in order.
+Guesser = Callable[[Iterator[Any]], Generator[Any, None, None]]
+
+
+class Counterexample(NamedTuple):
+    position: Any
+    expected: Any
+    got: Any
+
+
+@dataclass(frozen=True, repr=False)
+class Check(Summary):
+    """`checked` is how many positions agreed."""
+
+    agrees: bool
+    checked: int
+    counterexample: Counterexample | None = None
+
+    def _rows(self) -> list[tuple[str, str]]:
+        wrong = self.counterexample._asdict().items() if self.counterexample else ()
+        return [
+            (name, str(item))
+            for name, item in [("agrees", self.agrees), ("checked", self.checked), *wrong]
+        ]
+
+
+def check(
+    game: Game,
+    guess: Callable[..., Any],
+    upto: Size | None = None,
+    *,
+    misere: bool = False,
+    budget: Budget | None = None,
+) -> Check:
+    """Compare a function with the game's table.
+
+    It takes the coordinates and returns a value, a bool for "the player to move wins", or a letter.
+    """
+    budget = budget or Budget()
+    return compare(
+        game, lambda positions: _ask(guess, positions, game, budget), upto, misere, budget
+    )
+
+
+def compare(game: Game, guesser: Guesser, upto: Size | None, misere: bool, budget: Budget) -> Check:
+    table = tabulate(game, upto, "values", misere, None, budget)
+    outcomes = (table.cells if misere else as_outcomes(table.cells)).ravel()
+    checked = 0
+    with closing(guesser(position for position, _ in _cells(table))) as answers:
+        for (position, place), got in zip(_cells(table), answers, strict=False):
+            letter = OUTCOME_LETTERS[outcomes[place]]
+            expected: Any
+            if isinstance(got, bool | np.bool_):
+                got, expected = bool(got), letter == "N"
+            elif isinstance(got, str) and got in ("P", "N", "D"):
+                expected = letter
+            elif (got is None or hasattr(got, "__index__")) and not misere:
+                value = int(table.cells.flat[place])
+                got, expected = None if got is None else index(got), value if value >= 0 else None
+                got = None if got == NO_POSITION and expected is None else got
+            else:
+                allowed = "a value, " * (not misere) + "True or False, N or P"
+                raise BadInput(
+                    f"at {game.show(position)} the guess gave {got!r:.60}, not {allowed}"
+                )
+            if got != expected:
+                return Check(False, checked, Counterexample(position, expected, got))
+            checked += 1
+    return Check(True, checked)
+
+
+def _cells(table: Tabulation) -> Iterator[tuple[Any, int]]:
+    box, exists = table.box or (), (table.cells != NO_POSITION).ravel()
+    positions = (
+        table.positions
+        if table.box is None
+        else box[0]
+        if table.game.coordinates == 1 == len(box)
+        else product(*box)
+    )
+    return ((position, place) for place, position in enumerate(positions or ()) if exists[place])
+
+
+def next_answer(
+    answers: "queue.SimpleQueue[Any] | queue.Queue[Any]", budget: Budget, done: int
+) -> Any:
+    """Wait for a guess that runs on another thread, and notice if it hangs."""
+    began = None
+    while True:
+        try:
+            return answers.get(timeout=0.05)
+        except queue.Empty:
+            began = began or time.monotonic()
+            budget.report("waiting for the guess", done)
+            if budget.time_limit is None and time.monotonic() - began > SILENCE:
+                raise OutOfReach(
+                    f"the guess hangs: after {done:,} answers it gave none for {SILENCE:g} s; "
+                    "--time-limit waits longer"
+                ) from None
+
+
+def _ask(
+    guess: Callable[..., Any], positions: Iterator[Any], game: Game, budget: Budget
+) -> Generator[Any, None, None]:
+    answers: queue.SimpleQueue[tuple[Any, BadInput | None] | None] = queue.SimpleQueue()
+    finished = threading.Event()
+    spreads = game.coordinates != 1 and game.form != "whole row" and game.every_position() is None
+
+    def work() -> None:
+        for position in positions:
+            if finished.is_set():
+                return
+            try:
+                answers.put((guess(*position) if spreads else guess(position), None))
+            except BaseException as error:
+                answers.put((None, user_error(error, guess, f"the guess at {game.show(position)}")))
+                return
+        answers.put(None)
+
+    threading.Thread(target=work, daemon=True).start()
+    try:
+        done = 0
+        while (answer := next_answer(answers, budget, done)) is not None:
+            if answer[1] is not None:
+                raise answer[1]
+            done += 1
+            if not done % 256:
+                budget.report("checking", done)
+            yield answer[0]
+    finally:
+        finished.set()

@@ -1,0 +1,83 @@
+"""Test a law against the rule, far beyond the table that it was fitted to.
+
+A position's predicted value must be the mex of its options' predicted values.
+"""
+
+import random
+from collections.abc import Iterator
+from typing import Any
+
+from grundy.core.errors import BadInput, LimitMet, OutOfReach
+from grundy.core.options import Step
+from grundy.core.table import Shape
+from grundy.core.values import INSTANT_WIN, POSITIVE
+from grundy.engines.table_methods import LawMethod
+
+_OPTIONS_AT_THE_POSITION = 3000
+_OPTIONS_ON_THE_WAY = 300
+_STOPS_ON_THE_WAY = 24
+_VALUES_SOUGHT = 8
+
+
+def law_survives(method: LawMethod, position: Any, shape: Shape) -> bool:
+    """False if the law fails at the position, or on the way there from a table of this shape."""
+    usual = method.patience
+    try:
+        method.patience = _OPTIONS_AT_THE_POSITION
+        if _holds_at(method, position) is False:
+            return False
+        method.patience = _OPTIONS_ON_THE_WAY
+        undecided = 0
+        for stop in _stops(position, shape):
+            try:
+                holds = _holds_at(method, stop) if method.game.exists(stop) else True
+            except BadInput:
+                continue  # the rule was never asked about this position
+            undecided += holds is None
+            if holds is False or undecided > 2:
+                return holds is None
+        return True
+    finally:
+        method.patience = usual
+
+
+def _stops(position: Any, shape: Shape) -> Iterator[Any]:
+    """Positions at growing sizes between the table and `position`, and its neighbours."""
+    coordinates = position if len(shape) > 1 else (position,)
+    spare_bits = max(
+        n.bit_length() - e.bit_length() for n, e in zip(coordinates, shape, strict=True)
+    )
+    jitter = random.Random(0)
+    for stop in range(_STOPS_ON_THE_WAY + 4):
+        shift = max(0, spare_bits * (_STOPS_ON_THE_WAY - stop) // _STOPS_ON_THE_WAY)
+        scaled = [
+            n if n < extent else max(0, (n >> shift) - jitter.randrange(min(extent, 64)))
+            for n, extent in zip(coordinates, shape, strict=True)
+        ]
+        yield tuple(scaled) if len(shape) > 1 else scaled[0]
+
+
+def _holds_at(method: LawMethod, position: Any) -> bool | None:
+    """None where the options can be neither listed nor bounded."""
+
+    def first_move(target: int) -> Step | None:
+        return next(method.game.moves_to(position, target, method), None)
+
+    try:
+        value = method.value(position)
+        if value is POSITIVE:
+            return first_move(0) is not None
+        if value is INSTANT_WIN:
+            return any(step.wins for step in method.game.moves_to(position, 0, method))
+        if not isinstance(value, int):
+            return first_move(0) is None
+        if first_move(value) is not None:
+            return False
+        ends = [*range(min(value, _VALUES_SOUGHT)), *range(max(0, value - _VALUES_SOUGHT), value)]
+        between = [value * part // _VALUES_SOUGHT for part in range(_VALUES_SOUGHT * bool(value))]
+        smaller = range(value) if value <= 64 else {*ends, *between}
+        return all(first_move(target) is not None for target in smaller)
+    except LimitMet:
+        raise
+    except OutOfReach:
+        return None

@@ -1,0 +1,79 @@
+"""A guess that is another program: it reads a position a line, and prints a value, N or P."""
+
+import os
+import queue
+import signal
+import subprocess
+import sys
+import tempfile
+import threading
+from collections.abc import Generator, Iterator
+from contextlib import suppress
+from typing import Any
+
+from grundy.core.budget import Budget
+from grundy.core.errors import BadInput
+from grundy.core.game import Game
+from grundy.questions.check import next_answer
+
+_LONGEST_LINE = 4096
+
+
+def run_program(
+    command: str, game: Game, budget: Budget, positions: Iterator[Any]
+) -> Generator[Any, None, None]:
+    with tempfile.TemporaryFile() as source, tempfile.TemporaryFile() as errors:
+        count = sum(
+            1 for position in positions if source.write(f"{game.show(position)}\n".encode())
+        )
+        source.seek(0)
+        process = subprocess.Popen(
+            command,
+            shell=True,
+            stdin=source,
+            stdout=subprocess.PIPE,
+            stderr=errors,
+            start_new_session=True,
+        )
+        lines: queue.SimpleQueue[bytes] = queue.SimpleQueue()
+
+        def read() -> None:
+            assert process.stdout is not None
+            with process.stdout as output:
+                left = count
+                while left and (line := output.readline(_LONGEST_LINE)):
+                    if line.strip():
+                        left -= 1
+                        lines.put(line)
+            lines.put(b"")
+
+        threading.Thread(target=read, daemon=True).start()
+        try:
+            for done in range(count):
+                word = next_answer(lines, budget, done).decode("utf-8-sig", "replace").strip()
+                if not word:
+                    raise _stopped_early(process, errors, done, count)
+                yield int(word) if word.removeprefix("-").isdecimal() else word
+        finally:
+            with suppress(ProcessLookupError, PermissionError):
+                if sys.platform == "win32":
+                    process.kill()
+                else:
+                    os.killpg(process.pid, signal.SIGKILL)
+            process.wait()
+
+
+def _stopped_early(
+    process: "subprocess.Popen[bytes]", errors: Any, done: int, count: int
+) -> BadInput:
+    with suppress(subprocess.TimeoutExpired):
+        process.wait(1)
+    errors.seek(max(0, errors.seek(0, os.SEEK_END) - 400))
+    said = errors.read().decode(errors="replace").strip()
+    what = (
+        f"crashed with status {process.returncode}" if process.returncode else "printed too little"
+    )
+    return BadInput(
+        f"the program {what}: it answered {done:,} of {count:,} positions"
+        + (said and f". It said: {said}")
+    )

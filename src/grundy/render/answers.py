@@ -1,0 +1,189 @@
+"""Answers as lines of text and as JSON objects."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from itertools import islice
+from typing import TYPE_CHECKING, Any
+
+from grundy.core.errors import LimitMet, OutOfReach
+from grundy.core.integers import digits
+
+if TYPE_CHECKING:
+    from grundy.core.game import Game
+    from grundy.core.position import Move
+    from grundy.questions.check import Check
+    from grundy.questions.pattern import Pattern
+    from grundy.questions.solution import Solution
+
+MEANINGS = {
+    "N": "the player to move wins",
+    "P": "the player to move loses",
+    "D": "a draw: neither player can force a win",
+}
+
+
+class Listing:
+    """Up to `limit` moves, lazily. `shortfall` says why there may be others that were not found."""
+
+    def __init__(self, moves: Iterator[Move], limit: int | None) -> None:
+        self.moves = islice(moves, limit)
+        self.shortfall: str | None = None
+
+    def __iter__(self) -> Iterator[Move]:
+        try:
+            yield from self.moves
+        except LimitMet:
+            raise
+        except OutOfReach as error:
+            self.shortfall = str(error)
+
+
+def parts_left(move: Move) -> tuple[Any, ...] | None:
+    try:
+        return move.to
+    except OutOfReach:
+        return None
+
+
+def label_text(move: Move) -> str:
+    return move.game.show(move.label) if type(move.label) is int else str(move.label)
+
+
+def move_text(move: Move) -> str:
+    game, parts = move.game, parts_left(move)
+    if move.wins:
+        after = "the game is won"
+    elif parts is None or len(parts) > 50:
+        after = "many parts"
+    else:
+        after = " + ".join(map(game.show, parts)) or "nothing"
+    change, label = f"{game.show(move.source)} -> {after}", label_text(move)
+    return change if label.startswith("move to ") else f"{change} ({label})"
+
+
+def move_json(move: Move) -> dict[str, Any]:
+    game, parts = move.game, parts_left(move)
+    return {
+        "component": move.component,
+        "from": game.to_json(move.source),
+        "to": None if parts is None else list(map(game.to_json, parts)),
+        "label": game.to_json(move.label),
+    } | ({"wins": True} if move.wins else {})
+
+
+def solution_json(solution: Solution, limit: int | None) -> dict[str, Any]:
+    winning = Listing(solution.winning_moves(), limit)
+    moves = list(map(move_json, winning))
+    searched = limit != 0 or solution.outcome != "N"
+    answer = {
+        "outcome": solution.outcome,
+        "value": solution.value,
+        "certainty": solution.certainty,
+        "method": solution.method,
+        "winning_move_count": solution.winning_move_count if searched else None,
+        "winning_moves": moves,
+    }
+    if solution.outcome == "D":
+        answer["drawing_moves"] = list(map(move_json, Listing(solution.drawing_moves(), limit)))
+    return answer | ({"note": winning.shortfall} if winning.shortfall else {})
+
+
+def solution_lines(solution: Solution, limit: int | None) -> Iterator[str]:
+    """The verdict comes first, before any move is sought."""
+    play = " under misère play" * solution.misere
+    yield f"{solution.outcome}: {MEANINGS[solution.outcome]}{play}"
+    if solution.value is not None:
+        yield f"value: {digits(solution.value)}"
+    caution = ", not proved" * (solution.certainty == "conjectured")
+    yield f"{solution.certainty}{caution}: {solution.method}"
+    if limit == 0 or solution.outcome == "P":
+        return
+    drawn = solution.outcome == "D"
+    listing = Listing(solution.drawing_moves() if drawn else solution.winning_moves(), limit)
+    yield "moves that keep the draw:" if drawn else "winning moves:"
+    listed = 0
+    for move in listing:
+        listed += 1
+        where = f"[{move.component}] {move.game.name:.40} " * (len(solution.position) > 1)
+        yield f"  {where}{move_text(move)}"
+    if listing.shortfall:
+        yield f"  there may be {'others' if listed else 'many'}, but {listing.shortfall}"
+    elif not drawn:
+        count = solution.winning_move_count if listed == limit else listed
+        if count is None:
+            yield "  ... and perhaps more, too many to count"
+        elif count > listed:
+            yield f"{digits(count)} winning moves in all; --moves lists more"
+        elif count:
+            yield f"{count} winning move{'s' * (count > 1)} in all"
+        else:
+            yield "  none: with no move left, the game is won"
+
+
+def batch_line(solution: Solution, limit: int | None) -> str:
+    """Tab-separated: outcome, value, certainty, the number of winning moves, and those listed."""
+    moves = [f"{m.component}: {move_text(m)}" for m in Listing(solution.winning_moves(), limit)]
+    numbers = solution.value, None if limit == 0 else solution.winning_move_count
+    value, count = ("-" if number is None else digits(number) for number in numbers)
+    fields = solution.outcome, value, solution.certainty, count, " ".join("; ".join(moves).split())
+    return "\t".join(fields).rstrip()
+
+
+def pattern_json(pattern: Pattern) -> dict[str, Any]:
+    always = (
+        "kind",
+        "certainty",
+        "method",
+        "checked_to",
+        "formula",
+        "of",
+        "preperiod",
+        "period",
+        "saltus",
+    )
+    facts = ("largest_value", "p_positions", "p_position_count")
+    answer = {key: getattr(pattern, key) for key in always + facts * (pattern.kind == "none")}
+    answer |= {"alternatives": pattern.alternatives} if pattern.alternatives else {}
+    return answer | ({"outcomes": pattern_json(pattern.outcomes)} if pattern.outcomes else {})
+
+
+def _place(position: Any) -> str:
+    return f"({', '.join(map(str, position))})" if isinstance(position, tuple) else str(position)
+
+
+def pattern_lines(pattern: Pattern) -> Iterator[str]:
+    yield f"{pattern.of}: {pattern.formula}"
+    if pattern.kind == "none":
+        yield f"searched up to {_place(pattern.checked_to)}"
+        if pattern.largest_value is not None:
+            yield f"largest value: {pattern.largest_value}"
+        shown = pattern.p_positions or ()
+        more = ", ..." * ((pattern.p_position_count or 0) > len(shown))
+        yield f"P-positions so far ({pattern.p_position_count:,}): {', '.join(map(_place, shown))}{more}"
+        if pattern.outcomes is not None:
+            yield from ("", *pattern_lines(pattern.outcomes))
+        return
+    if pattern.period is not None:
+        rise = f", saltus {pattern.saltus}" * bool(pattern.saltus)
+        yield f"preperiod {pattern.preperiod}, period {pattern.period}{rise}"
+    checked = f"; checked up to {_place(pattern.checked_to)}" * bool(pattern.checked_to)
+    caution = ", not proved" * (pattern.certainty == "conjectured")
+    yield f"{pattern.certainty}{caution}: {pattern.method}{checked}"
+    yield from (f"also fits: {formula}" for formula in pattern.alternatives)
+
+
+def check_json(result: Check, game: Game) -> dict[str, Any]:
+    wrong = result.counterexample
+    found = wrong and {**wrong._asdict(), "position": game.to_json(wrong.position)}
+    return {"agrees": result.agrees, "checked": result.checked, "counterexample": found}
+
+
+def check_line(result: Check, game: Game) -> str:
+    if result.counterexample is None:
+        return f"the guess agrees at all {result.checked:,} positions"
+    position, expected, got = result.counterexample
+    return (
+        f"the guess differs at {game.show(position)}: expected {expected}, got {got} "
+        f"(it agrees at the {result.checked:,} positions before)"
+    )

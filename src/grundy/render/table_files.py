@@ -1,0 +1,106 @@
+"""A table as CSV, JSON, an OEIS b-file or a NumPy file, a piece at a time."""
+
+import csv
+import io
+import json
+import re
+from collections.abc import Iterator
+from itertools import islice, product
+from typing import Any
+
+import numpy as np
+
+from grundy.core.errors import BadInput
+from grundy.core.law import OUTCOME_LETTERS
+from grundy.core.table import NO_POSITION
+from grundy.questions.explorer import as_outcomes
+from grundy.questions.table import Tabulation
+
+CHUNK = 1 << 15
+
+
+def words(cells: Any, of: str, blank: str, quote: str = "") -> list[str]:
+    """A row of cells as text."""
+    if of == "outcomes":
+        letters = [f"{quote}{letter}{quote}" for letter in OUTCOME_LETTERS] + [blank]
+        return [letters[cell] for cell in cells.tolist()]
+    return [str(cell) if cell >= 0 else blank for cell in cells.tolist()]
+
+
+def _chunks(cells: Any) -> Iterator[Any]:
+    flat = cells.reshape(-1)
+    return (flat[start : start + CHUNK] for start in range(0, len(flat), CHUNK))
+
+
+def columns(table: Tabulation) -> dict[str, Any]:
+    """What there is to say of each position. A graph's vertices get an outcome as well."""
+    if table.box is None and table.of == "values":
+        return {"outcomes": as_outcomes(table.cells), "values": table.cells}
+    return {table.of: table.cells}
+
+
+def _nested(cells: Any, of: str) -> Iterator[str]:
+    yield "["
+    for number, piece in enumerate(cells if cells.ndim > 1 else _chunks(cells)):
+        yield ", " * bool(number)
+        yield from (
+            _nested(piece, of) if cells.ndim > 1 else [", ".join(words(piece, of, "null", '"'))]
+        )
+    yield "]"
+
+
+def json_pieces(table: Tabulation) -> Iterator[str]:
+    yield "{"
+    if table.positions is not None:
+        yield f'"vertices": {json.dumps(list(map(table.game.to_json, table.positions)))}, '
+    for number, (of, cells) in enumerate(columns(table).items()):
+        yield f'{", " * bool(number)}"{of}": '
+        yield from _nested(cells, of)
+    yield "}\n"
+
+
+def _as_text(name: str) -> str:
+    """A spreadsheet would run a name that starts like a formula."""
+    return (
+        "'" + name
+        if re.match(r"\s*[=+\-@]|[\t\r]", name) and not re.fullmatch(r"-\d+", name)
+        else name
+    )
+
+
+def csv_pieces(table: Tabulation) -> Iterator[str]:
+    places: Iterator[tuple[Any, ...]]
+    if table.box is None:
+        heads, places = ["vertex"], ((_as_text(table.game.show(p)),) for p in table.positions or ())
+    elif len(table.box) == 1:
+        heads, places = ["n"], zip(table.box[0])
+    else:
+        heads, places = [chr(97 + axis) for axis in range(len(table.box))], product(*table.box)
+    named = columns(table)
+    yield ",".join([*heads, *(of[:-1] for of in named)]) + "\n"
+    for chunks in zip(*map(_chunks, named.values()), strict=True):
+        cells = zip(
+            *(words(chunk, of, "") for chunk, of in zip(chunks, named, strict=True)), strict=True
+        )
+        text = io.StringIO()
+        rows = map(tuple.__add__, islice(places, len(chunks[0])), cells)
+        csv.writer(text, lineterminator="\n").writerows(rows)
+        yield text.getvalue()
+
+
+def bfile_pieces(table: Tabulation) -> Iterator[str]:
+    if table.box is None or len(table.box) > 1:
+        raise BadInput("a b-file holds one sequence, and this table is not one; use csv or json")
+    for first, chunk in zip(table.box[0][::CHUNK], _chunks(table.cells), strict=True):
+        yield "".join(f"{n} {cell}\n" for n, cell in enumerate(chunk.tolist(), first) if cell >= 0)
+
+
+def npy_pieces(table: Tabulation) -> Iterator[bytes]:
+    dtype, header = np.dtype(table.signed_type), io.BytesIO()
+    if dtype.hasobject:
+        raise BadInput("these values do not fit in 64 bits, so npy can't hold them; use json")
+    description = {"descr": dtype.str, "fortran_order": False, "shape": table.cells.shape}
+    np.lib.format.write_array_header_1_0(header, description)
+    yield header.getvalue()
+    for chunk in _chunks(table.cells):
+        yield np.maximum(chunk.astype(dtype), NO_POSITION).tobytes()

@@ -1,0 +1,61 @@
+import json
+import os
+import shutil
+from dataclasses import dataclass
+
+import pytest
+from hypothesis import settings
+
+from grundy.cli.app import run
+
+settings.register_profile(
+    "seeded", derandomize=True, deadline=None, database=None, max_examples=200
+)
+settings.load_profile("seeded")
+
+
+@dataclass
+class Result:
+    status: int
+    out: str
+    err: str
+
+    @property
+    def json(self):
+        assert self.status in (0, 1), self.err
+        return json.loads(self.out)
+
+
+@pytest.fixture
+def cli(capsys):
+    """Runs a command in this process. A string is split at spaces; other arguments follow it."""
+
+    def call(line, *more):
+        status = run([*line.split(), *map(str, more)])
+        return Result(status, *capsys.readouterr())
+
+    return call
+
+
+@pytest.fixture
+def write(tmp_path, monkeypatch):
+    """Writes a file in a fresh working folder, and returns its name."""
+    monkeypatch.chdir(tmp_path)
+
+    def make(name, content):
+        (tmp_path / name).write_bytes(content if isinstance(content, bytes) else content.encode())
+        return name
+
+    return make
+
+
+@pytest.fixture(scope="session")
+def tool():
+    def find(*names):
+        path = next(filter(None, map(shutil.which, names)), None)
+        if path is None:
+            stop = pytest.fail if os.environ.get("GRUNDY_REQUIRE_TOOLS") else pytest.skip
+            stop(f"{names[0]} is not on PATH")
+        return path
+
+    return find
