@@ -32,7 +32,7 @@ POSITIONS = {
     "wythoff": pair(20), "wythoff:3": pair(16), "euclid": pair(60), "ferguson": pair(40, 1),
     "fibonacci-nim": coin(50), "fibonacci-nim:1": pair(40), "fibonacci-nim:3": pair(40),
     "staircase": row(5), "moore:1": row(7), "moore:2": row(6), "moore:3": row(5),
-    "silver-dollar": lambda chance: tuple(sorted(chance.sample(range(1, 13), chance.randint(1, 4)))),
+    "silver-dollar": lambda chance: tuple(sorted({*row(12)(chance), 12} - {0})),
     "turning-turtles": coin(40), "twins": coin(40), "mock-turtles": coin(25), "ruler": coin(50),
     "turnips": coin(90), "grunt": coin(60), "treblecross": coin(60), "laskers": coin(50),
     "tartan:twins,twins": pair(8, 1), "tartan:ruler,mock-turtles": pair(6, 1),

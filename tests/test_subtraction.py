@@ -53,7 +53,7 @@ def test_random_sets(kind, seed):
         ("take:1..n//2//2", lambda n: range(n // 4 + 1)),
         ("take:1..100,50..n/2,7", lambda n: [*range(101), *range(50, n // 2 + 1)]),
         ("take:n/2,n/3", lambda n: [n // 2, n // 3]),
-        ("allbut:squares", lambda n: set(range(n + 1)) - {k * k for k in range(n)}),
+        ("allbut:squares", lambda n: set(range(n + 1)) - {k * k for k in range(n + 1)}),
     ],
 )
 def test_ranges_and_their_theorems(name, amounts):

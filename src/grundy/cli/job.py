@@ -161,7 +161,13 @@ def computing(work: Callable[..., int | None]) -> Callable[..., int | None]:
         with notes.shown(
             lambda note: job.write(f"grundy: {printable(note)}\n", to_stderr=True), verbose
         ):
-            return job.run(lambda: work(job, **arguments))
+            context = click.get_current_context()
+
+            def in_context() -> int | None:
+                with context.scope(cleanup=False):
+                    return work(job, **arguments)
+
+            return job.run(in_context)
 
     for option in reversed(_LIMITS):
         command = option(command)

@@ -10,7 +10,7 @@ from grundy.notation.games import read_game
 from grundy.notation.numbers import read_bytes, read_integer, read_size
 
 
-class Read(click.ParamType):
+class Read(click.ParamType):  # type: ignore[type-arg]
     """An option read by one of the notation's readers, whose error names the option."""
 
     def __init__(self, name: str, reader: Callable[[str], Any]) -> None:

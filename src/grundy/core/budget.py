@@ -21,8 +21,9 @@ class Budget:
 
     `time_limit` is in seconds. `memory_limit` is in bytes, covers tables and searches but not
     Python and its libraries, and defaults to 4 GiB or half of the machine's memory if that is
-    less. `threads` defaults to the cores that the process may use. `progress(task, done, total)` is called during long
-    work; `total` is None where it is unknown.
+    less. `threads` defaults to the cores that the process may use.
+    `progress(task, done, total)` is called during long work;
+    `total` is None where it is unknown.
     """
 
     def __init__(

@@ -16,7 +16,7 @@ from grundy.core.values import Value
 if TYPE_CHECKING:
     from grundy.core.budget import Budget
     from grundy.core.law import Law
-    from grundy.core.table import Proof, Table
+    from grundy.engines.table import Proof, Table
 
 # How a position is typed: one number; numbers and commas; the same, as the only argument;
 # a board; text; a graph file's name; or numbers where it reads as numbers and text otherwise.
@@ -56,6 +56,10 @@ class Game:
 
     def unchecked_options(self, position: Any) -> Iterable[Option]:
         """The same without looking for mistakes, for a search that will `vet` what is new to it."""
+        return self.options(position)
+
+    def options_within(self, position: Any, patience: int | None) -> Iterable[Option]:
+        """The same, or OutOfReach if making them takes longer than `patience` options should."""
         return self.options(position)
 
     def vet(self, part: Any) -> Any:
@@ -117,6 +121,10 @@ class Game:
         """What `theorem` says: a value, POSITIVE for N alone, or None where it is silent."""
         return None
 
+    def is_small(self, position: Any) -> bool:
+        """False where a search could not finish, so that none is tried for a mere extra."""
+        return True
+
     def reason(self, position: Any) -> str:
         """One sentence on how `theorem` applies to a position."""
         return ""
@@ -149,12 +157,13 @@ class Game:
 
     def moves_to(self, position: Any, target: int, method: Method) -> Iterator[Step]:
         """Lazily, each distinct move that leaves the value `target` or wins at once."""
-        return finding.moves_to(self.options(position), target, method)
+        return finding.moves_to(self.options_within(position, method.patience), target, method)
 
     def count_moves_to(self, position: Any, target: int, method: Method) -> int | None:
         """How many moves `moves_to` gives, or None where they can't be counted."""
         if type(self).moves_to is Game.moves_to:
-            return finding.count_moves_to(self.options(position), target, method)
+            options = self.options_within(position, method.patience)
+            return finding.count_moves_to(options, target, method)
         return sum(1 for _ in self.moves_to(position, target, method))
 
     def winning_counts(self, positions: Parts, total: int) -> Sequence[int] | None:
@@ -197,7 +206,7 @@ class Game:
         return f"game({self.name!r})"
 
     def __eq__(self, other: object) -> bool:
-        return type(other) is type(self) and other.identity() == self.identity()  # type: ignore[attr-defined]
+        return type(other) is type(self) and other.identity() == self.identity()
 
     def __hash__(self) -> int:
         return hash(self.name)

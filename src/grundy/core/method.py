@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any, cast
 from grundy.core.errors import OutOfReach
 from grundy.core.integers import brief, length
 from grundy.core.options import Parts, Step
-from grundy.core.values import POSITIVE, Certainty, Value, add_values
+from grundy.core.values import POSITIVE, Certainty, Value, sum_of
 
 if TYPE_CHECKING:
     from grundy.core.budget import Budget
@@ -49,10 +49,7 @@ class Method:
         return list(map(self.value, positions))
 
     def sum_value(self, parts: Parts) -> Value:
-        total: Value = 0
-        for part in parts:
-            total = add_values(total, self.value(part))
-        return total
+        return sum_of(map(self.value, parts))
 
     def leaves(self, parts: Parts, target: int) -> bool:
         """Whether the sum of `parts` has the value `target`."""

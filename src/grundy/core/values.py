@@ -68,6 +68,13 @@ def add_values(left: Value, right: Value) -> Value:
     return Infinite(frozenset())
 
 
+def sum_of(values: Iterable[Value]) -> Value:
+    total: Value = 0
+    for value in values:
+        total = add_values(total, value)
+    return total
+
+
 def outcome_of(value: Value) -> Outcome:
     if isinstance(value, Infinite):
         return "N" if 0 in value.exits else "D"

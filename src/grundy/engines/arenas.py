@@ -1,4 +1,4 @@
-"""Boards and graphs as sets of cells, held as the bits of an integer, from which moves take cells."""
+"""Boards and graphs as sets of cells, held as the bits of an integer."""
 
 from __future__ import annotations
 
@@ -81,6 +81,8 @@ class GraphArena(Arena):
 
     def __init__(self, graph: EdgeList, takes_edges: bool) -> None:
         self.takes_edges = takes_edges
+        self.alike: dict[int, int] = {}
+        self.shapes: dict[tuple[int, ...], int] = {}
         self.adjacent: list[Any] = [0] * len(graph.names)
         for one, other in zip(graph.sources, graph.targets, strict=True):
             self.adjacent[one] |= 1 << other
@@ -88,6 +90,21 @@ class GraphArena(Arena):
 
     def neighbours(self, cell: int) -> int:
         return int(self.adjacent[cell])
+
+    def canonical(self, piece: int) -> int:
+        """The first piece seen that looks the same when explored from one of its sparsest cells."""
+        if piece not in self.alike:
+            rows = {cell: self.adjacent[cell] & piece for cell in ones(piece)}
+            order = [min(rows, key=lambda cell: rows[cell].bit_count())]
+            numbers, shape = {order[0]: 0}, []
+            for cell in order:
+                row = 0
+                for near in ones(rows[cell]):
+                    order += [near] * (near not in numbers)
+                    row |= 1 << numbers.setdefault(near, len(numbers))
+                shape.append(row)
+            self.alike[piece] = self.shapes.setdefault(tuple(shape), piece)
+        return self.alike[piece]
 
 
 class GridArena(Arena):
@@ -104,7 +121,7 @@ class GridArena(Arena):
     def spread(self, cells: int) -> int:
         return cells << 1 | cells >> 1 | cells << self.stride | cells >> self.stride
 
-    def canonical(self, piece: int) -> int:  # type: ignore[override]
+    def canonical(self, piece: int) -> int:
         """Slid to the front. With the spare bits gone, shifts still find the same neighbours."""
         return piece >> (piece & -piece).bit_length() - 1 if piece else 0
 

@@ -15,7 +15,7 @@ import numpy as np
 from grundy.core.errors import BadInput, GrundyError
 from grundy.core.files import lock, replacing
 from grundy.core.notes import note
-from grundy.core.table import Shape, Table
+from grundy.engines.table import Shape, Table
 
 VERSION = 1
 _FORMAT = "grundy checkpoint"
@@ -110,8 +110,10 @@ class Checkpoint:
             self.records.append(record)
             end = self.file.tell()
         if end < self.file.seek(0, os.SEEK_END):
+            kept = self.saved(self.records[-1].layout) if self.records else 0
             note(
-                f"the checkpoint in {self.folder} is damaged or cut short; going on from its last good part, which has {(self.saved(self.records[-1].layout) if self.records else 0):,} values",
+                f"the checkpoint in {self.folder} is damaged or cut short; "
+                f"going on from its last good part, which has {kept:,} values",
                 warning=True,
             )
             self.file.truncate(end)

@@ -5,9 +5,9 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from grundy.core.budget import SECOND, Budget, MemoryWatch
-from grundy.core.table import Shape, Table
 from grundy.engines.code import Code
 from grundy.engines.code_sets import CodeSets
+from grundy.engines.table import Shape, Table
 
 if TYPE_CHECKING:
     from grundy.engines.three_parts import ThreeParts

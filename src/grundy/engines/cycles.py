@@ -6,11 +6,11 @@ from typing import Any
 
 from grundy.core.errors import BadInput
 from grundy.core.options import Parts, expand
-from grundy.core.table import WINS_AT_ONCE
-from grundy.core.values import INSTANT_WIN, Infinite, Value, add_values, least_missing
+from grundy.core.values import INSTANT_WIN, Infinite, Value, least_missing, sum_of
 from grundy.engines import smith
 from grundy.engines.digraph import Digraph
 from grundy.engines.search import POSITION_OPTIONS, Search
+from grundy.engines.table import WINS_AT_ONCE
 
 
 def explore_cycles(search: Search, root: Any) -> None:
@@ -82,9 +82,7 @@ def _solve_component(search: Search, options: dict[Any, list[Parts]]) -> None:
             if inside and len(parts) > 1:
                 raise _split_cycle(search, options, position, parts, inside[0])
             cyclic |= bool(inside)
-            total: Value = 0
-            for part in () if inside else parts:
-                total = add_values(total, search.stored(part))
+            total = 0 if inside else sum_of(map(search.stored, parts))
             if total is not INSTANT_WIN:
                 targets.append(members[inside[0]] if inside else stand_in(total))
                 sources.append(vertex)
@@ -119,5 +117,6 @@ def _split_cycle(
         stops[6:-6] = ["..."]
     return BadInput(
         f"{search.game.name} has a cycle through a split, so its sums can grow for ever: "
-        f"{show(position)} -> split({', '.join(map(show, parts))}), and its part {' -> '.join(stops)}"
+        f"{show(position)} -> split({', '.join(map(show, parts))}), and its part "
+        f"{' -> '.join(stops)}"
     )

@@ -41,5 +41,6 @@ def nim_product(left: Any, right: Any) -> Any:
         raise BadInput(f"the two arrays differ in shape: {error}") from None
     out = np.empty(shape, np.uint64)
     flat = [a if a.shape == shape else np.broadcast_to(a, shape).copy() for a in (*operands, out)]
-    kernels.multiply(*(array.ravel().view(np.int64) for array in flat), *_tables())
+    first, second, products = (array.ravel().view(np.int64) for array in flat)
+    kernels.multiply(first, second, products, *_tables())
     return out

@@ -69,7 +69,7 @@ class Pieces:
         return value
 
     def make_room(self, asking: BoardSearch) -> int:
-        """The bytes that one kernel's table may take. Other large tables go, if they are in the way."""
+        """The bytes that one kernel's table may take. Others go if they are in the way."""
         others = [search for _, _, search, _ in self.compiled if search is not asking]
         if 4 * sum(search.table.nbytes for search in others) > self.budget.memory_limit:
             for search in others:

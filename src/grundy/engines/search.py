@@ -11,9 +11,9 @@ from grundy.core.game import Game
 from grundy.core.integers import brief, length
 from grundy.core.method import Method
 from grundy.core.options import WIN, Labelled, Split, Step, unlabel
-from grundy.core.table import WINS_AT_ONCE, Table
 from grundy.core.values import INSTANT_WIN, Infinite, Value
 from grundy.engines.digraph import Labels
+from grundy.engines.table import WINS_AT_ONCE, Table
 
 # Work is counted in options, at this many nominal nanoseconds each.
 OPTION_WORK = 150

@@ -1,9 +1,9 @@
 """The outcomes of taking listed amounts: each P-position makes N-positions of later heaps."""
 
 from grundy.core.budget import Budget
-from grundy.core.table import Shape, Table
 from grundy.core.values import lowest_clear_bit
 from grundy.engines.amounts import Amounts
+from grundy.engines.table import Shape, Table
 
 _STRETCH = 1 << 18  # heaps that are marked together, in the cache
 _LONGEST_INTERPRETED = 1 << 16

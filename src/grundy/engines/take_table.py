@@ -6,11 +6,11 @@ from bisect import bisect
 from typing import TYPE_CHECKING
 
 from grundy.core.budget import Budget
-from grundy.core.table import Shape, Table
 from grundy.core.values import least_missing
 from grundy.engines.amounts import Amounts
 from grundy.engines.code_table import PYTHON_WORK
 from grundy.engines.primes import divisors
+from grundy.engines.table import Shape, Table
 
 if TYPE_CHECKING:
     from grundy.engines.subtraction import Subtraction

@@ -62,6 +62,10 @@ class _Hook(Method):
     def value(self, position: Rows) -> int:
         return position[0] - 1 ^ len(position) - 1
 
+    def is_small(self, position: Rows) -> bool:
+        weights = rank_weights(position)
+        return weights is not None and weights[0][-1] < _COMPILED_FROM
+
     def reason(self, position: Rows) -> str:
         return "without the corner, the row and the column are two Nim heaps"
 
@@ -105,6 +109,10 @@ class Chomp(Game):
             return 0 if position[0] == position[1] + 1 else POSITIVE
         return POSITIVE if position[0] == position[-1] and position != (1,) else None
 
+    def is_small(self, position: Rows) -> bool:
+        weights = rank_weights(position)
+        return weights is not None and weights[0][-1] < _COMPILED_FROM
+
     def reason(self, position: Rows) -> str:
         if len(position) == 2:
             return "two rows are lost exactly when the first is longer by one"
@@ -133,8 +141,7 @@ class Chomp(Game):
             yield Step((_bitten(position, 1, 1),))
         elif isinstance(method, Formula):
             table = _Table(self, method.budget)
-            weights = rank_weights(position)
-            if not table.covers(position) and (weights is None or weights[0][-1] > _COMPILED_FROM):
+            if not table.covers(position) and not self.is_small(position):
                 raise OutOfReach("the theorem names no move, and the bar is too large to tabulate")
             table.value(position)
             yield from super().moves_to(position, target, table)

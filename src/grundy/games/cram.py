@@ -80,11 +80,13 @@ def _read_board(text: str) -> Board:
     for number, row in enumerate(rows, 1):
         if odd := re.search(r"[^.#]", row):
             raise BadInput(
-                f"row {number}, column {odd.start() + 1} of the board has {odd[0]!r}; write {_FORMS}"
+                f"row {number}, column {odd.start() + 1} of the board has {odd[0]!r}; write "
+                f"{_FORMS}"
             )
         if len(row) != len(rows[0]) or not row:
             raise BadInput(
-                f"row {number} of the board has {len(row)} cells, and row 1 has {len(rows[0])}; write {_FORMS}"
+                f"row {number} of the board has {len(row)} cells, and row 1 has {len(rows[0])}; "
+                f"write {_FORMS}"
             )
     blocked = ((r, c) for r, row in enumerate(rows) for c, mark in enumerate(row) if mark == "#")
     return Board(len(rows), len(rows[0]), frozenset(blocked))

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Hashable, Iterator
 from functools import reduce
 from itertools import combinations
-from math import comb
+from math import comb, prod
 from operator import xor
 from typing import Any
 
@@ -37,7 +37,7 @@ class Moore(Game):
     def admit(self, position: Any) -> Hashable:
         return self.admit_numbers(position)
 
-    def canonical(self, position: Row) -> Row:  # type: ignore[override]
+    def canonical(self, position: Row) -> Row:
         return tuple(sorted(filter(None, position)))
 
     def options(self, position: Row) -> Iterator[Option]:
@@ -60,6 +60,9 @@ class Moore(Game):
         if self.most == 1:
             return reduce(xor, position, 0)
         return POSITIVE if any(len(ones) % (self.most + 1) for ones in _columns(position)) else 0
+
+    def is_small(self, position: Row) -> bool:
+        return sum(map(int.bit_length, position)) < 40 and prod(h + 1 for h in position) < 200_000
 
     def reason(self, position: Row) -> str:
         return (

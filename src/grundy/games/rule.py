@@ -9,14 +9,17 @@ from operator import index
 from typing import TYPE_CHECKING, Any, overload
 
 from grundy.core.errors import BadInput, LimitMet, user_error
-from grundy.core.game import Game
+from grundy.core.game import Form, Game
 from grundy.core.options import WIN, Labelled, Option, Parts, Split, unlabel
+from grundy.engines.stalling import within_lines
 
 if TYPE_CHECKING:
     from grundy.core.budget import Budget
-    from grundy.core.table import Table
+    from grundy.engines.table import Table
 
 Function = Callable[..., Any]
+
+_LINES_AN_OPTION = 40
 
 
 @overload
@@ -48,7 +51,7 @@ def rule(
 
 
 class Rule(Game):
-    form = "any"
+    form: Form = "any"
     sparse = True
 
     def __init__(
@@ -60,7 +63,7 @@ class Rule(Game):
     ) -> None:
         if not callable(function) or isinstance(function, Rule):
             raise BadInput(f"a rule must be a function, not {function!r:.60}")
-        update_wrapper(self, function, updated=())  # type: ignore[arg-type]
+        update_wrapper(self, function, updated=())
         self.function, self.keywords = function, keywords
         self.extras = valid, canonical
         self.title = getattr(function, "__name__", "rule")
@@ -172,7 +175,7 @@ class Rule(Game):
         options = self.call(position)
         if type(options) is str:
             raise TypeError
-        return (options,) if type(options) is range else options  # type: ignore[no-any-return]
+        return (options,) if type(options) is range else options
 
     def options(self, position: Any) -> Iterator[Option]:
         options = None
@@ -192,6 +195,10 @@ class Rule(Game):
         except (Exception, SystemExit) as error:
             context = f"{self.title} at position {self.show(position)}"
             raise user_error(error, self.function, context) from error
+
+    def options_within(self, position: Any, patience: int | None) -> Iterator[Option]:
+        options = self.options(position)
+        return options if patience is None else within_lines(options, _LINES_AN_OPTION * patience)
 
     def checked(self, labelled: Option) -> Option:
         label, option = unlabel(labelled)

@@ -10,11 +10,11 @@ from grundy.core.expression import Expression
 from grundy.core.game import Game
 from grundy.core.integers import digits
 from grundy.core.options import Option, Parts
-from grundy.core.table import Proof, Table
 from grundy.core.values import least_missing
 from grundy.engines.amounts import Amounts
 from grundy.engines.periods import rising_period, window_period
 from grundy.engines.primes import divisors
+from grundy.engines.table import Proof, Table
 from grundy.engines.take_table import TakeTable
 
 if TYPE_CHECKING:

@@ -9,11 +9,11 @@ from grundy.core import finding
 from grundy.core.game import Game
 from grundy.core.integers import digits
 from grundy.core.options import Option, Parts, Split, Step
-from grundy.core.table import Proof, Table
 from grundy.engines.code import Code, Modifier
 from grundy.engines.code_table import CodeTable
 from grundy.engines.periods import rising_period, window_period
 from grundy.engines.split_finder import Incomplete, SplitFinder
+from grundy.engines.table import Proof, Table
 from grundy.games.subtraction import FERGUSON
 
 if TYPE_CHECKING:

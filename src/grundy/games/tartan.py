@@ -1,4 +1,4 @@
-"""The product of two coin-turning games: turn the rows of a move in one at the columns of the other."""
+"""The product of two coin-turning games: one gives the rows to turn, and one the columns."""
 
 from collections.abc import Iterator, Sequence
 from itertools import islice
@@ -96,7 +96,7 @@ class Tartan(CoinGame):
         if not change:
             return
         if few is None:
-            for u, v in _lowerings(*values, change, method.budget):
+            for u, v in _lowerings(values[0], values[1], change, method.budget):
                 for step in self.sides[0].moves_to(position[0], values[0] ^ u, method.sides[0]):
                     yield 0, step.parts, values[1] ^ v
             raise OutOfReach("only moves that lower both values of a far coin are listed")

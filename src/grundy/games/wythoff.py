@@ -8,9 +8,9 @@ from grundy.core.game import Game
 from grundy.core.integers import brief, digits
 from grundy.core.method import Method
 from grundy.core.options import Option, Parts, Step
-from grundy.core.table import Table
 from grundy.core.values import POSITIVE, Value
 from grundy.engines.grid_table import GridTable, Source
+from grundy.engines.table import Table
 
 Pair = tuple[int, int]
 
@@ -63,7 +63,8 @@ class Wythoff(Game):
         pair = self.pair((position[1] - position[0]) // self.t)
         return (
             f"the P-positions are one pair for each multiple of {brief(self.t)} as the difference "
-            f"of the heaps, and the pair nearest this difference is {brief(pair[0])},{brief(pair[1])}"
+            f"of the heaps, and the pair nearest this difference is "
+            f"{brief(pair[0])},{brief(pair[1])}"
         )
 
     def zeros(self, position: Pair) -> list[Pair]:

@@ -27,15 +27,13 @@ def read_move(text: str, position: Position) -> Move:
     components = range(len(position)) if number is None else [int(number)]
     found = [move for n in components if (move := next(_matches(wanted, position, n), None))]
     if not found:
-        where = (
-            "any component"
-            if len(components) > 1
-            else f"{(game := position[components[0]][0]).name} {game.show(position[components[0]][1])}"
-        )
+        game, source = position[components[0]]
+        where = "any component" if len(components) > 1 else f"{game.name} {game.show(source)}"
         raise BadInput(f"{excerpt(wanted)} is not a legal move in {where}")
     if len({(move.game, move.source) for move in found}) > 1:
         raise BadInput(
-            f"that could be played in several components; say which, as in [{found[0].component}] {wanted}"
+            f"that could be played in several components; say which, as in "
+            f"[{found[0].component}] {wanted}"
         )
     return found[0]
 

@@ -59,7 +59,7 @@ def load_rule(path: str, rest: str) -> Rule:
     name, _, settings = rest.partition(":")
     function = load_function(path, name)
     game = function if isinstance(function, Rule) else rule(function)
-    keywords = {}
+    keywords: dict[str, Any] = {}
     for setting in re.split(r"[,:](?=\s*\w+\s*=)", settings) if settings else ():
         key, equals, text = map(str.strip, setting.partition("="))
         if not equals:

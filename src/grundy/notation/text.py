@@ -6,7 +6,7 @@ import sys
 from collections.abc import Iterator
 from contextlib import nullcontext
 from os import PathLike
-from typing import BinaryIO
+from typing import Any, BinaryIO
 
 from grundy.core.errors import BadInput
 
@@ -24,10 +24,12 @@ _MARKS = (
 )
 MAX_FILE_BYTES = 2**31 - 1
 
-codecs.register_error(
-    "grundy-windows",
-    lambda error: (error.object[error.start : error.end].decode("cp1252", "replace"), error.end),  # type: ignore[attr-defined]
-)
+
+def _as_windows_text(error: Any) -> tuple[str, int]:
+    return error.object[error.start : error.end].decode("cp1252", "replace"), error.end
+
+
+codecs.register_error("grundy-windows", _as_windows_text)
 
 
 def tidy(text: str) -> str:

@@ -5,8 +5,8 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from grundy.core.law import N_CELL, P_CELL, Law, Program
-from grundy.core.table import NO_POSITION
 from grundy.core.values import Quantity
+from grundy.engines.table import NO_POSITION
 from grundy.patterns.lines import Line, fit_line
 
 _MOST_EARLY = 3
@@ -37,7 +37,8 @@ class Pairs(NamedTuple):
         early = "".join(f"\n    if a == {a} and b == {b}:\n        return 0" for a, b in self.early)
         if self.lines is None:
             return f"\ndef {name}(a, b):{early}\n    return 1\n"
-        return f"""{self.lines[0].function(f"{name}_first")}{self.lines[1].function(f"{name}_second")}
+        first, second = self.lines
+        return f"""{first.function(f"{name}_first")}{second.function(f"{name}_second")}
 def {name}(a, b):{early}
     low = 0
     high = b + 8

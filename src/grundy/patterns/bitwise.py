@@ -9,8 +9,8 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from grundy.core.law import Law, Program
-from grundy.core.table import NO_POSITION
 from grundy.core.values import Quantity
+from grundy.engines.table import NO_POSITION
 from grundy.patterns.words import COORDINATES, affine, listing
 
 _OPERATIONS = {"XOR": (operator.xor, "^"), "OR": (operator.or_, "|"), "AND": (operator.and_, "&")}
@@ -59,18 +59,30 @@ _FINISHES: dict[Quantity, list[Finish]] = {
     "values": [
         Finish("g = {}", lambda x: x, "x"),
         Finish("g = the trailing ones of {}", _trailing_ones, "trailing_ones(x)"),
-        Finish("g = the trailing zeros of {}", lambda x: _trailing_ones(x - 1) * (x > 0), "trailing_ones(x - 1)"),
+        Finish(
+            "g = the trailing zeros of {}",
+            lambda x: _trailing_ones(x - 1) * (x > 0),
+            "trailing_ones(x - 1)",
+        ),
         Finish("g = the lowest set bit of {}", lambda x: x & -x, "x & -x"),
         Finish("g = the lowest clear bit of {}", lambda x: ~x & x + 1, "~x & x + 1"),
-        Finish("g = 1 + the trailing ones of {}", lambda x: _trailing_ones(x) + 1, "trailing_ones(x) + 1"),
+        Finish(
+            "g = 1 + the trailing ones of {}",
+            lambda x: _trailing_ones(x) + 1,
+            "trailing_ones(x) + 1",
+        ),
     ],
     "outcomes": [
         Finish("P iff {} is 0", lambda x: (x != 0) * 1, "x != 0"),
         Finish("P iff {} is even", lambda x: x & 1, "x & 1"),
         Finish("P iff {} is odd", lambda x: ~x & 1, "~x & 1"),
-        Finish("P iff {} has an even number of trailing ones", lambda x: _trailing_ones(x) & 1, "trailing_ones(x) & 1"),
+        Finish(
+            "P iff {} has an even number of trailing ones",
+            lambda x: _trailing_ones(x) & 1,
+            "trailing_ones(x) & 1",
+        ),
     ],
-}  # fmt: skip
+}
 
 
 class Domain(NamedTuple):
@@ -88,7 +100,7 @@ class Domain(NamedTuple):
 def find_bitwise(cells: Any, of: Quantity) -> Law | None:
     if not 2 <= cells.ndim <= 4:
         return None
-    everywhere = np.array(np.nonzero(cells != NO_POSITION))
+    everywhere: Any = np.array(np.nonzero(cells != NO_POSITION))
     tried = set()
     for increasing, least in product((False, True), (0, 1)):
         domain = Domain(least, increasing)
@@ -125,7 +137,8 @@ def _candidates(
     axes = range(len(places))
     bases = [(axis, None) for axis in axes] + [(b, a) for a, b in combinations(axes, 2)]
     variants = [
-        [Term(*base, shift) for shift in _SHIFTS] + [Term(*base, halved=True)] for base in bases
+        [Term(axis, other, shift) for shift in _SHIFTS] + [Term(axis, other, halved=True)]
+        for axis, other in bases
     ]
     variants = [[term for term in terms if term.at(places).min() >= 0] for terms in variants]
     values = [

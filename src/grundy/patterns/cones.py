@@ -6,8 +6,8 @@ from typing import Any
 import numpy as np
 
 from grundy.core.law import P_CELL, Law, Program
-from grundy.core.table import NO_POSITION
 from grundy.core.values import Quantity
+from grundy.engines.table import NO_POSITION
 from grundy.patterns.linear import Linear, fit_strips, say_strips, with_strips
 from grundy.patterns.lines import Line, fit_line
 from grundy.patterns.words import say
@@ -36,8 +36,8 @@ def find_cones(cells: Any, of: Quantity) -> Law | None:
     if not usual:
         return None
     levels = max(usual, key=len)
-    ks, changes = zip(*rows_like[levels], strict=True)
-    fitted = [fit_line(list(ks), list(heights)) for heights in zip(*changes, strict=True)]
+    ks, ends = zip(*rows_like[levels], strict=True)
+    fitted = [fit_line(list(ks), list(heights)) for heights in zip(*ends, strict=True)]
     lines = [line for line in fitted if line is not None]
     if len(lines) < len(fitted):
         return None

@@ -34,7 +34,7 @@ class Polynomial:
         self.divisor = lcm(*(part.denominator for part in solution))
         self.coefficients = [int(part * self.divisor) for part in solution]
 
-    def rises_for_ever(self, start: int) -> bool:
+    def keeps_rising(self, start: int) -> bool:
         """True if no difference of any order is negative at `start`."""
         differences = [
             sum(
@@ -107,7 +107,8 @@ class Recurrent:
             terms.append(mixed if self.weights else terms[-1] ** 2)
         return terms[k]
 
-    def grows_exponentially(self) -> bool:
+    def keeps_rising(self, start: int) -> bool:
+        """True if it does so exponentially, far past what a program is asked."""
         for k in range(1, _MOST_TERMS):
             if self.term(k) <= self.term(k - 1):
                 return False
@@ -211,14 +212,9 @@ def _stays_in_order(growth: Growth) -> bool:
 
 def _fit_strand(terms: list[int], fitted: int) -> Strand | None:
     for strand in _candidates(terms[: min(fitted, len(terms) - 1, 9)]):
-        if all(strand.term(k) == term for k, term in enumerate(terms)):
-            polynomial = isinstance(strand, Polynomial)
-            if (
-                strand.rises_for_ever(len(terms) - 1)
-                if polynomial
-                else strand.grows_exponentially()
-            ):  # type: ignore[union-attr]
-                return strand
+        fits = all(strand.term(k) == term for k, term in enumerate(terms))
+        if fits and strand.keeps_rising(len(terms) - 1):
+            return strand
     return None
 
 

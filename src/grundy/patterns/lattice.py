@@ -5,8 +5,8 @@ from typing import Any
 import numpy as np
 
 from grundy.core.law import P_CELL, Law, Program
-from grundy.core.table import NO_POSITION
 from grundy.core.values import Quantity
+from grundy.engines.table import NO_POSITION
 from grundy.patterns.words import COORDINATES, listing, say
 
 _MOST_FULL_CHECKS = 8
@@ -80,7 +80,8 @@ class Lattice(Law):
             text = f"P iff {residues} is {' or '.join(losing)}" if losing else "always N"
         else:
             rows = core.reshape(len(core), -1)
-            text = f"by {residues}, g is {' / '.join(' '.join(say(c, of) for c in row) for row in rows)}"
+            cells = " / ".join(" ".join(say(cell, of) for cell in row) for row in rows)
+            text = f"by {residues}, g is {cells}"
         return f"for {floors}: {text}; the edges have the same periods" if floors else text
 
     def program(self) -> Program:

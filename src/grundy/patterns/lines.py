@@ -52,8 +52,8 @@ class Line(NamedTuple):
     def function(self, name: str) -> str:
         """Code that is exact for k up to 2^64, with no product above 2^127."""
         if not self.sign:
-            top = f"{self.whole} * k + {self.nudge}"
-            return f"\ndef {name}(k):\n    return ({top}) // {self.divisor} + {self.constant}\n"
+            rise = f"{self.whole} * k + {self.nudge}"
+            return f"\ndef {name}(k):\n    return ({rise}) // {self.divisor} + {self.constant}\n"
         top, bottom = self.convergent(1 << 65)
         whole, top = divmod(top, bottom)
         return f"""

@@ -7,9 +7,9 @@ import numpy as np
 
 from grundy.core.law import P_CELL, Law, Program
 from grundy.core.period import Period
-from grundy.core.table import NO_POSITION
 from grundy.core.values import Quantity
 from grundy.engines.periods import repeating_tail
+from grundy.engines.table import NO_POSITION
 from grundy.patterns.words import affine, listing, say
 
 _LONGEST_SHOWN = 64
@@ -56,7 +56,8 @@ class Periodic(Law):
             [period.saltus] * period.length if period.length <= _LONGEST_SHOWN else None,
             of,
         ) or (
-            f"g(n + {period.length}) = {affine((1, 'g(n)'), (period.saltus, ''))} for n ≥ {period.preperiod}"
+            f"g(n + {period.length}) = {affine((1, 'g(n)'), (period.saltus, ''))} for n ≥ "
+            f"{period.preperiod}"
         )
 
     def program(self) -> Program:
@@ -117,7 +118,8 @@ def _one_period(firsts: list[int], slopes: list[int], of: Quantity) -> str:
     if length == 1:
         return f"g(n) = {affine((slopes[0], 'n'), (firsts[0], ''))}"
     if length > 8 and len(set(slopes)) == 1:
-        return f"g({length}k + r) = {affine((slopes[0], 'k'))} + ({listing(firsts)}) for r = 0..{length - 1}"
+        rise = affine((slopes[0], "k"))
+        return f"g({length}k + r) = {rise} + ({listing(firsts)}) for r = 0..{length - 1}"
     return listing(
         f"g({affine((length, 'k'), (residue, ''))}) = {affine((slope, 'k'), (first, ''))}"
         for residue, (first, slope) in enumerate(zip(firsts, slopes, strict=True))

@@ -18,7 +18,7 @@ def find_sparse(cells: Any, of: Quantity) -> Law | None:
     if of != "outcomes" or cells.max() > N_CELL or len(losing) > 4 * len(cells) ** 0.5:
         return None
     growth = fit_growth(losing.tolist(), len(cells) // 4, len(cells))
-    return growth and Sparse(growth)
+    return None if growth is None else Sparse(growth)
 
 
 class Sparse(Law):

@@ -2,16 +2,18 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Callable, Iterator
 from functools import cached_property
+from itertools import islice
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from grundy.core.budget import SECOND, Budget
 from grundy.core.errors import BadInput, LimitMet, OutOfReach
 from grundy.core.game import Game
 from grundy.core.method import Method
-from grundy.core.table import Shape
 from grundy.core.values import Quantity
+from grundy.engines.table import Shape
 from grundy.engines.table_methods import LawMethod, PeriodMethod, TableMethod
 from grundy.questions.explorer import FULL, QUICK, Explorer
 from grundy.questions.sizes import Box, show_shape
@@ -22,6 +24,8 @@ if TYPE_CHECKING:
 # What a value may cost where a theorem has already told who wins.
 _OPTIONAL = 3 * SECOND
 _LONGEST_PLAIN_SEARCH = 2 * SECOND
+_NEVER_STALLS = 10**7
+_PROBED = 200
 
 
 class Request(NamedTuple):
@@ -67,7 +71,8 @@ class Analyst:
                     if method.knows_values or of == "outcomes" or (alone and value == 0):
                         return method
                     outcome = method
-            if outcome is None or self.game.sparse or self.game.tabulator(self.budget):
+            searchable = self.game.sparse and self.game.is_small(position)
+            if outcome is None or searchable or self.game.tabulator(self.budget):
                 for attempt in self.attempts(position, of, alone, optional=outcome is not None):
                     if (found := attempt()) is not None:
                         return found
@@ -92,7 +97,8 @@ class Analyst:
         longest = _OPTIONAL if optional else FULL
         if goal is not None and of in self.explorers:
             yield lambda: self.by_table(goal, of, 0)
-        if searches:
+        quickly = searches and (goal is None or not self.stalls(position))
+        if quickly:
             whole = None if goal is None and not optional else _OPTIONAL if goal is None else QUICK
             yield lambda: self.by_search(position, of, whole)
         if goal is None:
@@ -103,7 +109,7 @@ class Analyst:
                 yield lambda: self.by_table(goal, of, longest)
         if optional:
             return
-        if searches:
+        if quickly:
             yield lambda: self.by_search(position, of, 2 * QUICK)
         yield lambda: self.by_law(position, of, alone)
         yield lambda: self.by_table(goal, of, FULL)
@@ -118,6 +124,20 @@ class Analyst:
         if not self.table_is_sound or len(numbers) != count or set(map(type, numbers)) != {int}:
             return None
         return tuple(number + 1 for number in numbers)
+
+    def stalls(self, position: Any) -> bool:
+        """Whether a huge position is slow to give even its first options."""
+        if math.prod(self.goal(position) or ()) < _NEVER_STALLS:
+            return False
+        try:
+            list(islice(self.game.options_within(position, _PROBED * 20), _PROBED))
+        except LimitMet:
+            raise
+        except OutOfReach:
+            return True
+        except BadInput:
+            pass  # a search that gets that far will say so
+        return False
 
     def affordable(self, goal: Shape, of: Quantity, allowance: float) -> bool:
         table = self.explorer(of).table

@@ -12,8 +12,8 @@ from grundy.core.budget import SECOND, Budget
 from grundy.core.errors import BadInput, LimitMet, OutOfReach
 from grundy.core.game import Game
 from grundy.core.law import D_CELL
-from grundy.core.table import INFINITE_DRAW, NO_POSITION, Proof, Shape, Table, cell_for
 from grundy.core.values import Quantity
+from grundy.engines.table import INFINITE_DRAW, NO_POSITION, Proof, Shape, Table, cell_for
 from grundy.questions.sizes import Box, show_box
 
 if TYPE_CHECKING:

@@ -9,36 +9,44 @@ from typing import Any
 
 from grundy.core.errors import BadInput, LimitMet, OutOfReach
 from grundy.core.options import Step
-from grundy.core.table import Shape
 from grundy.core.values import INSTANT_WIN, POSITIVE
+from grundy.engines.table import Shape
 from grundy.engines.table_methods import LawMethod
 
 _OPTIONS_AT_THE_POSITION = 3000
 _OPTIONS_ON_THE_WAY = 300
-_STOPS_ON_THE_WAY = 24
-_VALUES_SOUGHT = 8
+_STOPS_ON_THE_WAY = 16
+_VALUES_SOUGHT = 4
 
 
-def law_survives(method: LawMethod, position: Any, shape: Shape) -> bool:
+class _Trial(LawMethod):
+    def heaps_with(self, value: int, span: range) -> Iterator[int]:
+        """Only whether there is such a heap matters here, so any heap stands for it."""
+        return iter(
+            span[: bool(self.count_with(value, span))]
+            if span[1000:]
+            else super().heaps_with(value, span)
+        )
+
+
+def law_survives(fitted: LawMethod, position: Any, shape: Shape) -> bool:
     """False if the law fails at the position, or on the way there from a table of this shape."""
-    usual = method.patience
-    try:
-        method.patience = _OPTIONS_AT_THE_POSITION
-        if _holds_at(method, position) is False:
-            return False
-        method.patience = _OPTIONS_ON_THE_WAY
-        undecided = 0
-        for stop in _stops(position, shape):
-            try:
-                holds = _holds_at(method, stop) if method.game.exists(stop) else True
-            except BadInput:
-                continue  # the rule was never asked about this position
-            undecided += holds is None
-            if holds is False or undecided > 2:
-                return holds is None
-        return True
-    finally:
-        method.patience = usual
+    method = _Trial(fitted.game, fitted.budget, fitted.law, fitted.of, fitted.checked)
+    method.patience = _OPTIONS_AT_THE_POSITION
+    if _holds_at(method, position) is False:
+        return False
+    method.patience = _OPTIONS_ON_THE_WAY
+    undecided = 0
+    for stop in _stops(position, shape):
+        method.budget.check()
+        try:
+            holds = _holds_at(method, stop) if method.game.exists(stop) else True
+        except BadInput:
+            continue  # the rule was never asked about this position
+        undecided += holds is None
+        if holds is False or undecided > 2:
+            return holds is None
+    return True
 
 
 def _stops(position: Any, shape: Shape) -> Iterator[Any]:

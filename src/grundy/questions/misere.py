@@ -8,6 +8,7 @@ from grundy.core.game import Game
 from grundy.core.method import Method
 from grundy.core.options import WIN, Option, Parts, Split, Step, expand, parts_of, unlabel
 from grundy.core.values import Value
+from grundy.engines.stalling import within_lines
 
 Component = tuple[Game, Any]
 
@@ -75,6 +76,10 @@ class Misere(Game):
             yield option
         if ended:
             yield Split()
+
+    def options_within(self, position: Any, patience: int | None) -> Iterator[Option]:
+        options = self.options(position)
+        return options if patience is None else within_lines(options, 100 * patience)
 
     def lone_options(self, position: Any) -> Iterator[Option]:
         game = self.game

@@ -13,8 +13,8 @@ from grundy.core.integers import natural
 from grundy.core.law import OUTCOME_LETTERS, P_CELL, Law
 from grundy.core.period import Period
 from grundy.core.summary import Summary
-from grundy.core.table import NO_POSITION, Shape
 from grundy.core.values import Certainty, Quantity, check_quantity
+from grundy.engines.table import NO_POSITION, Shape
 from grundy.engines.table_methods import LawMethod
 from grundy.patterns.finders import find_laws
 from grundy.patterns.periodic import Periodic, least_period
@@ -61,7 +61,8 @@ class Pattern(Summary):
         ]
         if len(numbers) != count:
             raise BadInput(f"the pattern has {count} coordinates, not {len(numbers)}")
-        cell = self._law and self._law.at(tuple(numbers) if count > 1 else numbers[0])
+        place = tuple(numbers) if count > 1 else numbers[0]
+        cell = None if self._law is None else self._law.at(place)
         if cell is None or cell < 0:
             return None
         return OUTCOME_LETTERS[cell] if self.of == "outcomes" else cell
@@ -239,10 +240,22 @@ def _with_law(
     laws: list[Law], of: Quantity, certainty: Certainty, method: str, checked_to: Any
 ) -> Pattern:
     law, period = laws[0], laws[0].period
-    numbers = (period.preperiod, period.length, period.saltus) if period else (None, None, None)
+    start, length, saltus = (
+        (period.preperiod, period.length, period.saltus) if period else [None] * 3
+    )
     others = tuple(other.formula(of) for other in laws[1:])
     return Pattern(
-        of, law.kind, certainty, method, checked_to, law.formula(of), *numbers, others, _law=law
+        of,
+        law.kind,
+        certainty,
+        method,
+        checked_to,
+        law.formula(of),
+        start,
+        length,
+        saltus,
+        others,
+        _law=law,
     )
 
 

@@ -16,6 +16,7 @@ from grundy.core.values import (
     add_values,
     check_quantity,
     outcome_of,
+    sum_of,
 )
 from grundy.questions.analyst import Analyst, Request
 from grundy.questions.sizes import Size, as_box
@@ -130,11 +131,11 @@ def _normal_verdict(groups: list[Group]) -> Verdict:
     total, others = 0, list[Value]()
     for group in groups:
         try:
-            total = reduce(xor, group.values, total)  # type: ignore[arg-type]
+            total = reduce(xor, group.values, total)
         except TypeError:
             total = reduce(xor, (v for v in group.values if isinstance(v, int)), total)
             others += [value for value in group.values if not isinstance(value, int)]
-    whole = reduce(add_values, others, total)
+    whole = sum_of([total, *others])
     if whole is POSITIVE and (total or len(others) > 1):
         group = next(group for group in groups if POSITIVE in group.values)
         raise OutOfReach(
@@ -147,7 +148,7 @@ def _normal_verdict(groups: list[Group]) -> Verdict:
             return add_values(whole, value)
         remaining = list(others)
         remaining.remove(value)
-        return reduce(add_values, remaining, total)
+        return sum_of([total, *remaining])
 
     # A law of outcomes gives no value, not even the 0 of a P-position.
     guessed = any(

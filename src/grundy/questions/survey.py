@@ -162,7 +162,8 @@ def run_on_cluster(task: Task, address: str, budget: Budget, games: list[str]) -
         client = distributed.Client(address, timeout=10, set_as_default=False)
     except (OSError, ValueError) as error:
         raise BadInput(
-            f"no Dask scheduler answers at {address} ({error!s:.80}); start one with `dask scheduler`"
+            f"no Dask scheduler answers at {address} ({error!s:.80}); start one with `dask "
+            f"scheduler`"
         ) from None
     with client:
         if not client.nthreads():

@@ -12,8 +12,8 @@ from grundy.core.errors import BadInput, LimitMet, OutOfReach
 from grundy.core.game import Game
 from grundy.core.integers import brief, length
 from grundy.core.period import Period
-from grundy.core.table import NO_POSITION, cell_for
 from grundy.core.values import Quantity, check_quantity
+from grundy.engines.table import NO_POSITION, cell_for
 from grundy.questions.analyst import Analyst, Request
 from grundy.questions.explorer import QUICK, Explorer, Folder, as_outcomes
 from grundy.questions.misere import Misere
@@ -23,7 +23,7 @@ _CHUNK = 1 << 20
 
 
 class Tabulation(NamedTuple):
-    """`cells` covers `box`, or else the list `positions`. Negative cells are as in `core.table`."""
+    """`cells` covers `box`, or else the list `positions`. A negative cell has no value."""
 
     game: Game
     of: Quantity
@@ -101,7 +101,7 @@ def short_period(game: Game, budget: Budget) -> Period | None:
     """The game's period, if it is known or can be proved in an instant."""
     law = game.law()
     if law is not None or not game.provable:
-        return law and law.period
+        return None if law is None else law.period
     explorer = Explorer(game, budget, "values", None)
     explorer.explore(QUICK // 8)
     return explorer.proof and explorer.proof.period

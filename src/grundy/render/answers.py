@@ -160,7 +160,8 @@ def pattern_lines(pattern: Pattern) -> Iterator[str]:
             yield f"largest value: {pattern.largest_value}"
         shown = pattern.p_positions or ()
         more = ", ..." * ((pattern.p_position_count or 0) > len(shown))
-        yield f"P-positions so far ({pattern.p_position_count:,}): {', '.join(map(_place, shown))}{more}"
+        places = ", ".join(map(_place, shown))
+        yield f"P-positions so far ({pattern.p_position_count:,}): {places}{more}"
         if pattern.outcomes is not None:
             yield from ("", *pattern_lines(pattern.outcomes))
         return

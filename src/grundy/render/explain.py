@@ -40,7 +40,8 @@ def _paragraphs(solution: Solution) -> Iterator[str]:
             yield from argue(solution, numbers, move)
     if solution.certainty == "conjectured":
         yield (
-            "\nThis is a conjecture. The law fits the whole table and passed the tests made against "
+            "\nThis is a conjecture. The law fits the whole table and passed the tests made "
+            "against "
             "the rule further out, but nothing proves that it holds for ever."
         )
 
@@ -70,11 +71,13 @@ def _component(part: Working) -> str:
     if reason := method.reason(part.position):
         return f"{claim}: {reason} ({method.name})."
     if part.options is None:
-        return f"{claim}, {'the mex of the values of its options' if known else 'by its options'} ({method.name})."
+        how = "the mex of the values of its options" if known else "by its options"
+        return f"{claim}, {how} ({method.name})."
     if not part.options:
         return f"{claim}: it has no move."
     listed = ", ".join(
-        f"{' + '.join(map(part.game.show, parts)) or 'nothing':.60} [{_say(worth) if known else outcome_of(worth)}]"
+        f"{' + '.join(map(part.game.show, parts)) or 'nothing':.60} "
+        f"[{_say(worth) if known else outcome_of(worth)}]"
         for parts, worth in part.options
     )
     if not known:

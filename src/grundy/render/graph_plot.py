@@ -87,10 +87,13 @@ def draw_graph(figure: Any, nodes: list[Node]) -> None:
             wins, drop = nodes[follower].outcome == "P", places[number][1] - places[follower][1]
             back = number in nodes[follower].followers
             arrow = {
-                "arrowstyle": "-|>", "color": "black" if wins else "#aaaaaa", "linewidth": 1.5 if wins else 0.7,
-                "patchA": boxes[number].get_bbox_patch(), "patchB": boxes[follower].get_bbox_patch(),
+                "arrowstyle": "-|>",
+                "color": "black" if wins else "#aaaaaa",
+                "linewidth": 1.5 if wins else 0.7,
+                "patchA": boxes[number].get_bbox_patch(),
+                "patchB": boxes[follower].get_bbox_patch(),
                 "connectionstyle": f"arc3,rad={0 if drop == 1 and not back else 0.3}",
-            }  # fmt: skip
+            }
             axes.annotate(
                 "", places[follower], places[number], arrowprops=arrow, zorder=4 if wins else 3.5
             )

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import io
 import warnings
+from itertools import pairwise
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -112,16 +113,19 @@ def _against_size(axes: Any, table: Tabulation, heaps: range) -> None:
         min(top + 1, _DENSITY_ROWS),
         np.linspace(0, len(cells), _DENSITY_COLUMNS + 1).astype(int),
     )
-    columns = [
-        cells[start:stop].astype(np.int64) for start, stop in zip(edges, edges[1:], strict=False)
-    ]
+    columns = [cells[start:stop].astype(np.int64) for start, stop in pairwise(edges)]
     density = np.array(
         [np.bincount(c[c >= 0] * rows // (top + 1), minlength=rows) for c in columns]
     ).T
     image = axes.imshow(
-        np.ma.masked_equal(density, 0), cmap="viridis_r", norm="log", origin="lower", aspect="auto",
-        interpolation="nearest", extent=(heaps.start, heaps.stop, -0.5, top + 0.5),
-    )  # fmt: skip
+        np.ma.masked_equal(density, 0),
+        cmap="viridis_r",
+        norm="log",
+        origin="lower",
+        aspect="auto",
+        interpolation="nearest",
+        extent=(heaps.start, heaps.stop, -0.5, top + 0.5),
+    )
     axes.figure.colorbar(image, label="heaps with this value", pad=0.01)
     losing = [
         heaps.start + edge
@@ -177,9 +181,15 @@ def _heat_map(axes: Any, table: Tabulation, rows: range, columns: range) -> None
     extent = columns.start - 0.5, columns.stop - 0.5, rows.start - 0.5, rows.stop - 0.5
     square = side <= 4 * min(len(rows), len(columns))
     image = axes.imshow(
-        np.ma.masked_less(cells, 0), cmap="Blues", origin="lower", extent=extent, interpolation="nearest",
-        aspect="equal" if square else "auto", vmin=0, vmax=max(1, int(cells.max())) * (1.3 if table.of == "values" else 3),
-    )  # fmt: skip
+        np.ma.masked_less(cells, 0),
+        cmap="Blues",
+        origin="lower",
+        extent=extent,
+        interpolation="nearest",
+        aspect="equal" if square else "auto",
+        vmin=0,
+        vmax=max(1, int(cells.max())) * (1.3 if table.of == "values" else 3),
+    )
     axes.set(xlabel="second coordinate", ylabel="first coordinate")
     if table.of == "values":
         axes.figure.colorbar(image, label="Grundy value", shrink=0.8).ax.set_ylim(
@@ -190,9 +200,15 @@ def _heat_map(axes: Any, table: Tabulation, rows: range, columns: range) -> None
         row, column = np.nonzero(cells == cell)
         if len(row):
             axes.scatter(
-                column + columns.start, row + rows.start, min(200, max(1.5, (250 / side) ** 2)), colour,
-                marker=marker, linewidths=0, label=label, rasterized=len(row) > _MOST_DOTS,
-            )  # fmt: skip
+                column + columns.start,
+                row + rows.start,
+                min(200, max(1.5, (250 / side) ** 2)),
+                colour,
+                marker=marker,
+                linewidths=0,
+                label=label,
+                rasterized=len(row) > _MOST_DOTS,
+            )
     if side <= _MOST_LABELLED_CELLS and table.of == "values":
         for (row, column), cell in np.ndenumerate(cells):
             dark = cell == 0 or cell > 0.75 * cells.max()

@@ -104,16 +104,14 @@ class Workers:
             worker.pipe.send((route, query))
             while not worker.pipe.poll():
                 if time.monotonic() > deadline or await abandoned():
-                    return 422, {
-                        "error": f"this takes more than the page's {limit:g} s; use the command line"
-                    }
+                    return 422, {"error": f"this takes more than {limit:g} s; use the command line"}
                 await asyncio.sleep(0.01)
             reply: Reply = worker.pipe.recv()
             reusable = reply[0] != 422 and len(self.idle) < _KEPT_IDLE
             return reply
         except (EOFError, OSError):
             return 422, {
-                "error": "the work stopped, probably at the page's memory limit; use the command line"
+                "error": "the work stopped, probably at the memory limit; use the command line"
             }
         finally:
             self.busy.discard(worker)

@@ -220,7 +220,7 @@ def search(
             fuel -= 1
             if not fuel & 31:
                 counters[DEPTH] = depth
-                if fuel <= 0 or observe(stop, 0):
+                if fuel < 0 or observe(stop, 0):
                     publish(stop, 0, 1)
                     return RUNNING
                 # Another thread may have answered a question that this one is deep inside.

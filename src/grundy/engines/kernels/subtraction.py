@@ -30,7 +30,7 @@ def tabulate(
     """
     stamps, counts, full, bounds = state
     divisor_starts, divisors = divisor_lists
-    size, usable, used = len(counts), np.searchsorted(listed, start), 0
+    size, usable, used = len(counts), int(np.searchsorted(listed, start)), 0
     for heap in range(start, stop):
         while usable < len(listed) and listed[usable] <= heap:
             usable += 1
@@ -86,7 +86,10 @@ def _mark_sums(wins: Array, start: int, stop: int, outer: Array, inner: Array) -
     marked = 0
     for first in outer:
         if len(inner) > 8 * len(outer):
-            low, high = np.searchsorted(inner, start - first), np.searchsorted(inner, stop - first)
+            low, high = (
+                int(np.searchsorted(inner, start - first)),
+                int(np.searchsorted(inner, stop - first)),
+            )
         while low and peek(inner, low - 1) >= start - first:
             low -= 1
         while high and peek(inner, high - 1) >= stop - first:

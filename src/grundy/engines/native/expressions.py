@@ -13,7 +13,7 @@ from llvmlite import ir
 from grundy.core.options import Labelled, Split
 from grundy.engines.native import routines
 from grundy.engines.native.machine import I64, Machine
-from grundy.engines.native.source import Unsupported
+from grundy.engines.native.source import Unsupported, nested
 from grundy.engines.native.values import (
     Buffer,
     Compound,
@@ -102,7 +102,9 @@ class Expressions:
                 return Compound("list", tuple(map(self.value, items)))
             case ast.Set(items) if all(isinstance(item, ast.Constant) for item in items):
                 # Python's own constant has the order that Python would loop in.
-                for constant in self.function.__code__.co_consts:
+                for constant in (
+                    c for code in nested(self.function.__code__) for c in code.co_consts
+                ):
                     if type(constant) is frozenset and constant == ast.literal_eval(node):
                         return Static(constant)
             case ast.JoinedStr(pieces):

@@ -60,14 +60,14 @@ def _definition(text: str, code: CodeType) -> ast.FunctionDef | ast.Lambda | Non
 def _compiles_to(body: list[ast.stmt], code: CodeType) -> bool:
     flags = code.co_flags & _FUTURE_FLAGS
     compiled = compile(ast.Module(body, []), code.co_filename, "exec", flags, dont_inherit=True)
-    return code in _nested(compiled)
+    return code in nested(compiled)
 
 
-def _nested(code: CodeType) -> Iterator[CodeType]:
+def nested(code: CodeType) -> Iterator[CodeType]:
     yield code
     for constant in code.co_consts:
         if isinstance(constant, CodeType):
-            yield from _nested(constant)
+            yield from nested(constant)
 
 
 def appends_as_yields(body: list[ast.stmt]) -> list[ast.stmt] | None:

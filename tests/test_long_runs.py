@@ -1,0 +1,167 @@
+"""Checkpoints and surveys."""
+
+import json
+import random
+import resource
+import shutil
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+import pytest
+from published import PERIODS
+
+import grundy
+from grundy.engines.checkpoint import Checkpoint
+from grundy.engines.code_table import CodeTable
+
+GRUNDY = [sys.executable, "-m", "grundy"]
+
+
+def contents(folder):
+    return {path.name: path.read_bytes() for path in Path(folder).iterdir()}
+
+
+def wait_for(condition):
+    deadline = time.monotonic() + 200
+    while not condition():
+        assert time.monotonic() < deadline
+        time.sleep(0.02)
+
+
+@pytest.mark.parametrize(
+    ("name", "sizes"),
+    [
+        ("0.6", (300, 40_000)),
+        ("0.f6", (200, 2500)),
+        ("take:1..n//3", (900, 30_000)),
+        ("treblecross", (99, 400)),
+        ("wythoff", ("9,20", "25,12")),
+    ],
+)
+def test_resuming_gives_the_same_bytes(cli, write, name, sizes):
+    for size in *sizes, sizes[0]:
+        assert cli(f"table {name} {size} --checkpoint saved") == cli(f"table {name} {size}")
+
+
+def test_the_stored_format_still_opens(tmp_path, monkeypatch):
+    expected = grundy.table(grundy.game("0.6"), 500)
+    shutil.copytree(Path(__file__).parent / "checkpoint_v1", tmp_path / "saved")
+    monkeypatch.delattr(CodeTable, "fill")
+    assert (
+        grundy.table(grundy.game("officers"), 500, checkpoint=tmp_path / "saved") == expected
+    ).all()
+
+
+def test_any_damage_is_noticed_and_mended(cli, write):
+    line, chance = "table 0.6 300 --checkpoint saved", random.Random(0)
+    expected = cli(line).out
+    for attempt in range(40):
+        path = Path("saved", "checkpoint.json" if attempt % 4 == 0 else "cells.bin")
+        data = bytearray(path.read_bytes())
+        data[chance.randrange(len(data) - 1)] ^= 0x80
+        path.write_bytes(data[: -chance.randint(1, 9)] if attempt % 3 == 0 else data)
+        result = cli(line)
+        assert (result.status, result.out) == (0, expected) and "damaged" in result.err
+
+
+def test_foreign_and_busy_checkpoints_are_left_alone(cli, write):
+    rule = "STEP = {}\ndef f(n):\n    return [n - STEP] * (n >= STEP)\n"
+    assert cli(f"table {write('r.py', rule.format(1))}:f 50 --checkpoint saved").status == 0
+    assert (
+        cli(
+            f"table {write('r.py', '# moved' + chr(10) + rule.format(1))}:f 60 --checkpoint saved"
+        ).status
+        == 0
+    )
+    before = contents("saved")
+    for game in "kayles", write("r.py", rule.format(2)) + ":f":
+        result = cli(f"table {game} 50 --checkpoint saved")
+        assert result.status == 2 and "belongs to" in result.err and contents("saved") == before
+    holder = Checkpoint(Path("busy"), "", "values " + grundy.game("0.6").fingerprint())
+    assert "another process" in cli("table 0.6 50 --checkpoint busy").err
+    holder.close()
+
+
+def test_a_kill_and_a_full_disk(cli, write):
+    command, saved = (
+        [*GRUNDY, "table", "0.6", "1e8", "--checkpoint", "saved"],
+        Path("saved/cells.bin"),
+    )
+
+    def fill_disk():
+        resource.setrlimit(resource.RLIMIT_FSIZE, (30_000, 30_000))
+
+    expected = cli("table 0.6 300000")
+    full = subprocess.run(
+        [*command[:5], "300000", *command[6:]], capture_output=True, text=True, preexec_fn=fill_disk
+    )
+    assert full.stdout == expected.out and "can't save" in full.stderr
+    with subprocess.Popen(command, stdout=subprocess.DEVNULL) as killed:
+        wait_for(lambda: saved.stat().st_size > 100_000)
+        killed.kill()
+    assert cli("table 0.6 300000 --checkpoint saved").out == expected.out
+
+
+def lines_of(path):
+    return [json.loads(line) for line in Path(path).read_text().splitlines()]
+
+
+def assert_published(lines):
+    known = [
+        line for line in lines if line["game"] in PERIODS and line.get("certainty") == "proved"
+    ]
+    assert len(known) >= 10
+    assert all((line["preperiod"], line["period"], 0) == PERIODS[line["game"]] for line in known)
+
+
+def test_a_survey_keeps_one_line_a_game(cli, write):
+    assert cli("survey 0.1? --upto 50 -o s.jsonl --json --workers 1").json["games"] == 8
+    with Path("s.jsonl").open("a") as file:
+        file.write('{"game": "0.2')
+    assert cli("survey 0.?? --upto 400 -o s.jsonl --json").json["skipped"] == 0
+    assert cli("survey 0.?? --upto 400 -o s.jsonl --json").json["skipped"] == 64
+    assert len(lines_of("s.jsonl")) == 64
+    assert_published(lines_of("s.jsonl"))
+    assert cli(f"survey 0.1? --upto 9 -o {write('notes.txt', 'mine')}").status == 2
+
+
+def test_one_failure_does_not_stop_a_survey(cli, write):
+    write("r.py", "import os\ndef f(n):\n    os._exit(1)\n")
+    summary = cli(
+        f"survey @{write('g.txt', 'kayls' + chr(10) + 'r.py:f' + chr(10) + '0.77')} --upto 400 -o s.jsonl --json --workers 1"
+    ).json
+    assert (summary["proved"], summary["failed"]) == (1, 2)
+
+
+def test_a_cluster_survey_survives_a_killed_worker(write):
+    def start(module, *arguments):
+        local = ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"]
+        command = [sys.executable, "-m", f"distributed.cli.{module}", *arguments, *local]
+        started.append(subprocess.Popen(command, stderr=subprocess.DEVNULL))
+
+    started, address_file, output = [], Path("scheduler.json"), Path("s.jsonl")
+    try:
+        start("dask_scheduler", "--port", "0", "--scheduler-file", address_file)
+        wait_for(lambda: address_file.exists() and address_file.read_text().endswith("}"))
+        address = json.loads(address_file.read_text())["address"]
+        for _ in range(2):
+            start("dask_worker", address, "--nthreads", "1", "--no-nanny")
+        started.append(
+            subprocess.Popen(
+                [*GRUNDY, "survey", "0.??", "--upto", "1200", "-o", output, "--scheduler", address]
+            )
+        )
+        wait_for(lambda: output.exists() and output.read_text().count("\n") >= 10)
+        started[1].kill()
+        assert started[-1].wait(200) == 0
+    finally:
+        for process in started:
+            process.kill()
+            process.wait()
+    lines = lines_of(output)
+    assert sorted(line["game"] for line in lines if "error" not in line) == [
+        f"0.{n:02o}" for n in range(64)
+    ]
+    assert_published(lines)
