@@ -7,7 +7,7 @@ run: .venv/grundy-installed
 	$(BIN)/grundy solve kayles 1e18 + nim 3 4 5 --moves 3
 
 test: .venv/dev-installed
-	$(BIN)/python -m pytest -n auto --maxprocesses 4 --dist loadgroup
+	$(BIN)/python -m pytest -n auto --maxprocesses 4
 
 lint: .venv/dev-installed
 	$(BIN)/ruff check .

@@ -35,7 +35,8 @@ def test_moves_are_limited_but_counted(cli):
     "line", ["nim 3 4 5", "kayles 1e18", "take:1,3,4 1000", "wythoff 3,5", "cram 3x4"]
 )
 def test_small_questions_load_no_numpy(line):
-    code = f"import sys; from grundy.cli.app import run; run({['solve', *line.split()]}); print(list(sys.modules))"
+    code = f"import sys; from grundy.cli.app import run; run({['solve', *line.split()]})"
+    code += "; print(list(sys.modules))"
     output = subprocess.run(
         [sys.executable, "-c", code], capture_output=True, text=True, check=True
     ).stdout

@@ -29,9 +29,10 @@ def test_counts_agree_with_listing(name, by_period, monkeypatch):
         tally = Counter(reduce(xor, (values[n] for n in choice), 0) > 0 for choice in choices)
         for modulus in None, 12:
             found = grundy.count(game, heaps, span, unordered=unordered, modulus=modulus)
-            assert (found.P, found.N) == tuple(
-                tally[wins] % (modulus or 10**9) for wins in (False, True)
-            )  # noqa: SIM300
+            assert tuple(tally[wins] % (modulus or 10**9) for wins in (False, True)) == (
+                found.P,
+                found.N,
+            )
 
 
 def test_published_counts(cli):

@@ -129,9 +129,8 @@ def test_a_survey_keeps_one_line_a_game(cli, write):
 
 def test_one_failure_does_not_stop_a_survey(cli, write):
     write("r.py", "import os\ndef f(n):\n    os._exit(1)\n")
-    summary = cli(
-        f"survey @{write('g.txt', 'kayls' + chr(10) + 'r.py:f' + chr(10) + '0.77')} --upto 400 -o s.jsonl --json --workers 1"
-    ).json
+    write("g.txt", "kayls\nr.py:f\n0.77")
+    summary = cli("survey @g.txt --upto 400 -o s.jsonl --json --workers 1").json
     assert (summary["proved"], summary["failed"]) == (1, 2)
 
 

@@ -20,10 +20,6 @@ def half_nim(n):
     return half_nim(n // 2) if n % 2 else n // 2
 
 
-def no_repeat(n, last):
-    return {0: [0, 1, 2, 3], 1: [0, 0, 2, 3], 2: [0, 1, 1, 3], 3: [0, 1, 2, 2]}[last][n % 4]
-
-
 def wins(losing):
     return lambda *position: "NP"[bool(losing(*position))]
 
@@ -53,7 +49,7 @@ FORMULAS = {
     "boxes": (wins(lambda n: n & n + 1 == 0), HEAPS),
     "multiply": (wins(lambda n: any(9 * 18**k < n <= 18 ** (k + 1) for k in range(16))), HEAPS),
     "no_repeat": (
-        wins(lambda n, last: no_repeat(n, last) == 0),
+        wins(lambda n, last: n % 4 in (0, last * (last % 2))),
         [(n, last) for n in HEAPS for last in range(4)],
     ),
     "king": (wins(lambda a, b: a % 2 and b % 2), PAIRS),

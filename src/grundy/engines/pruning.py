@@ -11,7 +11,7 @@ from typing import Any
 from grundy.core.method import Method
 from grundy.core.options import Parts, Step, expand
 from grundy.core.values import INSTANT_WIN, POSITIVE, Value
-from grundy.engines.search import POSITION_OPTIONS, CycleMet, Search
+from grundy.engines.search import POSITION_OPTIONS, CycleMet, Search, without_collector
 from grundy.engines.table import WINS_AT_ONCE
 
 # A question yields the (position, value) questions that it needs, and is sent their answers.
@@ -58,7 +58,8 @@ class Pruning(Method):
     def leaves(self, parts: Parts, target: int) -> bool:
         if not self.search.loopy:
             try:
-                return self.answer(self.sum_is(parts, target))
+                with without_collector():
+                    return self.answer(self.sum_is(parts, target))
             except CycleMet:
                 pass
         return self.search.leaves(parts, target)
@@ -87,6 +88,7 @@ class Pruning(Method):
                 if question in asked:
                     raise CycleMet
                 asked.add(question)
+                self.search.depth = len(stack)
                 stack.append((question, self.position_is(*question)))
         return bool(reply)
 

@@ -1,5 +1,6 @@
 """Memoised search from a game's options alone, with an explicit stack so that depth is no limit."""
 
+import gc
 from collections.abc import Hashable, Iterable, Iterator
 from itertools import chain
 from typing import Any
@@ -17,7 +18,7 @@ from grundy.engines.table import WINS_AT_ONCE, Table
 
 # Work is counted in options, at this many nominal nanoseconds each.
 OPTION_WORK = 150
-POSITION_OPTIONS = 12
+POSITION_OPTIONS = 24
 # What a search may spend when no time limit is given.
 LONG_SEARCH = 60 * SECOND
 _OPTIONS_BETWEEN_LOOKS = 50_000
@@ -26,6 +27,18 @@ _LONG_RANGE = 20_000
 
 class CycleMet(Exception):
     """Play can return to a position, so the plain mex does not apply."""
+
+
+class without_collector:
+    """Python's cycle collector would go through a deep stack again and again, and free nothing."""
+
+    def __enter__(self) -> None:
+        self.was_enabled = gc.isenabled()
+        gc.disable()
+
+    def __exit__(self, *exception: object) -> None:
+        if self.was_enabled:
+            gc.enable()
 
 
 class Search(Method):
@@ -41,6 +54,7 @@ class Search(Method):
         # For each position on a cycle: the labels of its strong component, and its place there.
         self.cycles: dict[Any, tuple[Labels, int]] = {}
         self.splits_seen = False
+        self.depth = 0  # of the stack, when a search last stopped
         self.options_seen = 0
         self.ceiling = 0.0
         self.memory = MemoryWatch(budget, "the search")
@@ -81,7 +95,8 @@ class Search(Method):
         key = self.key(position)
         if self.recall(key) is None and key not in self.infinite:
             try:
-                self.explore(key)
+                with without_collector():
+                    self.explore(key)
             except CycleMet:
                 from grundy.engines.cycles import explore_cycles
 
@@ -195,7 +210,7 @@ class Search(Method):
         except Exception as error:
             raise self.blame(position, error) from error
         finally:
-            self.options_seen = count
+            self.options_seen, self.depth = count, len(stack)
 
     def add_range(self, seen: set[int], span: range, count: int) -> bool:
         """Add the values of a whole range at once, if they are all known."""

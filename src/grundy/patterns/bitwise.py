@@ -108,13 +108,14 @@ def find_bitwise(cells: Any, of: Quantity) -> Law | None:
         if places.shape[1] >= 64 and places.shape[1] not in tried:
             tried.add(places.shape[1])
             law = _fit(places, cells[tuple(places)], domain, of)
+            # A law that fails its test is not rescued by a narrower domain.
             if law is not None:
-                return law
+                return law if (law.evaluate(places) == cells[tuple(places)]).all() else None
     return None
 
 
 def _fit(places: Any, cells: Any, domain: Domain, of: Quantity) -> "Bitwise | None":
-    """Choose the simplest law on the quarter of the cells nearest the origin; test it on all."""
+    """The simplest law of the quarter of the cells nearest the origin."""
     nearest = np.argsort(places.max(axis=0), kind="stable")[: min(len(cells) // 4, _MOST_FITTED)]
     fit_places, fit_cells = places[:, nearest], cells[nearest]
     shuffled = np.random.default_rng(0).permutation(len(nearest))
@@ -127,7 +128,7 @@ def _fit(places: Any, cells: Any, domain: Domain, of: Quantity) -> "Bitwise | No
     for (terms, operation, finish), _ in zip(laws, range(_MOST_FULL_CHECKS), strict=False):
         law = Bitwise(len(places), terms, operation, finish, domain, ordered)
         if (law.evaluate(fit_places) == fit_cells).all():
-            return law if (law.evaluate(places) == cells).all() else None
+            return law
     return None
 
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
-from itertools import count, pairwise
+from itertools import count, pairwise, product
 from math import comb, lcm
 from typing import Protocol
 
@@ -17,6 +17,7 @@ _MOST_TERMS = 4000  # that an exponential sequence may have below 2^63
 
 class Strand(Protocol):
     unknowns: int  # how many terms fix it
+    is_closed: bool  # whether its formula gives a term without the earlier ones
 
     def term(self, k: int) -> int: ...
     def rank(self, limit: int) -> int:
@@ -27,6 +28,8 @@ class Strand(Protocol):
 
 
 class Polynomial:
+    is_closed = True
+
     def __init__(self, terms: Sequence[int]) -> None:
         self.unknowns = len(terms)
         powers = [[k**power for power in range(len(terms))] for k in range(len(terms))]
@@ -98,6 +101,8 @@ class Recurrent:
             constant,
             unknowns,
         )
+
+        self.is_closed = len(weights) < 2
 
     def term(self, k: int) -> int:
         terms = self.terms
@@ -186,11 +191,13 @@ def fit_growth(terms: list[int], fitted_below: int, size: int) -> Growth | None:
     """A law for all the terms below `size`, fixed by those below `fitted_below`."""
     fitted = sum(term < fitted_below for term in terms)
     shapes = [(e, s) for e in range(_MOST_EARLY + 1) for s in range(1, _MOST_STRANDS + 1)]
-    for early, width in sorted(shapes, key=lambda shape: shape[0] + 2 * shape[1]):
+    shapes.sort(key=lambda shape: shape[0] + 2 * shape[1])
+    # Strands that have a closed form read better than one recurrence over all the terms.
+    for closed, (early, width) in product((True, False), shapes):
         strands = []
         for first in range(early, early + width):
             strand = _fit_strand(terms[first::width], len(range(first, fitted, width)))
-            if strand is None:
+            if strand is None or (closed and not strand.is_closed):
                 break
             strands.append(strand)
         else:

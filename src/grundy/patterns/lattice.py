@@ -56,7 +56,13 @@ class Lattice(Law):
 
     def __init__(self, periods: list[tuple[int, int]], tile: Any) -> None:
         self.periods, self.tile = periods, tile
-        self.hidden_entries = tile.size if tile.size > _LARGEST_SHOWN else 0
+        starts = [start for start, _ in periods]
+        # The part past the preperiods, turned so that it is indexed by the residues.
+        self.core = np.roll(tile[tuple(slice(n, None) for n in starts)], starts, range(tile.ndim))
+        extended = self.core[np.ix_(*(np.arange(start + lag) % lag for start, lag in periods))]
+        self.plain_edges = bool((extended == tile)[tile != NO_POSITION].all())
+        stated = self.plain_edges and self.core.size <= _LARGEST_SHOWN
+        self.hidden_entries = 0 if stated else 4 * tile.size + _LARGEST_SHOWN
 
     def at(self, position: tuple[int, ...]) -> int:
         folded = (
@@ -67,10 +73,7 @@ class Lattice(Law):
 
     def formula(self, of: Quantity) -> str:
         named = list(zip(COORDINATES, self.periods, strict=False))
-        core = self.tile[tuple(slice(start, None) for start, _ in self.periods)]
-        core = np.roll(core, [start for start, _ in self.periods], range(core.ndim))
-        extended = core[np.ix_(*(np.arange(start + lag) % lag for start, lag in self.periods))]
-        exact = (extended == self.tile)[self.tile != NO_POSITION].all()
+        core, exact = self.core, self.plain_edges
         floors = listing(f"{name} ≥ {start}" for name, (start, _) in named if start and not exact)
         residues = f"({listing(f'{name} mod {lag}' for name, (_, lag) in named)})"
         if core.size > _LARGEST_SHOWN:

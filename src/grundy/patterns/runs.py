@@ -74,7 +74,12 @@ class Runs(Law):
         early, strands = len(marks.early), [strand.formula() for strand in marks.strands]
         alternates = len(levels.slopes) == 2 and levels.preperiod <= early + 1
         before = [self.heaps_of(run) for run in range(early + 1) if levels.at(run) == P_CELL]
-        if of == "outcomes" and alternates and len(strands) == 2 and "x(" not in "".join(strands):
+        if (
+            of == "outcomes"
+            and alternates
+            and len(strands) == 2
+            and all(strand.is_closed for strand in marks.strands)
+        ):
             if levels.at(early + 1) != P_CELL:
                 strands = [
                     strands[1],

@@ -26,6 +26,7 @@ _OPTIONAL = 3 * SECOND
 _LONGEST_PLAIN_SEARCH = 2 * SECOND
 _NEVER_STALLS = 10**7
 _PROBED = 200
+_HOPELESS_DEPTH = 10_000
 
 
 class Request(NamedTuple):
@@ -109,7 +110,8 @@ class Analyst:
                 yield lambda: self.by_table(goal, of, longest)
         if optional:
             return
-        if quickly:
+        # The table may now spare a search its last steps, but not a descent that long.
+        if quickly and self.search.depth < _HOPELESS_DEPTH:
             yield lambda: self.by_search(position, of, 2 * QUICK)
         yield lambda: self.by_law(position, of, alone)
         yield lambda: self.by_table(goal, of, FULL)
@@ -222,7 +224,7 @@ class Analyst:
 
         explorer = self.explorer(of)
         quantities: list[Quantity] = ["values", "outcomes"] if alone else ["values"]
-        for quantity in quantities:
+        for quantity in sorted(quantities, key=of.__ne__):
             for law in explorer.laws(quantity):
                 shape = law.checked_shape or explorer.table.shape
                 method = LawMethod(self.game, self.budget, law, quantity, show_shape(shape))

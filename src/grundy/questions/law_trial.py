@@ -21,12 +21,10 @@ _VALUES_SOUGHT = 4
 
 class _Trial(LawMethod):
     def heaps_with(self, value: int, span: range) -> Iterator[int]:
-        """Only whether there is such a heap matters here, so any heap stands for it."""
-        return iter(
-            span[: bool(self.count_with(value, span))]
-            if span[1000:]
-            else super().heaps_with(value, span)
-        )
+        """Among values only whether there is such a heap matters, so any heap stands for it."""
+        if self.knows_values and span[1000:]:
+            return iter(span[: bool(self.count_with(value, span))])
+        return super().heaps_with(value, span)
 
 
 def law_survives(fitted: LawMethod, position: Any, shape: Shape) -> bool:
@@ -74,7 +72,9 @@ def _holds_at(method: LawMethod, position: Any) -> bool | None:
     try:
         value = method.value(position)
         if value is POSITIVE:
-            return first_move(0) is not None
+            # P-positions may be too scarce to meet by chance, so try the one that this relies on.
+            move = first_move(0)
+            return move is not None and all(_holds_at(method, p) is not False for p in move.parts)
         if value is INSTANT_WIN:
             return any(step.wins for step in method.game.moves_to(position, 0, method))
         if not isinstance(value, int):
