@@ -144,6 +144,8 @@ def _of_game(
 ) -> Pattern:
     source, needed, losing = viewpoint(game, of, misere)
     of = "outcomes" if misere else of
+    if game.coordinates is None and game.form not in ("whole row", "any"):
+        raise no_table(game)
     known = source.law()
     if known is not None and (found := _proved(known, str(source.theorem), 0, of, losing)):
         return found
@@ -160,12 +162,7 @@ def _of_game(
             else _conjectured(find_laws(cells, of, budget), of, cells, None)
         )
     if source.coordinates is None:
-        error = no_table(game)
-        if game.form in ("whole row", "any"):
-            error = BadInput(
-                f"{game.name} has rows of any length, so say which with --upto, as in 7,7,7"
-            )
-        raise error
+        raise BadInput(f"{game.name} has rows of any length; say which with --upto, as in 7,7,7")
     explorer = Explorer(source, budget, needed, box)
 
     def trusted(quantity: Quantity) -> list[Law]:

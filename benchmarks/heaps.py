@@ -1,0 +1,65 @@
+"""Heap tables on one core, beside ogsolve and beside plain C++."""
+
+from statistics import geometric_mean
+
+import grundy
+from benchmarks import ogsolve
+from benchmarks.timing import best, cpp, header, row, timed
+
+# Each code, and the power of 2 that it is tabulated to.
+CASES = {
+    "0.6": 21,
+    "0.376": 19,
+    "0.354": 22,
+    "0.14": 19,
+    "0.454": 21,
+    "0.106": 23,
+    "0.007": 17,
+    "0.06": 17,
+}
+
+
+def tabulating(name, size, threads=1, **settings):
+    game = grundy.game(name)
+    return timed(
+        lambda: grundy.table(game, size, budget=grundy.Budget(threads=threads), **settings)
+    )
+
+
+def warm_up():
+    for name in "0.6", "0.354", "0.f6", "take:squares":
+        tabulating(name, 30_000, threads=2)()
+
+
+def main():
+    warm_up()
+    header("code", "heaps", "grundy, s", "ns a heap", "ogsolve, s", "its method", "times as fast")
+    ratios = []
+    for code, power in CASES.items():
+        size = 2**power
+        if ogsolve.PATH is None:
+            ((seconds, _),) = best(tabulating(code, size))
+            row(code, f"2^{power}", seconds, seconds / size * 1e9, "not on PATH", "", "")
+            continue
+        method = ogsolve.best_method(code, size)
+        (seconds, values), (theirs, checksum) = best(
+            tabulating(code, size), ogsolve.contestant(code, size, method)
+        )
+        assert ogsolve.checksum(values) == checksum, code
+        ratios.append(theirs / seconds)
+        row(code, f"2^{power}", seconds, seconds / size * 1e9, theirs, method, ratios[-1])
+    if ratios:
+        row("geometric mean", "", "", "", "", "", geometric_mean(ratios))
+    print()
+    header("game", "heaps", "grundy, s", "plain C++, s", "times as fast")
+    for name, size in ("grundys", 200_000), ("0.f6", 5000), ("0.3f", 5000):
+        (seconds, values), (theirs, total) = best(tabulating(name, size), cpp("loops", name, size))
+        assert values.sum() == total, name
+        row(name, f"{size:,}", seconds, theirs, theirs / seconds)
+    print()
+    header("table", "seconds")
+    row(
+        "`take:squares --of outcomes` to 10^8",
+        tabulating("take:squares", 10**8, of="outcomes")()[0],
+    )
+    row("`take:1..n//2` to 10^7", best(tabulating("take:1..n//2", 10**7))[0][0])

@@ -1,0 +1,78 @@
+"""Timing on a machine that others share: rivals take turns, and each keeps its best run."""
+
+import os
+import subprocess
+import sys
+import tempfile
+import time
+from functools import cache
+from pathlib import Path
+
+GRUNDY = [sys.executable, "-m", "grundy"]
+_BUILT = tempfile.TemporaryDirectory()
+
+
+def timed(work):
+    """A contestant made of a function: it returns its seconds and its result."""
+
+    def contestant():
+        started = time.perf_counter()
+        result = work()
+        return time.perf_counter() - started, result
+
+    return contestant
+
+
+def process(*command, **options):
+    """A contestant that is a whole process. Its result is what it prints."""
+    return timed(lambda: subprocess.run(command, capture_output=True, check=True, **options).stdout)
+
+
+def best(*contestants, rounds=3):
+    """Each contestant's least seconds, and its result."""
+    runs = [[contestant() for contestant in contestants] for _ in range(rounds)]
+    return [min(own, key=lambda run: run[0]) for own in zip(*runs, strict=True)]
+
+
+def measured_process(*command):
+    """Seconds, peak bytes and output of one run."""
+    started = time.perf_counter()
+    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as child:
+        output = child.stdout.read()
+        usage = os.wait4(child.pid, 0)[2]
+    return time.perf_counter() - started, usage.ru_maxrss * 1024, output
+
+
+@cache
+def _build(name):
+    program = Path(_BUILT.name, name)
+    subprocess.run(
+        ["g++", "-O2", Path(__file__).parent / "cpp" / f"{name}.cpp", "-o", program], check=True
+    )
+    return program
+
+
+def cpp(name, *arguments):
+    """A contestant written in C++. It prints its own seconds and a checksum."""
+
+    def contestant():
+        seconds, checksum = subprocess.check_output([_build(name), *map(str, arguments)]).split()
+        return float(seconds), int(checksum)
+
+    return contestant
+
+
+def header(*names):
+    print(f"| {' | '.join(names)} |\n|{'---|' * len(names)}")
+
+
+def row(*cells):
+    texts = (
+        f"{cell:.3g}"
+        if isinstance(cell, float) and cell < 1000
+        else f"{cell:,.0f}"
+        if isinstance(cell, float)
+        else str(cell)
+        for cell in cells
+    )
+    print(f"| {' | '.join(texts)} |", flush=True)
