@@ -41,7 +41,7 @@ LINES = {
     "export": ["{game} --lang python --upto {size}"],
     "check": ["{game} --against rules.py:guess {upto}"],
     "count": ["{game} --heaps 2 --range {size}"],
-    "sample": ["{game} --heaps 3 --range 0..8 --count 2"],
+    "sample": ["{game} --heaps 4 --range 0..8 --count 2"],
     "plot": ["{game} {size} -o p.svg"],
     "play": ["{game} {position} --first computer"],
 }

@@ -45,7 +45,7 @@ class _Sampler:
         self.game, self.random, self.budget = game, chance, budget
         self.solver = Solver(proved=True, of="outcomes", budget=budget)
         self.valuer = Solver(proved=True, budget=budget)
-        self.described = f"{heaps} from {show_box(box)}"
+        self.described = f"{heaps} heaps in the range {show_box(box)}"
         whole_row = game.form == "whole row"
         if not whole_row and game.coordinates is None:
             raise BadInput(
