@@ -109,6 +109,8 @@ CLEAN = "é b\né c\nb c\nlong-name-of-a-vertex c\nalone\n"
         CLEAN.replace(" ", "\t"),
         CLEAN.replace(" c\n", " c {}\n"),
         "from,to\n" + CLEAN.replace(" ", ", ").replace("alone", "alone,") + ",\n",
+        "```\nMoves\nfrom to\n" + CLEAN + "```\n",
+        'to,note,from\nb,x,é\nc,,é\nc,"y, z",b\nc,,long-name-of-a-vertex\n,,alone\n',
         "Source;Target\n" + CLEAN.replace(" ", ";"),
         '"from","to"\n"é","b"\n"é","c"\n\'b\' "c"\n"long-name-of-a-vertex",c\n"alone",""\n',
     ],

@@ -1,12 +1,15 @@
 """Graph files: one edge a line, JSON, or graph6."""
 
+import csv
 import json
 import re
 import unicodedata
 from collections.abc import Iterator
+from itertools import islice
 from typing import Any
 
 from grundy.core.errors import BadInput, excerpt
+from grundy.core.notes import note
 from grundy.engines.edge_list import EdgeList
 from grundy.notation.text import read_text
 
@@ -17,6 +20,10 @@ _HEADERS = (
     {"from", "source", "src", "tail", "parent", "node1", "vertex1", "origin"},
     {"to", "target", "dst", "dest", "destination", "head", "child", "node2", "vertex2"},
 )
+_HEADER_WORD = re.compile("|".join(_HEADERS[0]), re.IGNORECASE)
+_MOST_TITLE_LINES = 10
+# A Markdown fence, or the line that tells Excel the separator.
+_NOT_DATA = re.compile(r"^```\w*$|\Asep=.$", re.MULTILINE)
 _TOKEN = re.compile(
     r"""(?P<space>[ \f\v]+) | (?P<separator>->|[,;\t]) | (?P<end>\#.*|\{[^{}]*\}\s*$)
     | "(?P<double>(?:[^"]|"")*)" | '(?P<single>[^']*)'(?=[\s,;\#]|->|$)
@@ -30,6 +37,8 @@ _LOOK_ALIKES = str.maketrans("\u00a0\u3000，；“”", '  ,;""', "\ufeff\u200b
 
 def read_graph(path: str, *, undirected: bool) -> EdgeList:
     text = read_text(path)
+    if not text or text.isspace():
+        raise BadInput(f"{path} is empty; write one edge a line, such as: a b")
     if not text.isascii():
         text = unicodedata.normalize("NFC", text)
     if path.lower().endswith(".json"):
@@ -101,26 +110,68 @@ def _rows(text: str, path: str, first_number: int) -> Iterator[list[str]]:
 
 
 def _from_lines(text: str, path: str) -> EdgeList:
-    text = re.sub(r"\Asep=.\n", "\n", text) if text.startswith("sep=") else text
-    first = _CONTENT.search(text)
-    if first is None:
-        return _edges("", path, 1)
-    number = text.count("\n", 0, first.start()) + 1
-    names = next(_rows(first[0], path, number))
-    plain = len(names) == 2 and "->" not in first[0]
-    if plain and all(name.lower() in words for name, words in zip(names, _HEADERS, strict=True)):
-        graph = _edges(text[first.end() :], path, number)
-        if all(graph.find(name) is None for name in names):
+    if "```" in text or text.startswith("sep="):
+        text = _NOT_DATA.sub("", text)
+    titled = False
+    for line in islice(_CONTENT.finditer(text), _MOST_TITLE_LINES):
+        number = text.count("\n", 0, line.start()) + 1
+        graph = (
+            _below_header(line[0], text[line.end() :], path, number)
+            if _HEADER_WORD.search(line[0])
+            else None
+        )
+        if graph is not None:
+            if titled:
+                note(
+                    f"{path}: the lines above the header on line {number} are skipped", warning=True
+                )
             return graph
+        names, titled = next(_rows(line[0], path, number)), True
+        if len(names) == 2:
+            graph = _edges(text, path, 1)
+            if "->" not in line[0] and _could_be_counts(names, graph):
+                raise _ambiguous(path, number, names, 'a judge\'s counts "n m"')
+            return graph
+    return _edges(text, path, 1)
+
+
+def _could_be_counts(names: list[str], graph: EdgeList) -> bool:
+    if not all(name.isdecimal() and len(name) < 12 for name in names):
+        return False
+    vertices, edges = map(int, names)
+    return (
+        edges == len(graph.sources) - 1 > 0
+        and len({*graph.sources[1:], *graph.targets[1:]}) <= vertices
+    )
+
+
+def _below_header(line: str, rest: str, path: str, number: int) -> EdgeList | None:
+    """The graph, if `line` names a column of sources and a column of targets."""
+    delimiter = next((mark for mark in ",;\t" if mark in line), " ")
+    fields = line.split() if delimiter == " " else line.split(delimiter)
+    heads = [field.strip(" \"'") for field in fields]
+    places = [[n for n, head in enumerate(heads) if head.lower() in words] for words in _HEADERS]
+    if "->" in line or any(len(found) != 1 for found in places):
+        return None
+    columns = [found[0] for found in places]
+    if columns == [0, 1] and not any(heads[2:]):
+        graph = _edges(rest, path, number)
+    else:
+        lines = (
+            row.strip() if delimiter == " " else row
+            for row in rest.split("\n")
+            if not row.startswith("#")
+        )
+        try:
+            table = list(csv.reader(lines, delimiter=delimiter, skipinitialspace=True))
+        except csv.Error as error:
+            raise BadInput(f"can't read {path} as a table: {error}") from None
+        graph = _from_rows(
+            [[row[n].strip() for n in columns if n < len(row) and row[n].strip()] for row in table]
+        )
+    names = [heads[n] for n in sorted(columns)]
+    if any(graph.find(name) is not None for name in names):
         raise _ambiguous(path, number, names, "a header")
-    graph = _edges(text, path, 1)
-    if plain and all(name.isdecimal() and len(name) < 12 for name in names):
-        vertices, edges = map(int, names)
-        if (
-            edges == len(graph.sources) - 1 > 0
-            and len({*graph.sources[1:], *graph.targets[1:]}) <= vertices
-        ):
-            raise _ambiguous(path, number, names, 'a judge\'s counts "n m"')
     return graph
 
 
@@ -137,6 +188,9 @@ def _edges(text: str, path: str, first_number: int) -> EdgeList:
 
         if (graph := read_plain_edges(text)) is not None:
             return graph
-    rows = [row for row in _rows(text, path, first_number) if row]
+    return _from_rows(list(_rows(text, path, first_number)))
+
+
+def _from_rows(rows: list[list[str]]) -> EdgeList:
     vertices = dict.fromkeys(name for row in rows for name in row)
     return EdgeList.from_pairs(vertices, (row for row in rows if len(row) == 2))

@@ -180,6 +180,7 @@ def _component(position: Position, number: int) -> dict[str, Any]:
     stones = stones if stones is not None and stones <= _MOST_STONES else None
     most = _LISTED_BOARD_MOVES if cells else _LISTED_MOVES
     moves = list(islice(position.moves_in(number), most + 1))
+    splits = stones is not None and any(len(move.to) > 1 for move in moves)
 
     def picks(move: Move) -> list[list[tuple[int, int]]]:
         """The sets of places that a player may click to make a move."""
@@ -187,12 +188,10 @@ def _component(position: Position, number: int) -> dict[str, Any]:
             return [game.cells_picked(part, move.step)]
         if stones is None or move.wins:
             return []
-        # The first stone to go is the one after the part that stays on the left.
-        return [
-            [(0, left)]
-            for left in dict.fromkeys(move.to or (0,))
-            if type(left) is int and left < stones
-        ]
+        # The first stone to go is the one after the part that stays on the left. Where a heap is
+        # a row that can split, a move that leaves one part may take from either end.
+        lefts = [*move.to, 0] if not move.to or (splits and len(move.to) == 1) else move.to
+        return [[(0, left)] for left in dict.fromkeys(lefts) if left < stones]
 
     return {
         "game": game.name,
