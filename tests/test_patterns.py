@@ -282,3 +282,8 @@ def test_a_b_file_keeps_its_indices(cli, write):
     content = "".join(f"{n} {n % 3}\n" for n in range(1, 60))
     answer = cli(f"pattern @{write('b.txt', content)} --json").json
     assert (answer["formula"], answer["checked_to"]) == ("g(n) = n mod 3", 59)
+
+
+def test_a_missing_first_position_is_not_part_of_a_line():
+    found = grundy.pattern(grundy.game("twins"), upto=100)
+    assert (found.formula, found.predict(BIG), found.predict(0)) == ("g(n) = n - 1", BIG - 1, None)

@@ -51,7 +51,9 @@ def _fit_rising(cells: Any) -> "Linear | None":
         lag = int(lags[0])
         rises = cells[lag:] - cells[:-lag]
         bent = np.flatnonzero(rises[lag:] != rises[:-lag])
-        preperiod = int(bent[-1]) + 1 if len(bent) else 0
+        # A cell without a value is a negative number that may happen to lie on the line.
+        blank = np.flatnonzero((cells[:fitted] < 0) & (rises[:fitted] != 0))
+        preperiod = int(max(bent.max(initial=-1), blank.max(initial=-1))) + 1
         if preperiod + 2 * lag <= fitted:
             slopes = rises[preperiod : preperiod + lag].tolist()
             law = Linear(cells[: preperiod + lag].tolist(), preperiod, slopes)
