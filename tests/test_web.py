@@ -70,7 +70,7 @@ def test_nim_to_the_end(page, address):
     click(page, "Undo", "Undone")
     click(page, "heap 1, stone 1", "The computer wins")
     click(page, "Undo", "Undone")
-    click(page, "heap 1, stone 2", "Your move")
+    click(page, "heap 1, stone 2", "The computer played")
     page.locator("button.stone").focus()
     page.keyboard.press("Enter")
     expect(page.locator("#status")).to_contain_text("You win!")
