@@ -7,7 +7,7 @@ from functools import cache
 import grundy
 from benchmarks.law_rules import laskers
 from benchmarks.timing import best, cpp, header, row, timed
-from grundy.engines.search import Search
+from grundy.engines.searches.search import Search
 
 _CLOCKED = "import time; {}; start = time.perf_counter(); {}; print(time.perf_counter() - start)"
 _COMPILE = _CLOCKED.format(

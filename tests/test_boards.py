@@ -6,7 +6,7 @@ from brute import assert_solves, literal, valuer
 from published import CRAM, NODE_KAYLES_3_BY_N
 
 import grundy
-from grundy.engines import board_search, piece_search
+from grundy.engines.boards import board_search, piece_search
 from grundy.games import chomp
 
 CRAM_GAME = grundy.game("cram")
@@ -20,7 +20,7 @@ def budget(request, monkeypatch):
     monkeypatch.setattr(board_search, "_ALONE_FOR", 1)
     limit = 200 if request.param == "evicting" else None
     if limit:
-        monkeypatch.setattr("grundy.engines.search.MemoryWatch.check", lambda _: None)
+        monkeypatch.setattr("grundy.engines.searches.search.MemoryWatch.check", lambda _: None)
     return grundy.Budget(memory_limit=limit, threads=3 if request.param == "threads" else 1)
 
 

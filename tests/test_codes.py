@@ -11,7 +11,7 @@ from brute import assert_solves, code_options, valuer
 from published import GRUNDYS_ZEROS, PERIODS, RECORDS, SEQUENCES
 
 import grundy
-from grundy.engines import split_finder
+from grundy.engines.codes import split_finder
 
 
 def random_code(chance):

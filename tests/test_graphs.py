@@ -6,7 +6,7 @@ import pytest
 from brute import retrograde
 
 import grundy
-from grundy.engines import digraph
+from grundy.engines.graphs import digraph
 from grundy.notation import graph_files
 
 

@@ -7,8 +7,9 @@ import pytest
 from brute import mex
 
 import grundy
-from grundy.engines import code_table, crew, guessing, two_parts
-from grundy.engines.code_sets import CodeSets
+from grundy.engines import crew
+from grundy.engines.codes import code_table, guessing, two_parts
+from grundy.engines.codes.code_sets import CodeSets
 
 
 def compiled(name, size, **limits):
@@ -124,7 +125,7 @@ def plain_table(amounts, size):
 def test_subtraction_games(name, monkeypatch):
     expected = plain_table(TAKES[name], 800)
     assert grundy.table(grundy.game(name), 799).tolist() == expected
-    monkeypatch.setattr("grundy.engines.take_table.PYTHON_WORK", 0)
+    monkeypatch.setattr("grundy.engines.takes.take_table.PYTHON_WORK", 0)
     assert compiled(name, 800).tolist() == expected
 
 

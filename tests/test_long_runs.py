@@ -13,8 +13,8 @@ import pytest
 from published import PERIODS
 
 import grundy
-from grundy.engines.checkpoint import Checkpoint
-from grundy.engines.code_table import CodeTable
+from grundy.engines.codes.code_table import CodeTable
+from grundy.engines.tables.checkpoint import Checkpoint
 
 GRUNDY = [sys.executable, "-m", "grundy"]
 

@@ -9,7 +9,7 @@ import pytest
 
 import grundy
 from grundy import WIN, move, split
-from grundy.engines import grid_table
+from grundy.engines.tables import grid_table
 
 STEPS = [1, 3, 4]
 PAIRS = ((1, 0), (0, 2), (2, 1))

@@ -4,8 +4,8 @@ from collections.abc import Callable, Iterator
 from itertools import accumulate, count, takewhile
 from operator import mul
 
-from grundy.engines.amounts import Family
-from grundy.engines.primes import primes_to
+from grundy.engines.takes.amounts import Family
+from grundy.engines.takes.primes import primes_to
 
 
 def _family(members: Callable[[], Iterator[int]]) -> Family:

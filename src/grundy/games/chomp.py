@@ -11,7 +11,7 @@ from grundy.core.integers import brief, digits
 from grundy.core.method import Formula, Method
 from grundy.core.options import Option, Parts, Step
 from grundy.core.values import POSITIVE, Value
-from grundy.engines.partition_table import PartitionTable, Rows, rank_weights
+from grundy.engines.boards.partition_table import PartitionTable, Rows, rank_weights
 from grundy.games.boards import read_rectangle
 
 MAX_ROWS = 1_000_000

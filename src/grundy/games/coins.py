@@ -13,10 +13,10 @@ from grundy.core.game import Game
 from grundy.core.integers import digits, length
 from grundy.core.method import Method
 from grundy.core.options import Option, Parts, Split, Step
-from grundy.engines.code import Code, Digit
-from grundy.engines.code_table import CodeTable
-from grundy.engines.shifted_table import ShiftedTable
-from grundy.engines.table import Table
+from grundy.engines.codes.code import Code, Digit
+from grundy.engines.codes.code_table import CodeTable
+from grundy.engines.tables.shifted_table import ShiftedTable
+from grundy.engines.tables.table import Table
 
 GRUNDYS = Code((Digit(frozenset({2}), modifier="!"),))
 

@@ -13,10 +13,10 @@ from grundy.core.integers import digits
 from grundy.core.method import Method
 from grundy.core.options import Labelled, Option, Step
 from grundy.core.values import POSITIVE, Value, nim_sum
-from grundy.engines.arenas import Arena, GridArena
-from grundy.engines.code import Code
-from grundy.engines.piece_search import Pieces, PieceSearch
-from grundy.engines.table_methods import PeriodMethod
+from grundy.engines.boards.arenas import Arena, GridArena
+from grundy.engines.boards.piece_search import Pieces, PieceSearch
+from grundy.engines.codes.code import Code
+from grundy.engines.tables.table_methods import PeriodMethod
 from grundy.games.boards import read_rectangle
 from grundy.games.take_and_break import TakeAndBreak
 

@@ -10,9 +10,9 @@ from grundy.core.errors import BadInput
 from grundy.core.game import Game
 from grundy.core.method import Method
 from grundy.core.options import Labelled, Option
-from grundy.engines.arenas import Arena, GraphArena
-from grundy.engines.edge_list import EdgeList
-from grundy.engines.piece_search import Pieces, PieceSearch
+from grundy.engines.boards.arenas import Arena, GraphArena
+from grundy.engines.boards.piece_search import Pieces, PieceSearch
+from grundy.engines.graphs.edge_list import EdgeList
 
 MAX_VERTICES = 20_000
 _MOST_SHOWN = 20

@@ -13,7 +13,7 @@ from grundy.core.errors import BadInput, excerpt
 from grundy.core.game import Game
 from grundy.core.method import Method
 from grundy.core.options import Labelled, Option, Step
-from grundy.engines.edge_list import EdgeList
+from grundy.engines.graphs.edge_list import EdgeList
 
 _MOST_RECOUNTED = 3_000_000
 _MOST_SHOWN = 10_000

@@ -4,8 +4,8 @@ from grundy.core.budget import Budget
 from grundy.core.law import Law
 from grundy.core.method import Method
 from grundy.core.period import Period
-from grundy.engines.code import Code
-from grundy.engines.table_methods import PeriodMethod
+from grundy.engines.codes.code import Code
+from grundy.engines.tables.table_methods import PeriodMethod
 from grundy.games.take_and_break import TakeAndBreak
 
 _THEOREMS = {

@@ -11,8 +11,8 @@ from grundy.core.game import Game
 from grundy.core.method import Method
 from grundy.core.options import Option, Step
 from grundy.core.values import Value
-from grundy.engines.digraph import Digraph, Labels
-from grundy.engines.edge_list import EdgeList
+from grundy.engines.graphs.digraph import Digraph, Labels
+from grundy.engines.graphs.edge_list import EdgeList
 
 
 class _Retrograde(Method):

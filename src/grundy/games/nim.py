@@ -11,7 +11,7 @@ from grundy.core.integers import brief
 from grundy.core.method import Formula, Method
 from grundy.core.options import Parts, Step
 from grundy.core.period import Period
-from grundy.engines.amounts import Amounts
+from grundy.engines.takes.amounts import Amounts
 from grundy.games.subtraction import Take
 
 if TYPE_CHECKING:

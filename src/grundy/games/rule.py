@@ -11,11 +11,11 @@ from typing import TYPE_CHECKING, Any, overload
 from grundy.core.errors import BadInput, LimitMet, user_error
 from grundy.core.game import Form, Game
 from grundy.core.options import WIN, Labelled, Option, Parts, Split, unlabel
-from grundy.engines.stalling import within_lines
+from grundy.engines.searches.stalling import within_lines
 
 if TYPE_CHECKING:
     from grundy.core.budget import Budget
-    from grundy.engines.table import Table
+    from grundy.engines.tables.table import Table
 
 Function = Callable[..., Any]
 
@@ -218,13 +218,13 @@ class Rule(Game):
         return positions
 
     def tabulator(self, budget: Budget) -> Table:
-        from grundy.engines.grid_table import GridTable, Source
+        from grundy.engines.tables.grid_table import GridTable, Source
 
         self.require_settings()
         return GridTable(self, budget, Source(self.function, self.keywords))
 
     def fingerprint(self) -> str:
-        from grundy.engines.fingerprint import fingerprint
+        from grundy.engines.tables.fingerprint import fingerprint
 
         return f"rule {self.title} {fingerprint([self.function, self.extras, self.keywords])}"
 

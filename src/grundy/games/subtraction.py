@@ -11,11 +11,11 @@ from grundy.core.game import Game
 from grundy.core.integers import digits
 from grundy.core.options import Option, Parts
 from grundy.core.values import least_missing
-from grundy.engines.amounts import Amounts
-from grundy.engines.periods import rising_period, window_period
-from grundy.engines.primes import divisors
-from grundy.engines.table import Proof, Table
-from grundy.engines.take_table import TakeTable
+from grundy.engines.tables.periods import rising_period, window_period
+from grundy.engines.tables.table import Proof, Table
+from grundy.engines.takes.amounts import Amounts
+from grundy.engines.takes.primes import divisors
+from grundy.engines.takes.take_table import TakeTable
 
 if TYPE_CHECKING:
     from grundy.core.budget import Budget
@@ -53,7 +53,7 @@ class Take(Game):
     def outcome_tabulator(self, budget: Budget) -> Table | None:
         if not self.amounts.families or self.amounts.spans or self.amounts.divisors:
             return None
-        from grundy.engines.sieve import Sieve
+        from grundy.engines.takes.sieve import Sieve
 
         return Sieve(self.amounts, budget)
 

@@ -9,11 +9,11 @@ from grundy.core import finding
 from grundy.core.game import Game
 from grundy.core.integers import digits
 from grundy.core.options import Option, Parts, Split, Step
-from grundy.engines.code import Code, Modifier
-from grundy.engines.code_table import CodeTable
-from grundy.engines.periods import rising_period, window_period
-from grundy.engines.split_finder import Incomplete, SplitFinder
-from grundy.engines.table import Proof, Table
+from grundy.engines.codes.code import Code, Modifier
+from grundy.engines.codes.code_table import CodeTable
+from grundy.engines.codes.split_finder import Incomplete, SplitFinder
+from grundy.engines.tables.periods import rising_period, window_period
+from grundy.engines.tables.table import Proof, Table
 from grundy.games.subtraction import FERGUSON
 
 if TYPE_CHECKING:
@@ -81,7 +81,7 @@ class TakeAndBreak(Game):
         if code.most_parts == 3 and table.size <= _LONGEST_RISING_TABLE:
             period = rising_period(table, table.size // 4)
             if period is not None and period.saltus.bit_count() == 1:
-                from grundy.engines.rising_proof import rises_for_ever
+                from grundy.engines.codes.rising_proof import rises_for_ever
 
                 last = rises_for_ever(code, period, table.size)
                 if last is not None:

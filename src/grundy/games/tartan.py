@@ -11,7 +11,7 @@ from grundy.core.integers import length
 from grundy.core.method import Method
 from grundy.core.nimbers import half_width, inverse, multiply
 from grundy.core.options import MOST_PARTS, Step
-from grundy.engines.table_methods import TableMethod
+from grundy.engines.tables.table_methods import TableMethod
 from grundy.games.coins import CoinGame
 
 Pair = tuple[int, int]

@@ -6,10 +6,10 @@ from grundy.core.budget import Budget
 from grundy.core.errors import BadInput
 from grundy.core.game import Game
 from grundy.core.options import Labelled, Option, Parts, Split
-from grundy.engines.code import Code
-from grundy.engines.code_table import CodeTable
-from grundy.engines.shifted_table import ShiftedTable
-from grundy.engines.table import Table
+from grundy.engines.codes.code import Code
+from grundy.engines.codes.code_table import CodeTable
+from grundy.engines.tables.shifted_table import ShiftedTable
+from grundy.engines.tables.table import Table
 
 
 class Treblecross(Game):

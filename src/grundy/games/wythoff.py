@@ -9,8 +9,8 @@ from grundy.core.integers import brief, digits
 from grundy.core.method import Method
 from grundy.core.options import Option, Parts, Step
 from grundy.core.values import POSITIVE, Value
-from grundy.engines.grid_table import GridTable, Source
-from grundy.engines.table import Table
+from grundy.engines.tables.grid_table import GridTable, Source
+from grundy.engines.tables.table import Table
 
 Pair = tuple[int, int]
 

@@ -5,7 +5,7 @@ from functools import cache
 from typing import cast
 
 from grundy.core.errors import BadInput, excerpt
-from grundy.engines.code import Code, Digit, Modifier, digit_from_bits
+from grundy.engines.codes.code import Code, Digit, Modifier, digit_from_bits
 
 MAX_DIGITS = 100_000
 MAX_PARTS = 63

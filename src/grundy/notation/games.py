@@ -32,7 +32,7 @@ def game(description: str | Mapping[Any, Any] | Any) -> Game:
             f"{description!r:.60} does not name a game; give a string such as 'nim' or '0.77', "
             "a dict or a NetworkX graph, or put @grundy.rule on a function"
         )
-    from grundy.engines.edge_list import EdgeList
+    from grundy.engines.graphs.edge_list import EdgeList
     from grundy.games.move_graph import MoveGraph
 
     return MoveGraph("graph", EdgeList.of(description))

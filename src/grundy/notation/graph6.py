@@ -3,7 +3,7 @@
 from math import isqrt
 
 from grundy.core.errors import BadInput
-from grundy.engines.edge_list import EdgeList
+from grundy.engines.graphs.edge_list import EdgeList
 
 
 def read_graph6(text: str, path: str) -> EdgeList:

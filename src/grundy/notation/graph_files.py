@@ -10,7 +10,7 @@ from typing import Any
 
 from grundy.core.errors import BadInput, excerpt
 from grundy.core.notes import note
-from grundy.engines.edge_list import EdgeList
+from grundy.engines.graphs.edge_list import EdgeList
 from grundy.notation.text import read_text
 
 # Shorter files are read before Numba could have loaded.
@@ -184,7 +184,7 @@ def _ambiguous(path: str, number: int, names: list[str], other: str) -> BadInput
 
 def _edges(text: str, path: str, first_number: int) -> EdgeList:
     if len(text) >= _COMPILED_FROM:
-        from grundy.engines.plain_edges import read_plain_edges
+        from grundy.engines.graphs.plain_edges import read_plain_edges
 
         if (graph := read_plain_edges(text)) is not None:
             return graph

@@ -6,7 +6,7 @@ import numpy as np
 
 from grundy.core.law import N_CELL, P_CELL, Law, Program
 from grundy.core.values import Quantity
-from grundy.engines.table import NO_POSITION
+from grundy.engines.tables.table import NO_POSITION
 from grundy.patterns.lines import Line, fit_line
 
 _MOST_EARLY = 3

@@ -10,7 +10,7 @@ import numpy as np
 
 from grundy.core.law import Law, Program
 from grundy.core.values import Quantity
-from grundy.engines.table import NO_POSITION
+from grundy.engines.tables.table import NO_POSITION
 from grundy.patterns.words import COORDINATES, affine, listing
 
 _OPERATIONS = {"XOR": (operator.xor, "^"), "OR": (operator.or_, "|"), "AND": (operator.and_, "&")}

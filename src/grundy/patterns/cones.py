@@ -7,7 +7,7 @@ import numpy as np
 
 from grundy.core.law import P_CELL, Law, Program
 from grundy.core.values import Quantity
-from grundy.engines.table import NO_POSITION
+from grundy.engines.tables.table import NO_POSITION
 from grundy.patterns.linear import Linear, fit_strips, say_strips, with_strips
 from grundy.patterns.lines import Line, fit_line
 from grundy.patterns.words import say

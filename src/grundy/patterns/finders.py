@@ -8,7 +8,7 @@ import numpy as np
 from grundy.core.budget import Budget
 from grundy.core.law import Law
 from grundy.core.values import Quantity
-from grundy.engines.table import NO_POSITION
+from grundy.engines.tables.table import NO_POSITION
 from grundy.patterns.beatty import find_beatty
 from grundy.patterns.bitwise import find_bitwise
 from grundy.patterns.cones import find_cones

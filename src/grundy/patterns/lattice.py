@@ -6,7 +6,7 @@ import numpy as np
 
 from grundy.core.law import P_CELL, Law, Program
 from grundy.core.values import Quantity
-from grundy.engines.table import NO_POSITION
+from grundy.engines.tables.table import NO_POSITION
 from grundy.patterns.words import COORDINATES, listing, say
 
 _MOST_FULL_CHECKS = 8

@@ -8,8 +8,8 @@ import numpy as np
 from grundy.core.law import P_CELL, Law, Program
 from grundy.core.period import Period
 from grundy.core.values import Quantity
-from grundy.engines.periods import repeating_tail
-from grundy.engines.table import NO_POSITION
+from grundy.engines.tables.periods import repeating_tail
+from grundy.engines.tables.table import NO_POSITION
 from grundy.patterns.words import affine, listing, say
 
 _LONGEST_SHOWN = 64

@@ -8,7 +8,7 @@ import numpy as np
 
 from grundy.core.law import Law, Program
 from grundy.core.values import Quantity
-from grundy.engines.table import NO_POSITION
+from grundy.engines.tables.table import NO_POSITION
 from grundy.patterns.linear import Linear, fit_strips, say_strips, with_strips
 from grundy.patterns.words import COORDINATES, listing
 

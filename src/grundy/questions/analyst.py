@@ -13,13 +13,13 @@ from grundy.core.errors import BadInput, LimitMet, OutOfReach
 from grundy.core.game import Game
 from grundy.core.method import Method
 from grundy.core.values import Quantity
-from grundy.engines.table import Shape
-from grundy.engines.table_methods import LawMethod, PeriodMethod, TableMethod
+from grundy.engines.tables.table import Shape
+from grundy.engines.tables.table_methods import LawMethod, PeriodMethod, TableMethod
 from grundy.questions.explorer import FULL, QUICK, Explorer
 from grundy.questions.sizes import Box, show_shape
 
 if TYPE_CHECKING:
-    from grundy.engines.search import Search
+    from grundy.engines.searches.search import Search
 
 # What a value may cost where a theorem has already told who wins.
 _OPTIONAL = 3 * SECOND
@@ -55,7 +55,7 @@ class Analyst:
 
     @cached_property
     def search(self) -> Search:
-        from grundy.engines.search import Search
+        from grundy.engines.searches.search import Search
 
         return Search(self.game, self.budget)
 
@@ -209,7 +209,7 @@ class Analyst:
         return None
 
     def pruning(self, of: Quantity) -> Method:
-        from grundy.engines.pruning import Pruning
+        from grundy.engines.searches.pruning import Pruning
 
         return self.prunings.setdefault(of, Pruning(self.search, of == "values"))
 

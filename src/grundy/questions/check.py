@@ -17,7 +17,7 @@ from grundy.core.errors import BadInput, OutOfReach, user_error
 from grundy.core.game import Game
 from grundy.core.law import OUTCOME_LETTERS
 from grundy.core.summary import Summary
-from grundy.engines.table import NO_POSITION
+from grundy.engines.tables.table import NO_POSITION
 from grundy.questions.explorer import as_outcomes
 from grundy.questions.sizes import Size
 from grundy.questions.table import Tabulation, tabulate

@@ -18,7 +18,7 @@ from grundy.core.integers import brief, digits, length, natural
 from grundy.core.period import Period
 from grundy.core.summary import Summary
 from grundy.core.values import Certainty
-from grundy.engines.table import NO_POSITION, WINS_AT_ONCE
+from grundy.engines.tables.table import NO_POSITION, WINS_AT_ONCE
 from grundy.engines.walsh import rising_spectrum, spectrum
 from grundy.questions.analyst import Analyst, Request
 from grundy.questions.explorer import no_table

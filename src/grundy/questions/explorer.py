@@ -13,7 +13,7 @@ from grundy.core.errors import BadInput, LimitMet, OutOfReach
 from grundy.core.game import Game
 from grundy.core.law import D_CELL
 from grundy.core.values import Quantity
-from grundy.engines.table import INFINITE_DRAW, NO_POSITION, Proof, Shape, Table, cell_for
+from grundy.engines.tables.table import INFINITE_DRAW, NO_POSITION, Proof, Shape, Table, cell_for
 from grundy.questions.sizes import Box, show_box
 
 if TYPE_CHECKING:
@@ -43,7 +43,7 @@ def empty_table(game: Game, budget: Budget, of: Quantity) -> Table:
     table = (game.outcome_tabulator(budget) if of == "outcomes" else None) or game.tabulator(budget)
     if table is not None:
         return table
-    from grundy.engines.grid_table import GridTable
+    from grundy.engines.tables.grid_table import GridTable
 
     grid = GridTable(game, budget)
     methods = [m for m in game.methods(budget) if m.knows_values or of == "outcomes"]
@@ -101,7 +101,7 @@ class Explorer:
             return
         from pathlib import Path
 
-        from grundy.engines.checkpoint import Checkpoint
+        from grundy.engines.tables.checkpoint import Checkpoint
 
         of = "values" if self.table.knows_values else "outcomes"
         name = f"the {of} of {self.game.name}"

@@ -10,8 +10,8 @@ from typing import Any
 from grundy.core.errors import BadInput, LimitMet, OutOfReach
 from grundy.core.options import Step
 from grundy.core.values import INSTANT_WIN, POSITIVE
-from grundy.engines.table import Shape
-from grundy.engines.table_methods import LawMethod
+from grundy.engines.tables.table import Shape
+from grundy.engines.tables.table_methods import LawMethod
 
 _OPTIONS_AT_THE_POSITION = 3000
 _OPTIONS_ON_THE_WAY = 300

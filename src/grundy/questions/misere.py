@@ -8,7 +8,7 @@ from grundy.core.game import Game
 from grundy.core.method import Method
 from grundy.core.options import WIN, Option, Parts, Split, Step, expand, parts_of, unlabel
 from grundy.core.values import Value
-from grundy.engines.stalling import within_lines
+from grundy.engines.searches.stalling import within_lines
 
 Component = tuple[Game, Any]
 

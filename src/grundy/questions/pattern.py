@@ -14,8 +14,8 @@ from grundy.core.law import OUTCOME_LETTERS, P_CELL, Law
 from grundy.core.period import Period
 from grundy.core.summary import Summary
 from grundy.core.values import Certainty, Quantity, check_quantity
-from grundy.engines.table import NO_POSITION, Shape
-from grundy.engines.table_methods import LawMethod
+from grundy.engines.tables.table import NO_POSITION, Shape
+from grundy.engines.tables.table_methods import LawMethod
 from grundy.patterns.finders import find_laws
 from grundy.patterns.periodic import Periodic, least_period
 from grundy.patterns.shifted import Shifted

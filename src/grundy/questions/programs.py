@@ -10,7 +10,7 @@ from grundy.core.errors import OutOfReach
 from grundy.core.game import Game
 from grundy.core.law import Program
 from grundy.core.values import Quantity
-from grundy.engines.table import NO_POSITION, WINS_AT_ONCE
+from grundy.engines.tables.table import NO_POSITION, WINS_AT_ONCE
 from grundy.patterns.words import COORDINATES, listing
 from grundy.questions.pattern import holds_far_out, pattern
 from grundy.questions.sizes import Box, Size, as_box, show_box, show_shape

@@ -13,7 +13,7 @@ from grundy.core.game import Game
 from grundy.core.integers import brief, length
 from grundy.core.period import Period
 from grundy.core.values import Quantity, check_quantity
-from grundy.engines.table import NO_POSITION, cell_for
+from grundy.engines.tables.table import NO_POSITION, cell_for
 from grundy.questions.analyst import Analyst, Request
 from grundy.questions.explorer import QUICK, Explorer, Folder, as_outcomes
 from grundy.questions.misere import Misere

@@ -10,7 +10,7 @@ from grundy.core.errors import BadInput
 from grundy.core.game import Game
 from grundy.core.law import Program
 from grundy.core.values import Quantity
-from grundy.engines.table import WINS_AT_ONCE
+from grundy.engines.tables.table import WINS_AT_ONCE
 from grundy.questions.programs import law_program
 from grundy.questions.sizes import Size
 from grundy.render.cpp import to_cpp, wrapped

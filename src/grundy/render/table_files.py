@@ -12,7 +12,7 @@ import numpy as np
 
 from grundy.core.errors import BadInput
 from grundy.core.law import OUTCOME_LETTERS
-from grundy.engines.table import NO_POSITION
+from grundy.engines.tables.table import NO_POSITION
 from grundy.questions.explorer import as_outcomes
 from grundy.questions.table import Tabulation
 

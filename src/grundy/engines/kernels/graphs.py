@@ -1,6 +1,6 @@
 """The graph routines, compiled."""
 
-from grundy.engines import smith
+from grundy.engines.graphs import smith
 from grundy.engines.kernels.jit import kernel
 
 group_edges = kernel(smith.group_edges)

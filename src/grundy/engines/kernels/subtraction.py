@@ -4,9 +4,9 @@ from typing import Any
 
 import numpy as np
 
-from grundy.engines import windows
 from grundy.engines.kernels.jit import Array, helper, kernel
 from grundy.engines.kernels.vectors import peek
+from grundy.engines.tables import windows
 
 _slide = helper(windows.slide)
 _next_free = helper(windows.next_free)

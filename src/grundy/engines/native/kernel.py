@@ -9,12 +9,12 @@ import llvmlite.binding as llvm
 from llvmlite import ir
 
 from grundy.core.options import WIN
-from grundy.engines import windows
 from grundy.engines.native.machine import I8, I32, I64, Machine
 from grundy.engines.native.source import Unsupported
 from grundy.engines.native.statements import Statements
 from grundy.engines.native.values import Buffer, Compound, Static, as_number, describe, lift
-from grundy.engines.table import UNKNOWN, WINS_AT_ONCE, Shape
+from grundy.engines.tables import windows
+from grundy.engines.tables.table import UNKNOWN, WINS_AT_ONCE, Shape
 
 _WINDOWS = 8
 _SHORT_RANGE = 48

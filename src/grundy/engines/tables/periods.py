@@ -5,7 +5,7 @@ from operator import sub
 from typing import Any
 
 from grundy.core.period import Period
-from grundy.engines.table import Table
+from grundy.engines.tables.table import Table
 
 _PROBE = 4096  # bytes of a long needle that are sought first, to fail fast
 

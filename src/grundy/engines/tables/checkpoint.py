@@ -15,7 +15,7 @@ import numpy as np
 from grundy.core.errors import BadInput, GrundyError
 from grundy.core.files import lock, replacing
 from grundy.core.notes import note
-from grundy.engines.table import Shape, Table
+from grundy.engines.tables.table import Shape, Table
 
 VERSION = 1
 _FORMAT = "grundy checkpoint"

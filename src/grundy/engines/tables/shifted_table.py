@@ -1,6 +1,6 @@
 """A table that is another game's, a few heaps along."""
 
-from grundy.engines.table import Shape, Store, Table
+from grundy.engines.tables.table import Shape, Store, Table
 
 
 class ShiftedTable(Table):

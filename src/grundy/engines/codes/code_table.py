@@ -5,13 +5,13 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from grundy.core.budget import SECOND, Budget, MemoryWatch
-from grundy.engines.code import Code
-from grundy.engines.code_sets import CodeSets
-from grundy.engines.table import Shape, Table
+from grundy.engines.codes.code import Code
+from grundy.engines.codes.code_sets import CodeSets
+from grundy.engines.tables.table import Shape, Table
 
 if TYPE_CHECKING:
-    from grundy.engines.three_parts import ThreeParts
-    from grundy.engines.two_parts import TwoParts
+    from grundy.engines.codes.three_parts import ThreeParts
+    from grundy.engines.codes.two_parts import TwoParts
 
 # Less work than this is done before Numba could have loaded.
 PYTHON_WORK = SECOND // 4
@@ -55,7 +55,7 @@ class CodeTable(Table):
         code, kernel = self.code, None
         splitting = [code.digits[take] for take in code.amounts_leaving(2)]
         if not code.cycle and code.most_parts == 2 and any(d.modifier != "=" for d in splitting):
-            from grundy.engines.two_parts import TwoParts
+            from grundy.engines.codes.two_parts import TwoParts
 
             kernel = TwoParts(self, code)
         elif (
@@ -64,7 +64,7 @@ class CodeTable(Table):
             and len(code.cycle) <= _LONGEST_COMPILED_CYCLE
             and all(digit.most_parts <= 2 for digit in code.cycle)
         ):
-            from grundy.engines.three_parts import ThreeParts
+            from grundy.engines.codes.three_parts import ThreeParts
 
             kernel = ThreeParts(self, code)  # type: ignore[assignment]
         if kernel is not None:

@@ -7,7 +7,7 @@ from typing import Any
 
 from grundy.core.budget import Budget
 from grundy.core.values import Infinite, Value
-from grundy.engines import smith
+from grundy.engines.graphs import smith
 
 # Smaller graphs are finished before Numba could have loaded.
 _COMPILED_FROM = 150_000

@@ -8,10 +8,10 @@ from typing import TYPE_CHECKING, Any
 from grundy.core.bits import ones
 from grundy.core.game import Game
 from grundy.core.options import Option, Split
-from grundy.engines.edge_list import EdgeList
+from grundy.engines.graphs.edge_list import EdgeList
 
 if TYPE_CHECKING:
-    from grundy.engines.board_search import Compiled
+    from grundy.engines.boards.board_search import Compiled
 
 MOST_COMPILED_VERTICES = 128
 _MOST_GRID_CELLS = 64
@@ -62,7 +62,7 @@ class Arena(Game):
         cells = list(ones(piece)) if piece.bit_count() <= MOST_COMPILED_VERTICES else []
         if not cells:
             return None
-        from grundy.engines.board_search import compile_graph
+        from grundy.engines.boards.board_search import compile_graph
 
         renumber = _renumbering({cell: number for number, cell in enumerate(cells)})
         neighbours = [renumber(self.neighbours(cell) & piece) for cell in cells]
@@ -135,7 +135,7 @@ class GridArena(Arena):
         height, width = bottom - top + 1, right - left + 1
         if height * width > _MOST_GRID_CELLS or min(height, width) < 2:
             return super().compile(piece)
-        from grundy.engines.board_search import compile_grid
+        from grundy.engines.boards.board_search import compile_grid
 
         down, across = (width, 1) if height <= width else (1, height)
         numbers = {cell: (r - top) * down + (c - left) * across for cell, (r, c) in places.items()}

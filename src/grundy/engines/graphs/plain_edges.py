@@ -4,7 +4,7 @@ from array import array
 
 import numpy as np
 
-from grundy.engines.edge_list import EdgeList
+from grundy.engines.graphs.edge_list import EdgeList
 from grundy.engines.kernels import edge_text as kernels
 
 _BATCH = 1 << 14

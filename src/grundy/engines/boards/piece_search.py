@@ -10,12 +10,12 @@ from grundy.core.game import Game
 from grundy.core.method import Method
 from grundy.core.options import Parts
 from grundy.core.values import POSITIVE, Value
-from grundy.engines.arenas import Arena
-from grundy.engines.pruning import Pruning
-from grundy.engines.search import Search
+from grundy.engines.boards.arenas import Arena
+from grundy.engines.searches.pruning import Pruning
+from grundy.engines.searches.search import Search
 
 if TYPE_CHECKING:
-    from grundy.engines.board_search import BoardSearch
+    from grundy.engines.boards.board_search import BoardSearch
 
 # Smaller pieces are finished before Numba could have loaded.
 _COMPILED_FROM = 17
@@ -53,7 +53,7 @@ class Pieces:
                 return search.value_if(renumber(piece), wanted)
         compiled = arena.compile(piece) if piece.bit_count() >= _COMPILED_FROM else None
         if compiled is not None:
-            from grundy.engines.board_search import BoardSearch
+            from grundy.engines.boards.board_search import BoardSearch
 
             search = BoardSearch(compiled[0], self.budget, self.make_room)
             self.compiled = [*self.compiled[-15:], (arena, piece, search, compiled[1])]

@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 
 from grundy.core.period import Period
-from grundy.engines.code import Code
+from grundy.engines.codes.code import Code
 
 _MOST_WORK = 200_000_000
 

@@ -7,10 +7,10 @@ from typing import Any
 from grundy.core.errors import BadInput
 from grundy.core.options import Parts, expand
 from grundy.core.values import INSTANT_WIN, Infinite, Value, least_missing, sum_of
-from grundy.engines import smith
-from grundy.engines.digraph import Digraph
-from grundy.engines.search import POSITION_OPTIONS, Search
-from grundy.engines.table import WINS_AT_ONCE
+from grundy.engines.graphs import smith
+from grundy.engines.graphs.digraph import Digraph
+from grundy.engines.searches.search import POSITION_OPTIONS, Search
+from grundy.engines.tables.table import WINS_AT_ONCE
 
 
 def explore_cycles(search: Search, root: Any) -> None:

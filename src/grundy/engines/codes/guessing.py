@@ -5,12 +5,12 @@ from typing import Any
 
 import numpy as np
 
-from grundy.engines.bitmaps import Bitmaps
+from grundy.engines.codes.bitmaps import Bitmaps
+from grundy.engines.codes.rarity import Rarity
 from grundy.engines.crew import Crew
 from grundy.engines.kernels import census, guess, witness
 from grundy.engines.kernels.witness import LANES
-from grundy.engines.rarity import Rarity
-from grundy.engines.table import Table
+from grundy.engines.tables.table import Table
 
 _RUN_WORK = 20_000_000  # nominal nanoseconds between looks at the budget
 _LEAST_SHARE = 100  # rare heaps that repay an assistant

@@ -4,10 +4,10 @@ from typing import Any
 
 import numpy as np
 
-from grundy.engines.amounts import Amounts
-from grundy.engines.array_arithmetic import clipped_values
 from grundy.engines.kernels import subtraction
-from grundy.engines.table import Table
+from grundy.engines.tables.table import Table
+from grundy.engines.takes.amounts import Amounts
+from grundy.engines.takes.array_arithmetic import clipped_values
 
 _CHUNK = 1 << 16
 _FUEL = 40_000_000

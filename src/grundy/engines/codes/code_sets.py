@@ -8,7 +8,7 @@ from functools import cache
 from operator import xor
 
 from grundy.core.values import lowest_clear_bit
-from grundy.engines.code import Code, Digit
+from grundy.engines.codes.code import Code, Digit
 
 
 @cache

@@ -7,13 +7,13 @@ from typing import TYPE_CHECKING
 
 from grundy.core.budget import Budget
 from grundy.core.values import least_missing
-from grundy.engines.amounts import Amounts
-from grundy.engines.code_table import PYTHON_WORK
-from grundy.engines.primes import divisors
-from grundy.engines.table import Shape, Table
+from grundy.engines.codes.code_table import PYTHON_WORK
+from grundy.engines.tables.table import Shape, Table
+from grundy.engines.takes.amounts import Amounts
+from grundy.engines.takes.primes import divisors
 
 if TYPE_CHECKING:
-    from grundy.engines.subtraction import Subtraction
+    from grundy.engines.takes.subtraction import Subtraction
 
 
 class TakeTable(Table):
@@ -29,7 +29,7 @@ class TakeTable(Table):
             self.interpret(stop)
         if self.size < stop:
             if self.kernel is None:
-                from grundy.engines.subtraction import Subtraction
+                from grundy.engines.takes.subtraction import Subtraction
 
                 self.restart_count()
                 self.kernel = Subtraction(self, self.amounts)

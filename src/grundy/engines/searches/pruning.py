@@ -11,8 +11,8 @@ from typing import Any
 from grundy.core.method import Method
 from grundy.core.options import Parts, Step, expand
 from grundy.core.values import INSTANT_WIN, POSITIVE, Value
-from grundy.engines.search import POSITION_OPTIONS, CycleMet, Search, without_collector
-from grundy.engines.table import WINS_AT_ONCE
+from grundy.engines.searches.search import POSITION_OPTIONS, CycleMet, Search, without_collector
+from grundy.engines.tables.table import WINS_AT_ONCE
 
 # A question yields the (position, value) questions that it needs, and is sent their answers.
 Question = Generator[tuple[Any, int], bool, bool]

@@ -8,7 +8,7 @@ import numpy as np
 from grundy.engines.crew import Crew
 from grundy.engines.kernels import settle
 from grundy.engines.kernels.settle import GROUP
-from grundy.engines.table import Table
+from grundy.engines.tables.table import Table
 
 _PIECE = 64  # heaps a task
 _BLOCK_WORK = 3_000_000

@@ -10,7 +10,7 @@ from grundy.core.integers import brief, length
 from grundy.core.law import D_CELL, Law
 from grundy.core.method import Method
 from grundy.core.values import INSTANT_WIN, POSITIVE, Infinite, Quantity, Value
-from grundy.engines.table import WINS_AT_ONCE, Table
+from grundy.engines.tables.table import WINS_AT_ONCE, Table
 
 if TYPE_CHECKING:
     from grundy.core.budget import Budget

@@ -15,8 +15,8 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 from grundy.core.budget import SECOND, Budget
 from grundy.core.game import Game
 from grundy.core.notes import note
-from grundy.engines.search import OPTION_WORK, Search
-from grundy.engines.table import NO_POSITION, UNKNOWN, Shape, Table, cell_for
+from grundy.engines.searches.search import OPTION_WORK, Search
+from grundy.engines.tables.table import NO_POSITION, UNKNOWN, Shape, Table, cell_for
 
 if TYPE_CHECKING:
     from grundy.engines.native.kernel import RuleKernel

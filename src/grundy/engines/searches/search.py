@@ -13,8 +13,8 @@ from grundy.core.integers import brief, length
 from grundy.core.method import Method
 from grundy.core.options import WIN, Labelled, Split, Step, unlabel
 from grundy.core.values import INSTANT_WIN, Infinite, Value
-from grundy.engines.digraph import Labels
-from grundy.engines.table import WINS_AT_ONCE, Table
+from grundy.engines.graphs.digraph import Labels
+from grundy.engines.tables.table import WINS_AT_ONCE, Table
 
 # Work is counted in options, at this many nominal nanoseconds each.
 OPTION_WORK = 150
@@ -98,7 +98,7 @@ class Search(Method):
                 with without_collector():
                     self.explore(key)
             except CycleMet:
-                from grundy.engines.cycles import explore_cycles
+                from grundy.engines.searches.cycles import explore_cycles
 
                 self.loopy = True
                 self.name = "search with Smith's rule for cycles"

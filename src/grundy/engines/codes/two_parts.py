@@ -9,13 +9,13 @@ from typing import Any
 
 import numpy as np
 
-from grundy.engines.code import Code
+from grundy.engines.codes.code import Code
+from grundy.engines.codes.guessing import Guesser
+from grundy.engines.codes.rarity import best_rarity
+from grundy.engines.codes.settling import Settler
 from grundy.engines.crew import Crew
-from grundy.engines.guessing import Guesser
 from grundy.engines.kernels import census
-from grundy.engines.rarity import best_rarity
-from grundy.engines.settling import Settler
-from grundy.engines.table import Table
+from grundy.engines.tables.table import Table
 
 _LEAST_GAP = 1024  # guess once rare heaps are this far apart
 _MOST_RANKS = 1 << 14

@@ -2,8 +2,8 @@
 
 from grundy.core.budget import Budget
 from grundy.core.values import lowest_clear_bit
-from grundy.engines.amounts import Amounts
-from grundy.engines.table import Shape, Table
+from grundy.engines.tables.table import Shape, Table
+from grundy.engines.takes.amounts import Amounts
 
 _STRETCH = 1 << 18  # heaps that are marked together, in the cache
 _LONGEST_INTERPRETED = 1 << 16

@@ -7,12 +7,12 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from grundy.core.budget import Budget
+from grundy.engines.boards.symmetries import symmetries
 from grundy.engines.crew import Crew
 from grundy.engines.kernels import board_search as kernels
 from grundy.engines.kernels import transpositions
 from grundy.engines.kernels.board_search import ANY, RUNNING, SHORT_OF_ROOM
 from grundy.engines.kernels.grid_pieces import ON_GRID
-from grundy.engines.symmetries import symmetries
 
 _FIRST_BUCKETS = 1 << 10
 _BUCKET_BYTES = 8 * transpositions.BUCKET

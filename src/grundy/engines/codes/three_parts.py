@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from grundy.engines.code import Code, Digit
+from grundy.engines.codes.code import Code, Digit
 from grundy.engines.kernels import three_parts
-from grundy.engines.table import Table
+from grundy.engines.tables.table import Table
 
 _STEP_WORK = 30_000_000
 

@@ -10,7 +10,7 @@ from grundy.core.errors import OutOfReach
 from grundy.core.integers import length
 from grundy.core.method import Method
 from grundy.core.period import Period
-from grundy.engines.code import Modifier
+from grundy.engines.codes.code import Modifier
 
 _MOST_COUNTED = 300_000  # splits into three or more parts
 _SCANNED = 100_000  # totals up to this are scanned even where a saltus would do

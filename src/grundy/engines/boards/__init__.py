@@ -1,0 +1,1 @@
+"""Boards and graphs that fall into pieces."""

@@ -1,0 +1,1 @@
+"""Take-and-break codes: their tables, proofs and splits."""

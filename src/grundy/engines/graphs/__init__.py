@@ -1,0 +1,1 @@
+"""Move graphs: reading their edges, and retrograde analysis."""

@@ -1,0 +1,1 @@
+"""Tables that grow, are saved, and show their periods."""
