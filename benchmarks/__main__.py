@@ -1,8 +1,11 @@
 """Runs the named suites, or all but the longest, and prints a Markdown table for each."""
 
+import compileall
 import platform
 import sys
 from importlib import import_module
+
+import grundy
 
 USUAL = ["heaps", "threads", "startup", "rules", "graphs", "laws", "classics", "cookbook", "boards"]
 LONG = ["records", "large_boards"]
@@ -12,6 +15,8 @@ def main():
     suites = sys.argv[1:] or USUAL
     if unknown := set(suites) - {*USUAL, *LONG}:
         sys.exit(f"no suite is called {unknown.pop()}; there are {', '.join(USUAL + LONG)}")
+    # As pip does for the yardsticks. An editable install may have no bytecode.
+    compileall.compile_dir(grundy.__path__[0], quiet=1)
     print(f"Python {platform.python_version()} on {platform.machine()}")
     for suite in suites:
         print(f"\n## {suite}\n", flush=True)

@@ -17,13 +17,13 @@ class ThreeParts:
     def __init__(self, table: Table, code: Code) -> None:
         self.table = table
         takes = [take for take, digit in enumerate(code.digits) if not digit.is_zero]
-        self.triples = code.amounts_leaving(3)
-        columns = takes, [_bits(code.digits[take]) for take in takes], self.triples
-        arrays = (np.array(column, np.int64) for column in (*columns, [*map(_bits, code.cycle)]))
-        self.code = (*arrays, len(code.digits))
-        self.ring = len(code.digits) + len(code.cycle) if code.most_parts >= 2 else 0
+        columns = takes, [_bits(code.digits[take]) for take in takes], [*map(_bits, code.cycle)]
+        self.code = (*(np.array(column, np.int64) for column in columns), len(code.digits))
         self.sources = len(takes) + len(code.cycle)
-        self.pairs = np.zeros((1, 0), np.int64)
+        ring = len(code.digits) + len(code.cycle)
+        self.words = 1
+        self.pairs = np.zeros((ring if code.most_parts >= 2 else 0, 1), np.int64)
+        self.triples = np.zeros((ring if code.most_parts == 3 else 0, 1), np.int64)
         self.repeated = np.zeros((len(code.cycle), len(code.cycle), 1), np.int64)
         self.done = 0
 
@@ -31,10 +31,10 @@ class ThreeParts:
         table = self.table
         self.make_room(stop, int(table.array().max(initial=0)))
         while self.done < stop:
-            start = self.done
+            start, splits = self.done, (self.pairs, self.triples)
             end = min(stop, start + 1 + int(_STEP_WORK / self.heap_work(start + 4096)))
             self.done, too_large = three_parts.tabulate(
-                table.storage(), table.size, start, end, self.code, self.pairs, self.repeated
+                table.storage(), table.size, start, end, self.code, splits, self.repeated
             )
             table.shape = (max(table.size, self.done),)
             table.work += int((self.done - start) * self.heap_work((start + self.done) // 2))
@@ -42,16 +42,22 @@ class ThreeParts:
             table.advance(table.size, stop)
 
     def heap_work(self, heap: int) -> float:
-        splitting = (0.4 if self.ring else 0) + 0.6 * len(self.triples)
-        return 20 + heap * splitting + len(self.pairs) * (4 * self.sources + 10)
+        work = 20.0 + self.words * (4 * self.sources + 10)
+        if len(self.pairs):
+            work += 0.4 * heap
+        if len(self.triples):
+            work += (heap / 3 + 100) * (2 + 0.6 * self.words)
+        return work
 
     def make_room(self, stop: int, value: int) -> None:
         self.table.reserve(0, value)
-        words = max(len(self.pairs), (1 << value.bit_length()) // 64)
-        totals = stop if self.triples else self.ring
-        if self.pairs.shape != (words, totals):
-            size = 8 * words * (totals + len(self.repeated) ** 2)
-            self.table.budget.require(size + len(self.table.buffer), "the table of splits")
-            added = words - len(self.pairs)
-            self.pairs = np.pad(self.pairs, ((0, added), (0, totals - self.pairs.shape[1])))
-            self.repeated = np.pad(self.repeated, ((0, 0), (0, 0), (0, added)))
+        words = max(self.words, (1 << value.bit_length()) // 64)
+        totals = stop if len(self.triples) else len(self.pairs)
+        if self.pairs.shape == (totals, words):
+            return
+        size = 8 * words * (totals + len(self.triples) + len(self.repeated) ** 2)
+        self.table.budget.require(size + len(self.table.buffer), "the table of splits")
+        wider, self.words = (0, words - self.words), words
+        self.pairs = np.pad(self.pairs, ((0, totals - len(self.pairs)), wider))
+        self.triples = np.pad(self.triples, ((0, 0), wider))
+        self.repeated = np.pad(self.repeated, ((0, 0), (0, 0), wider))

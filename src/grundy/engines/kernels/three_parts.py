@@ -1,89 +1,109 @@
-"""Tables of hexadecimal codes, and of octal codes that repeat or never split."""
+"""Tables of hexadecimal codes, and of octal codes that repeat or never split.
+
+A set of values is a row of 64-bit words.
+"""
 
 from typing import Any
 
 import numpy as np
 
 from grundy.engines.kernels.jit import Array, helper, kernel
-from grundy.engines.kernels.vectors import peek, trailing_zeros
+from grundy.engines.kernels.vectors import peek, shift_down, trailing_zeros
+
+# For each bit of a value, the places in a word whose number lacks that bit.
+_LACKING = tuple((2**64 - 1) // (2 ** (2**bit) + 1) for bit in range(6))
 
 
 @helper
-def _add_reach(into: Array, values: Array, pairs: Array, digit: int, rest: int) -> None:
-    """Add the values of leaving `rest` tokens in at most two heaps."""
+def _find_pairs(values: Array, total: int, seen: Array, found: Array) -> None:
+    seen[:] = 0
+    for part in range(1, total // 2 + 1):
+        seen[np.uint64(peek(values, part) ^ peek(values, total - part))] = 1
+    eights = seen.view(np.int64)
+    for word in range(len(found)):
+        bits = 0
+        for byte in range(8):
+            # One multiplication packs eight bytes of 0 or 1 into eight bits.
+            bits |= (eights[8 * word + byte] * 0x0102040810204080 >> 56 & 255) << 8 * byte
+        found[word] = bits
+
+
+@helper
+def _find_triples(values: Array, total: int, pairs: Array, groups: Array, found: Array) -> None:
+    """XOR each smallest part's value into the pairs of the rest.
+
+    Its high bits only choose the word. Its low six would shuffle the word's bits, so parts are
+    gathered by those, and each of the 64 groups is shuffled once.
+    """
+    groups[:] = 0
+    for part in range(1, total // 3 + 1):
+        value = peek(values, part)
+        group, rest, high = groups[value & 63], pairs[total - part], value >> 6
+        for word in range(len(found)):
+            group[np.uint64(word)] |= peek(rest, word ^ high)
+    for bit in range(5, -1, -1):
+        distance, lacking = 1 << bit, _LACKING[bit]
+        for low in range(distance):
+            for word in range(len(found)):
+                bits = groups[low + distance, word]
+                swapped = (bits & lacking) << distance | shift_down(bits, distance) & lacking
+                groups[low, word] |= swapped
+    for word in range(len(found)):
+        found[word] = groups[0, word]
+
+
+@helper
+def _add_reach(into: Array, values: Array, splits: Any, digit: int, rest: int) -> None:
+    """Add the values of the ways in which a digit may leave `rest` tokens."""
     if rest == 0:
         into[0] |= digit & 1
         return
     if digit & 2:
         value = peek(values, rest)
         into[value >> 6] |= 1 << (value & 63)
-    if digit & 4:
-        for word in range(len(into)):
-            into[word] |= pairs[word, rest % pairs.shape[1]]
-
-
-@helper
-def _has_triple(values: Array, pairs: Array, heap: int, value: int, triples: Array) -> bool:
-    for part in range(1, heap // 3 + 1):
-        wanted = value ^ peek(values, part)
-        for take in triples:
-            if heap - take - part < 2:
-                break
-            if (
-                peek(pairs, (wanted >> 6) * pairs.shape[1] + heap - take - part) >> (wanted & 63)
-                & 1
-            ):
-                return True
-    return False
+    for count in 2, 3:
+        if digit >> count & 1:
+            ring = splits[count - 2]
+            reached = ring[rest % len(ring)]
+            for word in range(len(into)):
+                into[word] |= reached[word]
 
 
 @kernel
 def tabulate(
-    values: Array, known: int, start: int, stop: int, code: Any, pairs: Array, repeated: Array
+    values: Array, known: int, start: int, stop: int, code: Any, splits: Any, repeated: Array
 ) -> tuple[int, int]:
     """Go through heaps start..stop, computing those from `known` on.
 
-    `code` is (takes, their digits, the takes that leave three heaps, the cycle, its first take).
-    `pairs[word, total]` holds the values of two-part splits, in a ring unless triples need them
-    all; with no columns there are none. `repeated[place, residue]` gathers what each digit of the
-    cycle has reached. Returns where it stopped, and the value that was too large, or 0.
+    `code` is (takes, their digits, the cycle, its first take). `splits` is two rings, with the
+    values of each total in two parts and in three; one that no digit needs is empty, and triples
+    need every total's pairs. `repeated[place, residue]` gathers what each digit of the cycle has
+    reached. Returns where it stopped, and the value that was too large, or 0.
     """
-    takes, digits, triples, cycle, cycle_start = code
+    takes, digits, cycle, cycle_start = code
+    pairs, triples = splits
     words = repeated.shape[2]
     seen, options = np.zeros(64 * words, np.uint8), np.zeros(words, np.int64)
+    groups = np.zeros((64, words), np.int64)
     for heap in range(start, stop):
-        if pairs.shape[1]:
-            seen[:] = 0
-            for part in range(1, heap // 2 + 1):
-                seen[np.uint64(peek(values, part) ^ peek(values, heap - part))] = 1
-            for word in range(words):
-                # One multiplication packs eight bytes of 0 or 1 into eight bits.
-                bits = 0
-                for byte in range(8):
-                    eight = seen.view(np.int64)[8 * word + byte]
-                    bits |= (eight * 0x0102040810204080 >> 56 & 255) << 8 * byte
-                pairs[word, heap % pairs.shape[1]] = bits
+        if len(pairs):
+            _find_pairs(values, heap, seen, pairs[heap % len(pairs)])
+        if len(triples) and heap + len(triples) >= known:
+            _find_triples(values, heap, pairs, groups, triples[heap % len(triples)])
         options[:] = 0
         for index in range(len(takes)):
             if takes[index] <= heap:
-                _add_reach(options, values, pairs, digits[index], heap - takes[index])
+                _add_reach(options, values, splits, digits[index], heap - takes[index])
         for place in range(min(len(cycle), heap - cycle_start + 1)):
             gathered = repeated[place, heap % len(cycle)]
-            _add_reach(gathered, values, pairs, cycle[place], heap - cycle_start - place)
+            _add_reach(gathered, values, splits, cycle[place], heap - cycle_start - place)
             options |= gathered
         if heap < known:
             continue
         value = 64 * words
         for word in range(words):
-            missing = ~options[word]
-            while missing and len(triples):
-                if not _has_triple(
-                    values, pairs, heap, 64 * word + trailing_zeros(missing), triples
-                ):
-                    break
-                missing &= missing - 1
-            if missing:
-                value = 64 * word + trailing_zeros(missing)
+            if ~options[word]:
+                value = 64 * word + trailing_zeros(~options[word])
                 break
         if value == 64 * words or value >> 8 * values.itemsize:
             return heap, value
