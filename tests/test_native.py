@@ -100,6 +100,18 @@ def cube(a, b, c):
     )
 
 
+def lines(a, b):
+    for k in range(a - 1, 0, -2):
+        yield split((k, b), (a - k, 0))
+        yield a - k, b + k  # leaves the table part of the way along
+    yield from ((a, 3 * k - 2) for k in range(1, b // 3 + 1))
+
+
+def steep(n):
+    for k in range(n):
+        yield k * 4611686018427387904 - 4611686018427387904 * k + k
+
+
 def both_ways(game, size, monkeypatch, caplog):
     monkeypatch.setattr(grid_table, "COMPILE_AFTER", math.inf)
     interpreted = grundy.table(game, size)
@@ -110,7 +122,8 @@ def both_ways(game, size, monkeypatch, caplog):
 
 
 @pytest.mark.parametrize(
-    "function", [squares, wide, listed, floats, helpers, ranges, laskers, climbing, grid, cube]
+    "function",
+    [squares, wide, listed, floats, helpers, ranges, laskers, climbing, grid, cube, lines, steep],
 )
 def test_compiled_equals_interpreted(function, monkeypatch, caplog):
     game = grundy.rule(function)
@@ -144,6 +157,28 @@ def test_a_mistake_deep_in_a_compiled_table_is_still_named():
 
     with pytest.raises(ValueError, match="position 400000 raised ZeroDivisionError"):
         grundy.table(late, 500_000)
+
+
+def test_a_loop_that_runs_below_zero_is_named(monkeypatch):
+    @grundy.rule
+    def greedy(n):
+        for k in range(1, min(n, 40) + 1 + (n == 30)):
+            yield n - k
+
+    monkeypatch.setattr(grid_table, "COMPILE_AFTER", -1)
+    with pytest.raises(ValueError, match="position 30: the heap -1 is negative"):
+        grundy.table(greedy, 50)
+
+
+def test_a_compiled_loop_that_never_ends_meets_the_time_limit(monkeypatch):
+    @grundy.rule
+    def endless(n):
+        while n == 7:
+            yield 0
+
+    monkeypatch.setattr(grid_table, "COMPILE_AFTER", -1)
+    with pytest.raises(grundy.OutOfReach, match="time limit"):
+        grundy.table(endless, 50, budget=grundy.Budget(time_limit=0.5))
 
 
 def random_expression(chance, depth):

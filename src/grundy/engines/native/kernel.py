@@ -71,7 +71,7 @@ class RuleKernel:
         numbers = array("q", [start, stop, fuel, self.size, *shape])
         arrays = (scratch.buffer_info()[0] for scratch in [numbers, *self._scratch])
         status = self._fill(ctypes.addressof(ctypes.c_char.from_buffer(cells)), *arrays)
-        return Stop(status), numbers[_INDEX], numbers[_FUEL]
+        return Stop(status), numbers[_INDEX], 0 if status == Stop.OUT_OF_FUEL else numbers[_FUEL]
 
 
 class _Filler:
@@ -102,6 +102,8 @@ class _Filler:
         machine.jump(head, head)
         self.index = index = builder.load(cursor)
         self.stamp = builder.add(index, I64(1))
+        # Written for each cell and not at each way out, so that no loop has to keep it current.
+        machine.write(self.numbers.pointer, I64(_FUEL), builder.load(machine.fuel), I64)
         machine.leave_if(builder.icmp_unsigned(">=", index, stop), done)
         builder.assume(builder.icmp_unsigned("<", index, I64(1 << 31)))
         machine.leave_if(
@@ -128,8 +130,7 @@ class _Filler:
             Stop, (done, machine.escape, machine.out_of_fuel, too_large), strict=True
         ):
             builder.position_at_end(block)
-            for place, slot in (_INDEX, cursor), (_FUEL, machine.fuel):
-                machine.write(self.numbers.pointer, I64(place), builder.load(slot), I64)
+            machine.write(self.numbers.pointer, I64(_INDEX), builder.load(cursor), I64)
             builder.ret(I64(int(status)))
 
     def position(self) -> list[Any]:
@@ -137,7 +138,10 @@ class _Filler:
         for extent in self.extents[:0:-1]:
             coordinates.append(self.builder.urem(rest, extent))
             rest = self.builder.udiv(rest, extent)
-        return [rest, *coordinates[::-1]]
+        position = [rest, *coordinates[::-1]]
+        for coordinate in position:
+            self.builder.assume(self.builder.icmp_unsigned("<", coordinate, I64(1 << 31)))
+        return position
 
     def is_marked(self, value: Any) -> Any:
         stamp = self.machine.read(self.stamps.pointer, self.builder.add(value, I64(_MARGIN)))

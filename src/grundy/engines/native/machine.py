@@ -8,6 +8,7 @@ from llvmlite import ir
 I8, I32, I64 = ir.IntType(8), ir.IntType(32), ir.IntType(64)
 _DOUBLE = ir.DoubleType()
 _LOOP_LIMIT = 1 << 62
+_MOST_LAPS = 1 << 25
 
 
 class Machine:
@@ -23,6 +24,8 @@ class Machine:
         self.fuel = self.slot()
         # Off inside our own routines, which may not be left half done.
         self.may_stop = True
+        # On inside a loop whose arithmetic and options were tested at its two ends.
+        self.trusting = False
 
     def block(self) -> Any:
         return self.function.append_basic_block()
@@ -53,10 +56,15 @@ class Machine:
 
     def require_below(self, number: Any, limit: Any) -> None:
         """Escape unless 0 <= number < limit."""
-        self.escape_if(self.builder.icmp_unsigned(">=", number, limit))
+        if not self.trusting:
+            self.escape_if(self.builder.icmp_unsigned(">=", number, limit))
 
     def require_small(self, number: Any, limit: int) -> None:
-        self.require_below(self.builder.add(number, I64(limit // 2)), I64(limit))
+        self.escape_if(self._is_large(number, limit))
+
+    def _is_large(self, number: Any, limit: int) -> Any:
+        shifted = self.builder.add(number, I64(limit // 2))
+        return self.builder.icmp_unsigned(">=", shifted, I64(limit))
 
     def number(self, condition: Any) -> Any:
         return self.builder.zext(condition, I64)
@@ -66,6 +74,24 @@ class Machine:
         self.builder.store(left, self.fuel)
         if self.may_stop:
             self.leave_if(self.test(left, "<", 0), self.out_of_fuel, seldom=True)
+
+    def lap_counter(self) -> Callable[[], None]:
+        """Enter a loop of unknown length. The result is to be called at the top of each lap.
+
+        Only the laps are tested there. Their fixed limit also shows LLVM that a counter of the
+        loop can't overflow, so it drops those tests.
+        """
+        builder, laps = self.builder, self.slot(I64(0))
+        self.burn(I64(1))
+
+        def lap() -> None:
+            done = builder.add(builder.load(laps), I64(1))
+            builder.store(done, laps)
+            builder.store(builder.sub(builder.load(self.fuel), I64(1)), self.fuel)
+            if self.may_stop:
+                self.leave_if(self.test(done, "==", _MOST_LAPS), self.out_of_fuel, seldom=True)
+
+        return lap
 
     def read(self, array: Any, index: Any) -> Any:
         item = self.builder.load(self.builder.gep(array, [index]))
@@ -78,6 +104,22 @@ class Machine:
     # Arithmetic
 
     def checked(self, operation: str, left: Any, right: Any) -> Any:
+        builder = self.builder
+        if self.trusting:
+            return getattr(builder, operation)(left, right, flags=["nsw"])
+        if operation != "mul":
+            return self._flagged(operation, left, right)
+        # LLVM can show that a loop's counter is small, but not that its square has no overflow.
+        product, large, onward = self.slot(), self.block(), self.block()
+        for factor in left, right:
+            self.leave_if(self._is_large(factor, 1 << 32), large, seldom=True)
+        builder.store(builder.mul(left, right, flags=["nsw"]), product)
+        self.jump(onward, large)
+        builder.store(self._flagged(operation, left, right), product)
+        self.jump(onward, onward)
+        return builder.load(product)
+
+    def _flagged(self, operation: str, left: Any, right: Any) -> Any:
         pair = getattr(self.builder, f"s{operation}_with_overflow")(left, right)
         self.escape_if(self.builder.extract_value(pair, 1))
         return self.builder.extract_value(pair, 0)
@@ -141,3 +183,22 @@ class Machine:
         body(item)
         builder.store(builder.add(item, step, flags=["nsw"]), cursor)
         self.jump(head, end)
+
+    def count_from_its_ends(self, span: tuple[Any, Any, Any], body: Callable[[Any], None]) -> None:
+        """The same for a body that may be repeated, and that is safe wherever its ends are."""
+        builder, (start, stop, step) = self.builder, span
+        for bound in span:
+            self.require_small(bound, _LOOP_LIMIT)
+        before = builder.sub(stop, builder.select(self.test(step, ">", 0), I64(1), I64(-1)))
+        laps, end = self.divmod(builder.sub(before, start), step)[0], self.block()
+        self.leave_if(self.test(laps, "<", 0), end)
+        for item in start, builder.add(start, builder.mul(laps, step)):
+            body(item)
+
+        def trusted(item: Any) -> None:
+            self.trusting = True
+            body(item)
+            self.trusting = False
+
+        self.count(span, trusted, whole=True)
+        self.jump(end, end)

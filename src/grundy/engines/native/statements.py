@@ -5,6 +5,8 @@ import inspect
 from types import FunctionType
 from typing import Any
 
+from grundy.core.options import Split
+from grundy.engines.native.affine import is_affine
 from grundy.engines.native.expressions import Consumer, Expressions, Variable
 from grundy.engines.native.machine import I64, Machine
 from grundy.engines.native.source import Unsupported, appends_as_yields, body_of
@@ -169,9 +171,10 @@ class Statements(Expressions):
     def while_loop(self, node: ast.While) -> None:
         machine = self.machine
         head, finished, end = machine.block(), machine.block(), machine.block()
+        count_lap = machine.lap_counter()
         machine.jump(head, head)
+        count_lap()
         machine.leave_if(self.builder.not_(self.truth(node.test)), finished)
-        machine.burn(I64(1))
         self.loops.append((head, end))
         self.block(node.body)
         self.loops.pop()
@@ -195,9 +198,38 @@ class Statements(Expressions):
         ):
             raise Unsupported("a loop changes what its own list is made from")
         leaves_early = any(isinstance(inner, ast.Break | ast.Return) for inner in ast.walk(node))
-        self.each(node.iter, lap, whole=not leaves_early)
+        options = [
+            line.value.value
+            for line in node.body
+            if isinstance(line, ast.Expr) and isinstance(line.value, ast.Yield)
+        ]
+        if len(options) == len(node.body) and self.are_affine(options, node.target, node.iter):
+            machine.count_from_its_ends(self.value(node.iter).items, lap)
+        else:
+            self.each(node.iter, lap, whole=not leaves_early)
         self.block(node.orelse)
         machine.jump(end, end)
+
+    def are_affine(self, options: list[Any], target: ast.expr, items: ast.expr) -> bool:
+        """Whether a loop over a range gives only options of the rule that move in a line."""
+        return (
+            self.is_rule
+            and isinstance(target, ast.Name)
+            and isinstance(items, ast.Call)
+            and self.stands_for(items.func, range)
+            and all(
+                is_affine(option, target.id, lambda callee: self.stands_for(callee, Split))
+                for option in options
+            )
+        )
+
+    def stands_for(self, node: ast.expr, wanted: object) -> bool:
+        """Whether a global name, or a member of a module, is a given object."""
+        owner = node.value if isinstance(node, ast.Attribute) else node
+        if not isinstance(owner, ast.Name) or owner.id in self.variables:
+            return False
+        found = self.value(node)
+        return isinstance(found, Static) and found.item is wanted
 
     def each(self, node: ast.expr, consume: Consumer, *, whole: bool = False) -> None:
         """Consume each item of an iterable. `whole` says that `consume` never leaves the loop."""
@@ -255,4 +287,9 @@ class Statements(Expressions):
             machine.jump(onward, onward)
             self.variables = before
 
-        self.each(clauses[0].iter, lap, whole=whole)
+        target, items = clauses[0].target, clauses[0].iter
+        plain = consume is self.consume and len(clauses) == 1 and not clauses[0].ifs
+        if plain and self.are_affine([item], target, items):
+            machine.count_from_its_ends(self.value(items).items, lap)
+        else:
+            self.each(items, lap, whole=whole)

@@ -64,7 +64,8 @@ class GridTable(Table):
         if self.kernel is not None:
             self.kernel.reset(max(self.largest, self.kernel.size - 1))
         while start < stop:
-            if self.source is not None and self.work > COMPILE_AFTER:
+            least_work = self.work + (stop - start) * _CELL_WORK
+            if self.source is not None and least_work > COMPILE_AFTER:
                 self.compile(self.source)
             if self.kernel is not None and stop <= _MOST_COMPILED_CELLS:
                 start = self.run(self.kernel, start, stop)
