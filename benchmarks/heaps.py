@@ -27,8 +27,9 @@ def tabulating(name, size, threads=1, **settings):
 
 
 def warm_up():
-    for name in "0.6", "0.354", "0.f6", "take:squares":
-        tabulating(name, 30_000, threads=2)()
+    for name, size in ("0.6", 30_000), ("0.354", 30_000), ("0.f6", 2000), ("take:squares", 30_000):
+        tabulating(name, size, threads=2)()
+    tabulating("take:squares", 10**5, of="outcomes")()
 
 
 def main():

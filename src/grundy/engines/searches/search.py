@@ -11,7 +11,7 @@ from grundy.core.finding import ascending
 from grundy.core.game import Game
 from grundy.core.integers import brief, length
 from grundy.core.method import Method
-from grundy.core.options import WIN, Labelled, Split, Step, unlabel
+from grundy.core.options import WIN, Labelled, Parts, Split, Step, unlabel
 from grundy.core.values import INSTANT_WIN, Infinite, Value
 from grundy.engines.graphs.digraph import Labels
 from grundy.engines.tables.table import WINS_AT_ONCE, Table
@@ -147,23 +147,17 @@ class Search(Method):
                         option = unlabel(option)[1]
                         kind = type(option)
                     if kind is Split:
-                        total = 0
-                        for part in option.parts:
-                            value = known(part)
-                            if value is None:
-                                self.splits_seen = True
-                                value = self.recall(key := self.key(vet(part)))
-                                if value is None:
-                                    child, front = (key,), iter((option,))
-                                    break
-                            if value < 0:
-                                break
-                            total ^= value
-                        else:
-                            add(total)
                         count += 2
-                        if child:
-                            break
+                        try:
+                            left, right = option.parts
+                            left, right = memo[left], memo[right]
+                        except (KeyError, ValueError):
+                            if child := self.add_sum(seen, option.parts):
+                                front = iter((option,))
+                                break
+                        else:
+                            if left >= 0 <= right:
+                                add(left ^ right)
                         continue
                     value = known(option)
                     if value is not None:
@@ -211,6 +205,22 @@ class Search(Method):
             raise self.blame(position, error) from error
         finally:
             self.options_seen, self.depth = count, len(stack)
+
+    def add_sum(self, seen: set[int], parts: Parts) -> Parts | None:
+        """Add the value of a split, or else return the key of a part that must be searched."""
+        total = 0
+        for part in parts:
+            value = self.memo.get(part)
+            if value is None:
+                self.splits_seen = True
+                value = self.recall(key := self.key(self.game.vet(part)))
+                if value is None:
+                    return (key,)
+            if value == WINS_AT_ONCE:
+                return None
+            total ^= value
+        seen.add(total)
+        return None
 
     def add_range(self, seen: set[int], span: range, count: int) -> bool:
         """Add the values of a whole range at once, if they are all known."""
