@@ -8,7 +8,7 @@ from brute import mex
 
 import grundy
 from grundy.engines import crew
-from grundy.engines.codes import code_table, guessing, two_parts
+from grundy.engines.codes import guessing, two_parts
 from grundy.engines.codes.code_sets import CodeSets
 
 
@@ -70,7 +70,7 @@ def test_guesses_that_often_fail_are_rolled_back(seed, monkeypatch):
     monkeypatch.setattr(two_parts, "_LEAST_GAP", 8)
     monkeypatch.setattr(guessing, "_LEAST_SHARE", 4)
     monkeypatch.setattr(crew, "_LEAST_SHARE", 1000)
-    monkeypatch.setattr(code_table, "PYTHON_WORK", 0)
+    monkeypatch.setattr("grundy.engines.tables.table.PYTHON_WORK", 0)
     chance = random.Random(seed)
     digits = [
         *chance.choices("01234567", k=chance.randint(0, 4)),
@@ -85,7 +85,7 @@ def test_guesses_that_often_fail_are_rolled_back(seed, monkeypatch):
     "name", ["0.f6", "0.3f", "8.0", "c.19", "0.[7]", "4.[31]", "0.f[52]", "0.123", "0.2[03]"]
 )
 def test_hexadecimal_and_repeating_codes(name, monkeypatch):
-    monkeypatch.setattr(code_table, "PYTHON_WORK", 0)
+    monkeypatch.setattr("grundy.engines.tables.table.PYTHON_WORK", 0)
     sets = CodeSets(grundy.game(name).code)
     assert compiled(name, 600).tolist() == [sets.next_value() for _ in range(600)]
 
@@ -125,7 +125,7 @@ def plain_table(amounts, size):
 def test_subtraction_games(name, monkeypatch):
     expected = plain_table(TAKES[name], 800)
     assert grundy.table(grundy.game(name), 799).tolist() == expected
-    monkeypatch.setattr("grundy.engines.takes.take_table.PYTHON_WORK", 0)
+    monkeypatch.setattr("grundy.engines.tables.table.PYTHON_WORK", 0)
     assert compiled(name, 800).tolist() == expected
 
 

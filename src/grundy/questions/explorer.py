@@ -147,6 +147,7 @@ class Explorer:
 
     def reach(self, goal: Shape) -> None:
         """Grow until the table holds `goal` or the period is proved, whatever that takes."""
+        self.table.metered = False
         if len(goal) > 1:
             self.table.grow(goal)
         while self.step(goal, math.inf, math.inf):

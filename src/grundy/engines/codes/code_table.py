@@ -13,8 +13,6 @@ if TYPE_CHECKING:
     from grundy.engines.codes.three_parts import ThreeParts
     from grundy.engines.codes.two_parts import TwoParts
 
-# Less work than this is done before Numba could have loaded.
-PYTHON_WORK = SECOND // 4
 _KERNEL_START = 64
 _LONGEST_COMPILED_CYCLE = 64
 
@@ -30,7 +28,9 @@ class CodeTable(Table):
         (stop,) = shape
         self.reserve(stop)
         heap_work = 4000 + 60 * len(self.sets.finite) + stop * self.sets.token_work // 2
-        if self.kernel is None and stop > _KERNEL_START and stop * heap_work > PYTHON_WORK:
+        driver = "two_parts" if self.has_two_parts() else "three_parts"
+        allowance = self.python_allowance(f"{__package__}.{driver}")
+        if self.kernel is None and stop > _KERNEL_START and stop * heap_work > allowance:
             self.interpret(_KERNEL_START)
             self.kernel = self.load_kernel()
         if self.kernel is None:
@@ -51,22 +51,29 @@ class CodeTable(Table):
                 memory.check()
                 self.advance(self.size, stop)
 
-    def load_kernel(self) -> TwoParts | ThreeParts | None:
-        code, kernel = self.code, None
+    def has_two_parts(self) -> bool:
+        code = self.code
         splitting = [code.digits[take] for take in code.amounts_leaving(2)]
-        if not code.cycle and code.most_parts == 2 and any(d.modifier != "=" for d in splitting):
-            from grundy.engines.codes.two_parts import TwoParts
+        return not code.cycle and code.most_parts == 2 and any(d.modifier != "=" for d in splitting)
 
-            kernel = TwoParts(self, code)
-        elif (
+    def has_three_parts(self) -> bool:
+        code = self.code
+        return (
             not code.has_modifiers
             and code.most_parts <= 3
             and len(code.cycle) <= _LONGEST_COMPILED_CYCLE
             and all(digit.most_parts <= 2 for digit in code.cycle)
-        ):
+        )
+
+    def load_kernel(self) -> TwoParts | ThreeParts | None:
+        if self.has_two_parts():
+            from grundy.engines.codes.two_parts import TwoParts
+
+            self.restart_count()
+            return TwoParts(self, self.code)
+        if self.has_three_parts():
             from grundy.engines.codes.three_parts import ThreeParts
 
-            kernel = ThreeParts(self, code)  # type: ignore[assignment]
-        if kernel is not None:
             self.restart_count()
-        return kernel
+            return ThreeParts(self, self.code)
+        return None

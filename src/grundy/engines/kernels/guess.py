@@ -19,8 +19,6 @@ from grundy.engines.kernels.vectors import I16, I32, I64, observe, peek, publish
 
 # Heaps whose splits with the rare heaps from BLOCK up are taken in one vector pass.
 BLOCK = 32
-# LLVM makes one instruction of a guarded shift only at a width that the CPU has.
-_WIDTH = 8
 # How many blocks an assistant may be ahead, and the cache line that holds each one's tag.
 SLOTS = 64
 LINE = 8
@@ -39,20 +37,22 @@ def _mark_far(
             for place in (0, 2, 3, 5)
         )
         count = context.make_array(heaps)(context, builder, arguments[2]).nitems
-        wide, words = ir.VectorType(I32, _WIDTH), ir.VectorType(I64, _WIDTH)
+        # LLVM makes one instruction of a guarded shift only at a width that the CPU has.
+        width = vectors.register_bits(context) // 32
+        wide, words = ir.VectorType(I32, width), ir.VectorType(I64, width)
         pieces = {
             lane: [cgutils.alloca_once_value(builder, wide(None)) for _ in ("low", "high")]
-            for lane in range(0, BLOCK, _WIDTH)
+            for lane in range(0, BLOCK, width)
         }
         base = builder.trunc(builder.shl(arguments[4], I64(6)), I32)
-        one, half_bits = wide([1] * _WIDTH), wide([32] * _WIDTH)
+        one, half_bits = wide([1] * width), wide([32] * width)
         with cgutils.for_range(builder, count) as loop:
             at = builder.sub(arguments[1], builder.load(builder.gep(heap_data, [loop.index])))
             rank = builder.load(builder.gep(heap_rank_data, [loop.index]))
-            rank = builder.xor(*(vectors.splat(builder, part, _WIDTH) for part in (rank, base)))
+            rank = builder.xor(*(vectors.splat(builder, part, width) for part in (rank, base)))
             for lane, halves in pieces.items():
                 place = builder.add(at, I64(lane))
-                others = vectors.load(builder, rank_data, place, ir.VectorType(I16, _WIDTH))
+                others = vectors.load(builder, rank_data, place, ir.VectorType(I16, width))
                 bit = builder.xor(builder.zext(others, wide), rank)
                 for half in halves:
                     inside = builder.icmp_unsigned("<", bit, half_bits)
@@ -61,7 +61,7 @@ def _mark_far(
                     bit = builder.xor(bit, half_bits)
         for lane, halves in pieces.items():
             low, high = (builder.zext(builder.load(half), words) for half in halves)
-            found = builder.or_(low, builder.shl(high, words([32] * _WIDTH)))
+            found = builder.or_(low, builder.shl(high, words([32] * width)))
             found = builder.or_(found, vectors.load(builder, mark_data, I64(lane), words))
             vectors.store(builder, found, mark_data, I64(lane))
 

@@ -11,6 +11,12 @@ from grundy.engines.kernels.jit import intrinsic
 I8, I16, I32, I64 = (ir.IntType(bits) for bits in (8, 16, 32, 64))
 
 
+def register_bits(context: Any) -> int:
+    """The width of the target's vector registers, taking anything short of 512 bits as 256."""
+    _, _, features = context.codegen().magic_tuple()
+    return 512 if "+avx512bw" in features else 256
+
+
 def data(context: Any, builder: Any, array_type: Any, array: Any) -> Any:
     return context.make_array(array_type)(context, builder, array).data
 

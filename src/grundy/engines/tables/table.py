@@ -3,15 +3,16 @@
 from __future__ import annotations
 
 import math
+import sys
 from collections.abc import Iterable, Iterator
 from itertools import compress
 from typing import TYPE_CHECKING, Any, NamedTuple, Protocol
 
+from grundy.core.budget import SECOND, Budget
 from grundy.core.integers import brief
 from grundy.core.values import INSTANT_WIN, Infinite, Unvalued, Value
 
 if TYPE_CHECKING:
-    from grundy.core.budget import Budget
     from grundy.core.period import Period
 
 Shape = tuple[int, ...]
@@ -23,6 +24,8 @@ INFINITE_WIN = -3
 INFINITE_DRAW = -4
 UNKNOWN = -5
 
+# Less work than this is done before Numba could have loaded.
+PYTHON_WORK = SECOND // 4
 _WIDTH = {"B": 1, "H": 2, "I": 4, "i": 4}
 
 
@@ -70,6 +73,8 @@ class Table:
         self._store: Store | None = None
         # What one cell may spend on a search of its own. None leaves it to the budget.
         self.cell_allowance: float | None = None
+        # False once the table is to grow whatever that costs, so that `work` decides nothing.
+        self.metered = True
         self._history: list[tuple[int, int]] = []
 
     def fill(self, shape: Shape) -> None:
@@ -122,6 +127,11 @@ class Table:
         if earlier:
             exponent = math.log(work / earlier[-1][1], size / earlier[-1][0])
         return float(work * ((cells / size) ** min(max(exponent, 1.0), 4.0) - 1))
+
+    def python_allowance(self, driver: str) -> int:
+        """The work to do in Python before turning to the kernel that the module `driver` runs."""
+        loaded = not self.metered and driver in sys.modules
+        return PYTHON_WORK // 100 if loaded else PYTHON_WORK
 
     def restart_count(self) -> None:
         """Forget the work so far, when a faster way of filling takes over."""

@@ -7,7 +7,6 @@ from typing import TYPE_CHECKING
 
 from grundy.core.budget import Budget
 from grundy.core.values import least_missing
-from grundy.engines.codes.code_table import PYTHON_WORK
 from grundy.engines.tables.table import Shape, Table
 from grundy.engines.takes.amounts import Amounts
 from grundy.engines.takes.primes import divisors
@@ -25,8 +24,9 @@ class TakeTable(Table):
     def fill(self, shape: Shape) -> None:
         (stop,) = shape
         self.reserve(stop)
-        if self.kernel is None and stop * 1500 < PYTHON_WORK:
-            self.interpret(stop)
+        allowance = self.python_allowance(f"{__package__}.subtraction")
+        if self.kernel is None and stop * 1500 < allowance:
+            self.interpret(stop, allowance)
         if self.size < stop:
             if self.kernel is None:
                 from grundy.engines.takes.subtraction import Subtraction
@@ -35,7 +35,7 @@ class TakeTable(Table):
                 self.kernel = Subtraction(self, self.amounts)
             self.kernel.fill(stop)
 
-    def interpret(self, stop: int) -> None:
+    def interpret(self, stop: int, allowance: int) -> None:
         """Go on until `stop`, or until loading a kernel would have been quicker."""
         amounts, listed = self.amounts, self.amounts.listed(stop)
         for heap in range(self.size, stop):
@@ -49,6 +49,6 @@ class TakeTable(Table):
                 self.work += 2000 + 40 * len(span)
             self.append([least_missing(seen)])
             self.work += 1500 + 50 * len(taken)
-            if self.work > PYTHON_WORK:
+            if self.work > allowance:
                 break
         self.advance(self.size, stop)
