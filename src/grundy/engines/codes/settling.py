@@ -1,5 +1,6 @@
 """Drives `kernels.settle`: exact blocks of heaps, for as long as new rare values keep appearing."""
 
+from collections.abc import Callable
 from functools import partial
 from typing import Any
 
@@ -54,8 +55,8 @@ class Settler:
             )
             for lane in range(0, stop - known, piece)
         ]  # fmt: skip
-        samples = self.due_samples(values, size, (stop - known) * work)
-        scanned = sum(crew.run(samples + surveys, threads)[len(samples) :])
+        sampling = self.due_samples(values, size, (stop - known) * work)
+        scanned = sum(crew.run([sampling, *surveys], threads)[1:])
         # Marking more pays until the scans that it leaves cost half as much as it does.
         marks = (stop - known) * len(self.useful) * len(self.splits)
         lean = 1 if scanned * self.table.width / 20 > marks / 2 else -1
@@ -85,17 +86,14 @@ class Settler:
     def scratch(self) -> int:
         return max(self.table.budget.memory_limit - len(self.table.buffer), 0) // 2
 
-    def due_samples(self, values: Any, size: int, work: float) -> list[Any]:
-        """Tasks that learn from finished heaps, for about an eighth of the work."""
+    def due_samples(self, values: Any, size: int, work: float) -> Callable[[], None]:
+        """A task that learns from finished heaps, for about an eighth of the work."""
         known = self.table.size
         self.sample_debt += work / 8 / (0.6 * known * len(self.splits))
         count = min(int(self.sample_debt), known // 2)
         self.sample_debt -= count
         self.fresh_samples += count
-        return [
-            partial(settle.credit, values, known - 1 - back, self.splits, size, self.scores)
-            for back in range(count)
-        ]
+        return partial(settle.credit, values, known - count, known, self.splits, size, self.scores)
 
     def choose_useful(self, values: Any) -> None:
         known = self.table.size

@@ -120,19 +120,20 @@ def settle(
 
 
 @kernel
-def credit(values: Array, heap: int, splits: Array, size: int, scores: Array) -> None:
-    """Add to the score of each part of a finished heap's splits, the more the scarcer its value."""
-    counts = np.zeros(size, np.int32)
-    for take in splits:
-        for left in range(1, (heap - take) // 2 + 1):
-            counts[np.uint64(peek(values, left) ^ peek(values, heap - take - left))] += 1
-    weights = np.zeros(size, np.float32)
-    for value in range(min(size, values[heap])):
-        weights[value] = 1 / (counts[value] + 1.0) ** 2
-    for take in splits:
-        for left in range(1, min((heap - take) // 2 + 1, len(scores))):
-            right = heap - take - left
-            weight = weights[np.uint64(peek(values, left) ^ peek(values, right))]
-            scores[np.uint64(left)] += weight
-            if right < len(scores):
-                scores[np.uint64(right)] += weight
+def credit(values: Array, start: int, stop: int, splits: Array, size: int, scores: Array) -> None:
+    """Add to the score of each part of finished heaps' splits, the more the scarcer its value."""
+    counts, weights = np.empty(size, np.int32), np.empty(size, np.float32)
+    for heap in range(start, stop):
+        counts[:], weights[:] = 0, 0
+        for take in splits:
+            for left in range(1, (heap - take) // 2 + 1):
+                counts[np.uint64(peek(values, left) ^ peek(values, heap - take - left))] += 1
+        for value in range(min(size, values[heap])):
+            weights[value] = 1 / (counts[value] + 1.0) ** 2
+        for take in splits:
+            for left in range(1, min((heap - take) // 2 + 1, len(scores))):
+                right = heap - take - left
+                weight = weights[np.uint64(peek(values, left) ^ peek(values, right))]
+                scores[np.uint64(left)] += weight
+                if right < len(scores):
+                    scores[np.uint64(right)] += weight

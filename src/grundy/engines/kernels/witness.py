@@ -56,13 +56,12 @@ def _strike(typing: Any, lanes: Any, rows: Any, plan: Any, at: Any, base: Any) -
 
 
 @helper
-def _cover(lanes: Array, value: int, base: int, index: Any) -> None:
+def _cover(lanes: Array, value: int, base: int, index: Any, gain: float) -> None:
     """Strike lanes off while that is cheaper than scanning those that it strikes."""
-    rows, plan, plan_starts, scan_costs = index
+    rows, plan, plan_starts, _ = index
     left = 0
     for word in range(WORDS):
         left += bit_count(lanes[word])
-    gain = scan_costs[value]
     credit = 2 * _BATCH_COST
     at, end = plan_starts[value], plan_starts[value + 1]
     while at < end and credit > 0 and left * gain > _BATCH_COST:
@@ -79,7 +78,8 @@ def verify(
 
     `rare[parity of heap, value]` marks the rare values. `start - origin` is a multiple of 64.
     """
-    rows, scan_costs = index[0].view(np.int64), index[3]
+    # A copy, as threads that wrote to the same costs would wait for each other's caches.
+    rows, scan_costs = index[0].view(np.int64), index[3].copy()
     step = SCAN_BYTES // values.itemsize // len(rules[2]) + 1
     higher, lanes = np.empty(WORDS, np.int64), np.empty(WORDS, np.int64)
     for first in range(start, stop, LANES):
@@ -99,7 +99,7 @@ def verify(
                 break
             if not pattern:
                 continue
-            _cover(lanes, value, first - origin, index)
+            _cover(lanes, value, first - origin, index, scan_costs[value])
             for word in range(WORDS):
                 while lanes[word]:
                     heap = first + 64 * word + trailing_zeros(lanes[word])
@@ -113,6 +113,8 @@ def verify(
                             failed = heap
         if failed < stop:
             return failed
+    for value in range(len(rows)):
+        index[3][value] = scan_costs[value]
     return stop
 
 
