@@ -67,7 +67,9 @@ def test_two_part_codes(name, threads):
 
 @pytest.mark.parametrize("seed", range(24))
 def test_guesses_that_often_fail_are_rolled_back(seed, monkeypatch):
+    monkeypatch.setattr(two_parts, "_LEAST_GUESSED", 16)
     monkeypatch.setattr(two_parts, "_LEAST_GAP", 8)
+    monkeypatch.setattr(two_parts, "_RARE_HEAP_WORK", 0)
     monkeypatch.setattr(guessing, "_LEAST_SHARE", 4)
     monkeypatch.setattr(crew, "_LEAST_SHARE", 1000)
     monkeypatch.setattr("grundy.engines.tables.table.PYTHON_WORK", 0)

@@ -17,7 +17,9 @@ from grundy.engines.crew import Crew
 from grundy.engines.kernels import census
 from grundy.engines.tables.table import Table
 
-_LEAST_GAP = 1024  # guess once rare heaps are this far apart
+_LEAST_GUESSED = 2048  # the size from which a table may be guessed
+_LEAST_GAP = 32
+_RARE_HEAP_WORK = 300_000  # what a guess that fails costs
 _MOST_RANKS = 1 << 14
 
 
@@ -60,7 +62,7 @@ class TwoParts:
                     self.largest = max(self.largest, self.settler.advance(stop, self.largest, crew))
                 elif not guesser.advance(stop, self.gap(guesser.rares), self.guess_work, crew):
                     fits = guesser.admit(self.settler.settle_one(guesser.rarity.size - 1))
-                    if not fits or self.gap(guesser.rares) < _LEAST_GAP // 4:
+                    if not fits or not self.guessing_pays(guesser.rares, 2):
                         self.review_at = 0
                 table.advance(table.size, stop)
         table.work = self.nominal_work()
@@ -77,15 +79,15 @@ class TwoParts:
         self.guess_work = 15 + 2 * usual + 0.1 * words * rare_count
         earlier, self.guesser = self.guesser, None
         if (
-            known > 2 * self.longest_take + 2 * _LEAST_GAP
+            known > 2 * self.longest_take + _LEAST_GUESSED
             and rare_count * words * 4 < known * len(self.rules[2])
             and rarity.size <= _MOST_RANKS
         ):
             unchanged = earlier is not None and earlier.rarity == rarity
             rares = earlier.rares if earlier and unchanged else rarity.rare_heaps(values)
-            if self.gap(rares) >= _LEAST_GAP:
+            if self.guessing_pays(rares):
                 self.guesser = Guesser(self.table, self.rules, rarity, rares, self.largest, words)
-        self.review_at = known + (known // 4 if self.guesser is None else min(3 * known, 1 << 24))
+        self.review_at = known + (known // 8 if self.guesser is None else min(3 * known, 1 << 24))
 
     def take_census(self) -> None:
         known, values = self.table.size, self.table.array()
@@ -95,9 +97,15 @@ class TwoParts:
         census.count_by_parity(values, self.counted, known, self.counts)
         self.counted = known
 
-    def gap(self, rares: Any) -> int:
-        """The recent distance between rare heaps."""
-        return (self.table.size - int(rares[-4] if len(rares) >= 4 else 0)) // 4
+    def gap(self, rares: Any, latest: int = 4) -> int:
+        """The mean distance between the latest rare heaps."""
+        latest = min(latest, len(rares) + 1)
+        return (self.table.size - int(rares[-latest] if len(rares) >= latest else 0)) // latest
+
+    def guessing_pays(self, rares: Any, leniency: int = 1) -> bool:
+        """Whether rare heaps are far enough apart for guesses to cost less than settling."""
+        paying_gap = max(_LEAST_GAP, _RARE_HEAP_WORK / self.settler.heap_work())
+        return self.gap(rares, 32) * leniency >= paying_gap
 
     def nominal_work(self) -> int:
         """What the table so far costs, from its values alone, so that threads can't change it."""
