@@ -15,7 +15,16 @@ from numba.core import cgutils
 
 from grundy.engines.kernels import vectors
 from grundy.engines.kernels.jit import Array, helper, intrinsic, kernel
-from grundy.engines.kernels.vectors import I16, I32, I64, observe, peek, publish, trailing_zeros
+from grundy.engines.kernels.vectors import (
+    I16,
+    I32,
+    I64,
+    observe,
+    peek,
+    prefetch,
+    publish,
+    trailing_zeros,
+)
 
 # Heaps whose splits with the rare heaps from BLOCK up are taken in one vector pass.
 BLOCK = 32
@@ -101,11 +110,15 @@ def _collect(ranks: Array, at: int, block: int, terms: Any, team: Any, marks: Ar
     An assistant that is late is not waited for long: its share is done here instead.
     """
     shares, progress, tags, results = team
-    if len(tags):
+    slot = block % SLOTS
+    if len(tags) and not block % 4:
         publish(progress, 0, block)
+    for assistant in range(len(tags)):
+        prefetch(tags[assistant], slot * LINE)
+        for place in range(0, marks.size, LINE):
+            prefetch(results[assistant, slot], place)
     marks[:] = 0
     _mark_block(ranks, at, terms, 0, shares[0], marks)
-    slot = block % SLOTS
     for assistant in range(len(tags)):
         low, high = shares[assistant], shares[assistant + 1]
         patience = 8 * (high - low) * len(marks)
