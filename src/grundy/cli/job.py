@@ -14,7 +14,7 @@ import click
 
 from grundy.cli.options import BYTES, INTEGER, SECONDS
 from grundy.core import notes
-from grundy.core.budget import Budget, resident_bytes
+from grundy.core.budget import Budget, held_bytes, resident_bytes
 from grundy.render.printable import printable
 
 if TYPE_CHECKING:
@@ -23,7 +23,6 @@ if TYPE_CHECKING:
 _TICK = 0.1
 _QUIET_START = 0.7  # seconds without a progress bar
 _GRACE = 0.6  # seconds that the work gets to stop by itself
-_LIBRARY_BYTES = 600 << 20
 
 _LIMITS = [
     click.option("--json", "as_json", is_flag=True, help="Answer in JSON."),
@@ -130,9 +129,7 @@ class Job:
                 if self.budget.overtime() > 2 * _GRACE and not self.waiting:
                     self.budget.check()
                 if not self.waiting:
-                    self.budget.require(
-                        (resident_bytes() - started_with - _LIBRARY_BYTES) // 2, "the work"
-                    )
+                    self.budget.require(held_bytes(started_with), "the work")
         except BaseException:
             self.budget.cancel()
             with suppress(KeyboardInterrupt):

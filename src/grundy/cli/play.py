@@ -87,7 +87,7 @@ class _Match:
         _say("You win!" if you_win else "The computer wins.")
 
     def name(self, move: Move) -> str:
-        return f"[{move.component}] " * (len(self.position) > 1) + move_text(move)
+        return (f"[{move.component}] " if len(self.position) > 1 else "") + move_text(move)
 
     def computer_move(self) -> Move | None:
         return best_move(self.solver.solve(self.position))
@@ -96,7 +96,8 @@ class _Match:
         moves = list(islice(self.position.moves(), start, start + _MENU + 1))
         _say(*(f"{n:>6}. {self.name(move)}" for n, move in enumerate(moves[:_MENU], start + 1)))
         self.listed = start + _MENU if len(moves) > _MENU else 0
-        _say(*["        ... type moves for more"] * bool(self.listed))
+        if self.listed:
+            _say("        ... type moves for more")
 
     def hint(self) -> str:
         try:
@@ -116,7 +117,8 @@ class _Match:
             click.echo("your move> ", nl=False)
             line = sys.stdin.buffer.readline().decode("utf-8-sig", "replace")
             word = line.strip().lower()
-            _say(*[""] * (not line or not sys.stdin.isatty()))
+            if not line or not sys.stdin.isatty():
+                _say("")  # no terminal echoed the end of the line
             if not line or word in ("quit", "q", "exit"):
                 return None
             if word in ("hint", "h"):

@@ -21,7 +21,7 @@ class Bar:
         self.progress.start()
 
     def show(self, task: str, done: int, total: int | None) -> None:
-        count = f"{done:,} of {total:,}" if total else f"{done:,}" * bool(done)
+        count = f"{done:,} of {total:,}" if total else (f"{done:,}" if done else "")
         self.progress.tasks[0].total = total and total + 1  # a stage that ends is not the end
         self.progress.update(self.task, description=task, completed=done, count=count, refresh=True)
 

@@ -85,6 +85,5 @@ def command(
         job.say_json({"games": len(lines), **summary, "skipped": skipped})
     else:
         kinds = ", ".join(f"{number} {kind}" for kind, number in summary.items())
-        job.say(
-            [f"{len(lines)} games: {kinds}" + f" ({skipped} were done already)" * bool(skipped)]
-        )
+        earlier = f" ({skipped} were done already)" if skipped else ""
+        job.say([f"{len(lines)} games: {kinds}{earlier}"])

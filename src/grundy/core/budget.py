@@ -10,6 +10,7 @@ from grundy.core.errors import BadInput, LimitMet
 # Work is counted in nominal nanoseconds from operation counts, never from a clock,
 # so the same question stops at the same place on every machine.
 SECOND = 10**9
+_LIBRARY_BYTES = 600 << 20  # NumPy, Numba and the compiler
 
 MAX_THREADS = 1024
 
@@ -127,6 +128,11 @@ def resident_bytes() -> int:
             return int(statistics.read().split()[1]) * os.sysconf("SC_PAGE_SIZE")
     except OSError:
         return sys.getallocatedblocks() * 96
+
+
+def held_bytes(before: int = 0) -> int:
+    """A low estimate of what the work holds, for stopping code that never looks at its budget."""
+    return (resident_bytes() - before - _LIBRARY_BYTES) // 2
 
 
 def _machine_memory() -> int:

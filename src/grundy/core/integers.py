@@ -37,6 +37,10 @@ def brief(number: int) -> str:
     return text if len(text) <= 40 else f"{text[:12]}...{text[-6:]} ({len(text)} digits)"
 
 
+def counted(number: int, noun: str) -> str:
+    return f"1 {noun}" if number == 1 else f"{digits(number)} {noun}s"
+
+
 def natural(number: Any, what: str, least: int = 0) -> int:
     """`number` as a plain int, or an error that calls it `what`."""
     try:

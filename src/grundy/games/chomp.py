@@ -62,10 +62,6 @@ class _Hook(Method):
     def value(self, position: Rows) -> int:
         return position[0] - 1 ^ len(position) - 1
 
-    def is_small(self, position: Rows) -> bool:
-        weights = rank_weights(position)
-        return weights is not None and weights[0][-1] < _COMPILED_FROM
-
     def reason(self, position: Rows) -> str:
         return "without the corner, the row and the column are two Nim heaps"
 
@@ -133,9 +129,8 @@ class Chomp(Game):
                 yield Step((position[: (width - 1 ^ target) + 1],))
         elif not target and height == 2:
             shorter = min(position[1], width - 1)
-            yield from [Step((tuple(filter(None, (shorter + 1, shorter))),))] * (
-                width != position[1] + 1
-            )
+            if width != position[1] + 1:
+                yield Step((tuple(filter(None, (shorter + 1, shorter))),))
         elif not target and height == width == position[-1]:
             # Any other bite leaves a rectangle, or leaves this one to the opponent.
             yield Step((_bitten(position, 1, 1),))

@@ -95,9 +95,11 @@ class FibonacciNim(Game):
     def reason(self, position: State) -> str:
         terms = self.terms(_heap_and_cap(position)[0], Budget())
         shown = " + ".join(map(brief, terms[:4][::-1])) or "0"
+        if len(terms) > 4:
+            shown = f"... + {shown}"
         return (
-            f"as a greedy sum of the opening P-positions the heap is {'... + ' * (len(terms) > 4)}"
-            f"{shown}, and the player to move wins exactly if the last term may be taken"
+            f"as a greedy sum of the opening P-positions the heap is {shown}, "
+            "and the player to move wins exactly if the last term may be taken"
         )
 
     def methods(self, budget: Budget) -> list[Method]:

@@ -24,7 +24,7 @@ class _Retrograde(Method):
         self.names = game.edges.names
         self.labels = labels
         self.loopy = labels.has_cycles
-        self.name = "retrograde analysis" + " with Smith's rule for cycles" * self.loopy
+        self.name = "retrograde analysis" + (" with Smith's rule for cycles" if self.loopy else "")
 
     def value(self, position: Any) -> Value:
         return self.labels.value(self.vertex(position))

@@ -78,8 +78,8 @@ def _graph(path: str, files: bool) -> Game:
 
 
 def _subtraction(word: str, items: str) -> Game:
-    from grundy.games.nim import take_game
     from grundy.games.subtraction import AllBut
+    from grundy.games.take_range import take_game
     from grundy.notation.amounts import read_amounts
 
     name, amounts = f"{word}:{''.join(items.split())}", read_amounts(items)

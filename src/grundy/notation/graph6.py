@@ -25,5 +25,6 @@ def read_graph6(text: str, path: str) -> EdgeList:
     for place, number in enumerate(numbers[end:]):
         for pair in (6 * place + bit for bit in range(6) if number >> 5 - bit & 1):
             later = (1 + isqrt(1 + 8 * pair)) // 2
-            edges += [(pair - later * (later - 1) // 2, later)] * (pair < pairs)
+            if pair < pairs:
+                edges.append((pair - later * (later - 1) // 2, later))
     return EdgeList.from_pairs(range(size), edges)

@@ -85,7 +85,8 @@ def _names(line: str) -> list[str]:
             fields.append([])
         elif kind in ("bare", "single", "double"):
             text = token[kind].replace('""', '"') if kind == "double" else token[kind]
-            fields[-1] += [(text, kind == "bare")] * bool(text)
+            if text:
+                fields[-1].append((text, kind == "bare"))
     words = [field for field in fields if field]
     if "->" in line and len(words) == 1 < len(fields) and re.search(r"^\s*->|->\s*$", line):
         raise ValueError("an arrow needs a name on each side")

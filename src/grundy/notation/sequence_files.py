@@ -29,7 +29,8 @@ def read_sequence(path: str) -> tuple[list[int | None], int]:
                 f"{path}, line {number}: {excerpt(line)} is not whole numbers; "
                 "write the terms in order, or an index and a term on each line"
             ) from None
-        rows += [terms + [None] * (indexed and len(terms) == 1)] * bool(terms)
+        if terms:
+            rows.append([terms[0], None] if indexed and len(terms) == 1 else terms)
     if not rows:
         raise BadInput(f"{path} has no numbers; write the terms in order, as in 0, 1, 2, 0")
     indices = [row[0] for row in rows if len(row) == 2 and row[0] is not None]

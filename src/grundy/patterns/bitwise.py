@@ -38,7 +38,7 @@ class Term(NamedTuple):
         if self.other is not None:
             text = f"{text} - {COORDINATES[self.other]}"
             text = f"distance({text})" if code else text if ordered else f"|{text}|"
-        text = affine((1, text), (self.shift, "")) + " >> 1" * self.halved
+        text = affine((1, text), (self.shift, "")) + (" >> 1" if self.halved else "")
         return f"({text})" if " " in text and text[-1] != "|" else text
 
 
@@ -191,7 +191,8 @@ class Bitwise(Law):
             f" {self.operation} ".join(t.text(self.ordered) for t in self.terms)
         )
         if self.domain.increasing:
-            return f"for {'0 < ' * self.domain.least}{' < '.join(self.names)}, {text}"
+            chain = ["0", *self.names] if self.domain.least else self.names
+            return f"for {' < '.join(chain)}, {text}"
         return f"for {listing(self.names)} ≥ 1, {text}" if self.domain.least else text
 
     def program(self) -> Program:
@@ -201,7 +202,7 @@ class Bitwise(Law):
         outside += [
             f"{text} < 0" for text, term in zip(terms, self.terms, strict=True) if term.shift < 0
         ]
-        guard = f"\n    if {' or '.join(outside)}:\n        return {NO_POSITION}" * bool(outside)
+        guard = f"\n    if {' or '.join(outside)}:\n        return {NO_POSITION}" if outside else ""
         source = f"""
 def law({listing(self.names)}):{guard}
     x = {f" {_OPERATIONS[self.operation][1]} ".join(terms)}

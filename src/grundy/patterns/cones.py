@@ -86,12 +86,12 @@ class Cones(Law):
         else:
             text = ", ".join(f"{say(cell, of)} if {region}" for cell, region in regions)
         odd = say_strips([f"({a}, n)" for a in range(len(self.strips))], self.strips, of)
-        return "for a ≤ b, " * self.symmetric + text + (odd and f"; but {odd}")
+        return ("for a ≤ b, " if self.symmetric else "") + text + (odd and f"; but {odd}")
 
     def program(self) -> Program:
         lines = "".join(line.function(f"line{number}") for number, line in enumerate(self.lines))
-        swap = "\n    if b < a:\n        return law(b, a)" * self.symmetric
-        odd = f"\n    if a < {len(self.strips)}:\n        return strip(a, b)" * bool(self.strips)
+        swap = "\n    if b < a:\n        return law(b, a)" if self.symmetric else ""
+        odd = f"\n    if a < {len(self.strips)}:\n        return strip(a, b)" if self.strips else ""
         passed = " + ".join(f"(line{number}(a) <= b)" for number in range(len(self.lines)))
         source = f"{lines}\ndef law(a, b):{swap}{odd}\n    return LEVELS[{passed}]\n"
         functions, constants = with_strips(self.strips, source)

@@ -25,6 +25,7 @@ def affine(*terms: tuple[int, str]) -> str:
         if factor:
             size = "" if abs(factor) == 1 and name else str(abs(factor))
             times = "·" if size and name[:1].isdigit() else ""
-            sign = (" - " if factor < 0 else " + ") if text else "-" * (factor < 0)
+            plus, minus = (" + ", " - ") if text else ("", "-")
+            sign = minus if factor < 0 else plus
             text += f"{sign}{size}{times}{name}"
     return text or "0"

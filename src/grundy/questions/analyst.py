@@ -45,6 +45,7 @@ class Analyst:
         # A method that covers every position, once there is one.
         self.total = next((method for method in self.own if method.total), None)
         self.explorers: dict[Quantity, Explorer] = {}
+        self.prunings: dict[Quantity, Method] = {}
         self.table_is_sound = game.coordinates is not None
         self.notes: list[str] = []
 
@@ -213,10 +214,6 @@ class Analyst:
 
         return self.prunings.setdefault(of, Pruning(self.search, of == "values"))
 
-    @cached_property
-    def prunings(self) -> dict[Quantity, Method]:
-        return {}
-
     def by_law(self, position: Any, of: Quantity, alone: bool) -> Method | None:
         if self.request.proved or not self.table_is_sound:
             return None
@@ -231,7 +228,8 @@ class Analyst:
                 if method.covers(position) and law_survives(method, position, shape):
                     return method
                 note = f"a law of its {quantity} fits the table but does not hold out to here"
-                self.notes += [note] * (note not in self.notes)
+                if note not in self.notes:
+                    self.notes.append(note)
         return None
 
     def out_of_reach(self, position: Any) -> OutOfReach:
@@ -240,11 +238,14 @@ class Analyst:
         for table in tables:
             found = "proved period" if self.request.proved else "law that applies"
             tried.insert(0, f"its table up to {show_shape(table.shape)} has no {found}")
-        further = ["--upto"] * bool(tables) + ["--time-limit"] * (game.sparse or not tables)
+        further = ["--upto"] if tables else []
+        if game.sparse or not tables:
+            further.append("--time-limit")
+        advice = f"A larger {' or '.join(further)} goes further"
+        if self.request.proved and tables:
+            advice += ", and without --proved a conjecture may answer"
         shown = game.show(position)
         return OutOfReach(
             f"{game.name} at {shown if len(shown) < 60 else shown[:40] + '...'} is out of reach: "
-            f"{'; '.join(tried)}. A larger {' or '.join(further)} goes further"
-            + ", and without --proved a conjecture may answer"
-            * (self.request.proved and bool(tables))
+            f"{'; '.join(tried)}. {advice}"
         )

@@ -6,7 +6,6 @@ import time
 from collections.abc import Callable, Generator, Iterator
 from contextlib import closing
 from dataclasses import dataclass
-from itertools import product
 from operator import index
 from typing import Any, NamedTuple
 
@@ -19,7 +18,7 @@ from grundy.core.law import OUTCOME_LETTERS
 from grundy.core.summary import Summary
 from grundy.engines.tables.table import NO_POSITION
 from grundy.questions.explorer import as_outcomes
-from grundy.questions.sizes import Size
+from grundy.questions.sizes import Size, places_in
 from grundy.questions.table import Tabulation, tabulate
 
 # How long a guess may go without an answer, unless a time limit is given.
@@ -86,7 +85,7 @@ def compare(game: Game, guesser: Guesser, upto: Size | None, misere: bool, budge
                 got, expected = None if got is None else index(got), value if value >= 0 else None
                 got = None if got == NO_POSITION and expected is None else got
             else:
-                allowed = "a value, " * (not misere) + "True or False, N or P"
+                allowed = "True or False, N or P" if misere else "a value, True or False, N or P"
                 raise BadInput(
                     f"at {game.show(position)} the guess gave {got!r:.60}, not {allowed}"
                 )
@@ -97,14 +96,8 @@ def compare(game: Game, guesser: Guesser, upto: Size | None, misere: bool, budge
 
 
 def _cells(table: Tabulation) -> Iterator[tuple[Any, int]]:
-    box, exists = table.box or (), (table.cells != NO_POSITION).ravel()
-    positions = (
-        table.positions
-        if table.box is None
-        else box[0]
-        if table.game.coordinates == 1 == len(box)
-        else product(*box)
-    )
+    exists = (table.cells != NO_POSITION).ravel()
+    positions = table.positions if table.box is None else places_in(table.box, table.game)
     return ((position, place) for place, position in enumerate(positions or ()) if exists[place])
 
 

@@ -77,8 +77,10 @@ def count(
         for w, n in masks.items():
             budget.check()
             losing += n * w**heaps
-    counts = losing // mask_count, every - losing // mask_count
-    return Count(*(n if modulus is None else n % modulus for n in counts), certainty)  # type: ignore[call-arg, arg-type]
+    losing //= mask_count
+    if modulus is None:
+        return Count(losing, every - losing, certainty)
+    return Count(losing % modulus, (every - losing) % modulus, certainty)
 
 
 def _census(game: Game, box: Box, budget: Budget) -> tuple[Counter[int], int, int, Certainty]:

@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Any
 from grundy.core.budget import SECOND, Budget
 from grundy.core.errors import BadInput, LimitMet, OutOfReach
 from grundy.core.game import Game
+from grundy.core.integers import counted
 from grundy.core.law import D_CELL
 from grundy.core.values import Quantity
 from grundy.engines.tables.table import INFINITE_DRAW, NO_POSITION, Proof, Shape, Table, cell_for
@@ -81,11 +82,11 @@ def as_outcomes(cells: Any, losing: int = 0) -> Any:
 
 class Explorer:
     def __init__(self, game: Game, budget: Budget, of: Quantity, upto: Box | None) -> None:
-        if upto is not None and game.coordinates not in (None, len(upto)):
+        if upto is not None and game.coordinates is not None and game.coordinates != len(upto):
             raise BadInput(
-                f"{game.name} has {game.coordinates} coordinate{'s' * (game.coordinates != 1)}, "
+                f"{game.name} has {counted(game.coordinates, 'coordinate')}, "
                 f"but the size {show_box(upto)} has {len(upto)}; write it like "
-                f"{','.join(['20'] * (game.coordinates or 1))}"
+                f"{','.join(['20'] * game.coordinates)}"
             )
         self.game, self.budget = game, budget
         self.table = empty_table(game, budget, of)

@@ -37,7 +37,8 @@ def move_map(subject: Game | Position, misere: bool, budget: Budget) -> list[Nod
         moves, followers = list(islice(position.moves(), _MOST_MOVES)), []
         for after in (move.after for move in moves):
             followers.append(numbers.setdefault(unordered(after), len(numbers)))
-            positions += [after] * (followers[-1] == len(positions))
+            if followers[-1] == len(positions):
+                positions.append(after)
         if len(positions) > MAX_NODES or len(moves) == _MOST_MOVES:
             raise OutOfReach(
                 f"a move graph of more than {MAX_NODES} positions is unreadable; plot a smaller one"

@@ -51,7 +51,8 @@ def _longest_defence(start: Position, misere: bool) -> Move | None:
             decided += [] if moves else [(number, misere)]
             for move in moves:
                 after = keys.setdefault(unordered(move.after), len(keys))
-                positions += [move.after] * (after == len(positions))
+                if after == len(positions):
+                    positions.append(move.after)
                 leads_from[after].append(number)
                 if not number:
                     first_moves.setdefault(after, move)

@@ -36,12 +36,12 @@ def law_program(
     untested = found.certainty == "conjectured" and upto is not None and not losing
     if law is not None and (not untested or holds_far_out(law, found.of, source, shape, budget)):
         _require_small(law.hidden_entries)
-        checked = f", checked up to {show_shape(shape)}" * (shape != (1,))
+        checked = f", checked up to {show_shape(shape)}" if shape != (1,) else ""
         return LawProgram(
             law.program(), found.formula, f"{found.certainty} ({found.method}{checked})"
         )
     if upto is None:
-        outcomes = "--of outcomes has one, and " * (found.outcomes is not None)
+        outcomes = "--of outcomes has one, and " if found.outcomes is not None else ""
         raise OutOfReach(
             f"no law was found in the {found.of} of {game.name} up to {show_shape(shape)}; "
             f"{outcomes}--upto SIZE exports the table itself"
@@ -69,9 +69,9 @@ def _lookup(box: Box) -> str:
     for name, side in zip(names, box, strict=True):
         outside += [f"{name} < {side.start}", f"{name} >= {side.stop}"]
         place = (
-            f"({place}) * {len(side)} + " * (place != "0")
+            (f"({place}) * {len(side)} + " if place != "0" else "")
             + name
-            + f" - {side.start}" * bool(side.start)
+            + (f" - {side.start}" if side.start else "")
         )
     return f"""
 def law({listing(names)}):

@@ -1,5 +1,7 @@
 """The box of positions that a question covers."""
 
+from collections.abc import Iterable
+from itertools import product
 from typing import Any
 
 from grundy.core.errors import BadInput
@@ -24,8 +26,15 @@ def require_game(game: Any) -> None:
         raise BadInput(f"{game!r:.60} is not a game; make one with grundy.game or @grundy.rule")
 
 
+def places_in(box: Box, game: Game) -> Iterable[Any]:
+    """The cells of a box in row order, as the game writes its positions."""
+    return box[0] if game.coordinates == 1 == len(box) else product(*box)
+
+
 def show_box(box: Box) -> str:
-    return ",".join(f"{brief(side.start)}.." * bool(side.start) + brief(side[-1]) for side in box)
+    return ",".join(
+        (f"{brief(side.start)}.." if side.start else "") + brief(side[-1]) for side in box
+    )
 
 
 def show_shape(shape: tuple[int, ...]) -> str:

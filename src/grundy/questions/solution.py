@@ -164,7 +164,7 @@ class Solution(Summary):
     def _rows(self) -> list[tuple[str, str]]:
         value = "none" if self.value is None else digits(self.value)
         return [
-            ("outcome", self.outcome + " (misère)" * self.misere),
+            ("outcome", self.outcome + (" (misère)" if self.misere else "")),
             ("value", value),
             ("certainty", self.certainty),
             ("method", self.method),

@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Sequence
-from itertools import product
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -17,7 +16,7 @@ from grundy.engines.tables.table import NO_POSITION, cell_for
 from grundy.questions.analyst import Analyst, Request
 from grundy.questions.explorer import QUICK, Explorer, Folder, as_outcomes
 from grundy.questions.misere import Misere
-from grundy.questions.sizes import Box, Size, as_box, require_game
+from grundy.questions.sizes import Box, Size, as_box, places_in, require_game
 
 _CHUNK = 1 << 20
 
@@ -113,8 +112,7 @@ def _box_cells(
     def one_by_one() -> Any:
         count = math.prod(map(len, box))
         budget.require(100 * count, f"a table of {count:,} separate positions")
-        places = box[0] if game.coordinates == 1 == len(box) else product(*box)
-        positions = [_admitted(game, place) for place in places]
+        positions = [_admitted(game, place) for place in places_in(box, game)]
         return _one_by_one(game, positions, of, budget).reshape([len(side) for side in box])
 
     if game.coordinates is None or (
@@ -147,11 +145,8 @@ def _box_cells(
 
 def _admitted(game: Game, place: Any) -> Any:
     """A cell as a position, or None if it is not one."""
-    if (
-        not game.exists(place)
-        if game.coordinates == (len(place) if type(place) is tuple else 1)
-        else False
-    ):
+    coordinates = len(place) if type(place) is tuple else 1
+    if coordinates == game.coordinates and not game.exists(place):
         return None
     try:
         return game.admit(place)

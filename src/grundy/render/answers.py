@@ -7,7 +7,7 @@ from itertools import islice
 from typing import TYPE_CHECKING, Any
 
 from grundy.core.errors import LimitMet, OutOfReach
-from grundy.core.integers import digits
+from grundy.core.integers import counted, digits
 
 if TYPE_CHECKING:
     from grundy.core.game import Game
@@ -91,11 +91,11 @@ def solution_json(solution: Solution, limit: int | None) -> dict[str, Any]:
 
 def solution_lines(solution: Solution, limit: int | None) -> Iterator[str]:
     """The verdict comes first, before any move is sought."""
-    play = " under misère play" * solution.misere
+    play = " under misère play" if solution.misere else ""
     yield f"{solution.outcome}: {MEANINGS[solution.outcome]}{play}"
     if solution.value is not None:
         yield f"value: {digits(solution.value)}"
-    caution = ", not proved" * (solution.certainty == "conjectured")
+    caution = ", not proved" if solution.certainty == "conjectured" else ""
     yield f"{solution.certainty}{caution}: {solution.method}"
     if limit == 0 or solution.outcome == "P":
         return
@@ -105,7 +105,7 @@ def solution_lines(solution: Solution, limit: int | None) -> Iterator[str]:
     listed = 0
     for move in listing:
         listed += 1
-        where = f"[{move.component}] {move.game.name:.40} " * (len(solution.position) > 1)
+        where = f"[{move.component}] {move.game.name:.40} " if len(solution.position) > 1 else ""
         yield f"  {where}{move_text(move)}"
     if listing.shortfall:
         yield f"  there may be {'others' if listed else 'many'}, but {listing.shortfall}"
@@ -116,7 +116,7 @@ def solution_lines(solution: Solution, limit: int | None) -> Iterator[str]:
         elif count > listed:
             yield f"{digits(count)} winning moves in all; --moves lists more"
         elif count:
-            yield f"{count} winning move{'s' * (count > 1)} in all"
+            yield f"{counted(count, 'winning move')} in all"
         else:
             yield "  none: with no move left, the game is won"
 
@@ -159,17 +159,17 @@ def pattern_lines(pattern: Pattern) -> Iterator[str]:
         if pattern.largest_value is not None:
             yield f"largest value: {pattern.largest_value}"
         shown = pattern.p_positions or ()
-        more = ", ..." * ((pattern.p_position_count or 0) > len(shown))
+        more = ", ..." if (pattern.p_position_count or 0) > len(shown) else ""
         places = ", ".join(map(_place, shown))
         yield f"P-positions so far ({pattern.p_position_count:,}): {places}{more}"
         if pattern.outcomes is not None:
             yield from ("", *pattern_lines(pattern.outcomes))
         return
     if pattern.period is not None:
-        rise = f", saltus {pattern.saltus}" * bool(pattern.saltus)
+        rise = f", saltus {pattern.saltus}" if pattern.saltus else ""
         yield f"preperiod {pattern.preperiod}, period {pattern.period}{rise}"
-    checked = f"; checked up to {_place(pattern.checked_to)}" * bool(pattern.checked_to)
-    caution = ", not proved" * (pattern.certainty == "conjectured")
+    checked = f"; checked up to {_place(pattern.checked_to)}" if pattern.checked_to else ""
+    caution = ", not proved" if pattern.certainty == "conjectured" else ""
     yield f"{pattern.certainty}{caution}: {pattern.method}{checked}"
     yield from (f"also fits: {formula}" for formula in pattern.alternatives)
 

@@ -41,8 +41,7 @@ def _paragraphs(solution: Solution) -> Iterator[str]:
     if solution.certainty == "conjectured":
         yield (
             "\nThis is a conjecture. The law fits the whole table and passed the tests made "
-            "against "
-            "the rule further out, but nothing proves that it holds for ever."
+            "against the rule further out, but nothing proves that it holds for ever."
         )
 
 
@@ -53,13 +52,9 @@ def _name(part: Working) -> str:
 def _say(value: Value) -> str:
     if isinstance(value, Infinite):
         return f"∞({', '.join(map(str, sorted(value.exits)))})"
-    return (
-        brief(value)
-        if isinstance(value, int)
-        else "an instant win"
-        if value is INSTANT_WIN
-        else "N"
-    )
+    if isinstance(value, int):
+        return brief(value)
+    return "an instant win" if value is INSTANT_WIN else "N"
 
 
 def _component(part: Working) -> str:
@@ -89,7 +84,8 @@ def _component(part: Working) -> str:
 
 def _columns(shown: list[Working], values: list[int]) -> Iterator[str]:
     rows = [(_name(part), value) for part, value in zip(shown, values, strict=False)]
-    rows += [("the others", nim_sum(values[len(shown) :]))] * (len(values) > len(shown))
+    if len(values) > len(shown):
+        rows.append(("the others", nim_sum(values[len(shown) :])))
     rows.append(("nim-sum", nim_sum(values)))
     bits = max(1, *(value.bit_length() for _, value in rows))
     if bits > _WIDEST_BINARY:

@@ -96,7 +96,7 @@ def export(
         "Written by grundy. It reads one position a line, with numbers up to 2^63 - 1, and prints "
         + ("N if the player to move wins, or P if not." if outcomes else "its Grundy value.")
         + " It prints ? for a position that it does not cover.",
-        f"Game: {game.name}{', misère' * misere}",
+        f"Game: {game.name}, misère" if misere else f"Game: {game.name}",
         f"Law: {found.formula}",
         f"Certainty: {found.certainty}",
     ]
@@ -126,7 +126,7 @@ def _python(program: Program, outcomes: bool) -> str:
         functions=program.functions.replace("\ndef ", "\n\ndef "),
         entry="wins" if outcomes else "sg",
         names=", ".join(_names(program)),
-        test=" == 1" * outcomes,
+        test=" == 1" if outcomes else "",
         answer='"PND"[cell] if cell >= 0 else "?"'
         if outcomes
         else f'cell if cell >= 0 else "N" if cell == {WINS_AT_ONCE} else "?"',
@@ -141,7 +141,7 @@ def _cpp(program: Program, outcomes: bool) -> str:
         entry="wins" if outcomes else "sg",
         parameters=", ".join(f"num {name}" for name in names),
         names=", ".join(names),
-        test=" == 1" * outcomes,
+        test=" == 1" if outcomes else "",
         reads=" && ".join(f"read_number({name})" for name in names),
         printer=_CPP_PRINTER * (not outcomes),
         instant=WINS_AT_ONCE,

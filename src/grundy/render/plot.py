@@ -56,9 +56,8 @@ def plot(
     if max(side.stop for side in table.box) > _LARGEST_EXACT or table.cells.dtype == object:
         raise BadInput("a plot's axes can't tell such large numbers apart; use table")
     axes = figure.add_subplot()
-    axes.set_title(
-        plain(f"{subject.name:.60}: {'misère ' * misere}{table.of}"), loc="left", fontweight="bold"
-    )
+    shown = f"misère {table.of}" if misere else table.of
+    axes.set_title(plain(f"{subject.name:.60}: {shown}"), loc="left", fontweight="bold")
     for axis in axes.xaxis, axes.yaxis:
         axis.get_major_locator().set_params(integer=True)  # type: ignore[call-arg]
         axis.set_major_formatter("{x:,.0f}")
@@ -161,7 +160,7 @@ def _mark_period(axes: Any, period: Period | None, heaps: range) -> None:
     first = (
         period.preperiod + max(0, heaps.start - period.preperiod) // period.length * period.length
     )
-    rise = f", saltus {period.saltus}" * bool(period.saltus)
+    rise = f", saltus {period.saltus}" if period.saltus else ""
     axes.axvspan(
         first,
         first + period.length,
@@ -195,7 +194,9 @@ def _heat_map(axes: Any, table: Tabulation, rows: range, columns: range) -> None
         axes.figure.colorbar(image, label="Grundy value", shrink=0.8).ax.set_ylim(
             0, max(1, int(cells.max()))
         )
-    marks = [(0, LOSING, "s", "P-position")] + [(2, DRAWN, "D", "draw")] * (table.of == "outcomes")
+    marks = [(0, LOSING, "s", "P-position")]
+    if table.of == "outcomes":
+        marks.append((2, DRAWN, "D", "draw"))
     for cell, colour, marker, label in marks:
         row, column = np.nonzero(cells == cell)
         if len(row):

@@ -42,7 +42,8 @@ def columns(table: Tabulation) -> dict[str, Any]:
 def _nested(cells: Any, of: str) -> Iterator[str]:
     yield "["
     for number, piece in enumerate(cells if cells.ndim > 1 else _chunks(cells)):
-        yield ", " * bool(number)
+        if number:
+            yield ", "
         yield from (
             _nested(piece, of) if cells.ndim > 1 else [", ".join(words(piece, of, "null", '"'))]
         )
@@ -54,7 +55,7 @@ def json_pieces(table: Tabulation) -> Iterator[str]:
     if table.positions is not None:
         yield f'"vertices": {json.dumps(list(map(table.game.to_json, table.positions)))}, '
     for number, (of, cells) in enumerate(columns(table).items()):
-        yield f'{", " * bool(number)}"{of}": '
+        yield f', "{of}": ' if number else f'"{of}": '
         yield from _nested(cells, of)
     yield "}\n"
 

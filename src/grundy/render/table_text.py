@@ -24,7 +24,7 @@ class Look(NamedTuple):
     def cell(self, word: str, width: int) -> str:
         losing = word in ("0", "P")
         if self.emphasis == "star":
-            return ("*" * losing + word).rjust(width + 2)
+            return (f"*{word}" if losing else word).rjust(width + 2)
         padded = " " * (width + 1 - len(word))
         return padded + (_HIGHLIGHT.format(word) if losing and self.emphasis == "colour" else word)
 
@@ -100,7 +100,7 @@ def _grid(cells: Any, of: str, rows: range, across: range, look: Look, width: in
     for first in range(0, len(across), room):
         heads = "".join(str(column).rjust(step) for column in across[first : first + room])
         yield (
-            "\n" * bool(first)
+            ("\n" if first else "")
             + look.frame(f"{'':>{margin}} |{heads}\n{'-' * margin}-+{'-' * len(heads)}")
             + "\n"
         )

@@ -88,7 +88,9 @@ class Views:
         """The position as text where that reads back the same, and else as numbered moves."""
         words: list[str] = []
         for number, (game, parts) in enumerate(move.after.groups):
-            words += ["+", game.name] * bool(number) + list(map(game.show, parts))
+            if number:
+                words += ["+", game.name]
+            words += map(game.show, parts)
         text = " ".join(f'"{word}"' if not word or " " in word else word for word in words)
         with suppress(BadInput):
             if self.current({**query, "position": text, "steps": ""}) == move.after:
@@ -150,8 +152,10 @@ class Views:
         misere = bool(query.get("misere"))
         reach = (40 if misere and not game.tameness else 2000, 80, 15)[min(game.coordinates, 3) - 1]
         found = pattern(game, misere=misere, upto=(reach,) * game.coordinates, budget=self.budget)
-        further = ["The command grundy pattern looks further."] * (found.certainty != "proved")
-        return {"lines": [*answers.pattern_lines(found), *further]}
+        lines = list(answers.pattern_lines(found))
+        if found.certainty != "proved":
+            lines.append("The command grundy pattern looks further.")
+        return {"lines": lines}
 
 
 ROUTES: dict[str, Callable[[Views, Query], Any]] = {

@@ -10,7 +10,7 @@ from collections.abc import Awaitable, Callable
 from multiprocessing.connection import Connection
 from typing import Any, NamedTuple
 
-from grundy.core.budget import Budget, resident_bytes
+from grundy.core.budget import Budget, held_bytes
 from grundy.core.errors import BadInput, GrundyError
 from grundy.core.workers import prepare_worker
 from grundy.notation.games import read_game
@@ -21,7 +21,6 @@ Reply = tuple[int, Any]
 _MOST_WORKERS = 12
 _KEPT_IDLE = 3
 _GRACE = 3.0
-_LIBRARY_BYTES = 600 << 20
 _SPAWN = multiprocessing.get_context("spawn")
 
 
@@ -32,7 +31,7 @@ class Settings(NamedTuple):
 
 
 def _watch_memory(limit: int) -> None:
-    while resident_bytes() < 2 * limit + _LIBRARY_BYTES:
+    while held_bytes() < limit:
         time.sleep(0.1)
     os._exit(1)
 

@@ -100,7 +100,8 @@ class GraphArena(Arena):
             for cell in order:
                 row = 0
                 for near in ones(rows[cell]):
-                    order += [near] * (near not in numbers)
+                    if near not in numbers:
+                        order.append(near)
                     row |= 1 << numbers.setdefault(near, len(numbers))
                 shape.append(row)
             self.alike[piece] = self.shapes.setdefault(tuple(shape), piece)

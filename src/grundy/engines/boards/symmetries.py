@@ -33,7 +33,8 @@ def symmetries(neighbours: list[int]) -> list[list[int]]:
         images = pending.pop()
         if len(images) == len(order):
             mapping = [images[vertex] for vertex in range(len(order))]
-            found += [mapping] * (mapping != sorted(mapping))
+            if mapping != sorted(mapping):
+                found.append(mapping)
             continue
         vertex, used = order[len(images)], sum(1 << image for image in images.values())
         around = [images[near] for near in ones(neighbours[vertex]) if near in images]

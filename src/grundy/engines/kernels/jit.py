@@ -8,12 +8,15 @@ from typing import Any, TypeVar
 import numba
 from numba.extending import intrinsic as _intrinsic
 
+from grundy.engines.tables import windows
+
 Function = TypeVar("Function", bound=Callable[..., Any])
 Array = Any
 
 # Numba's cache watches only a kernel's own file. Naming each kernel after all of them makes it
 # notice a change to a shared helper too.
-_STAMP = zlib.crc32(b"".join(map(Path.read_bytes, sorted(Path(__file__).parent.glob("*.py")))))
+_SOURCES = [*sorted(Path(__file__).parent.glob("*.py")), Path(windows.__file__)]
+_STAMP = zlib.crc32(b"".join(map(Path.read_bytes, _SOURCES)))
 
 
 def kernel(function: Function, **options: Any) -> Function:

@@ -11,7 +11,7 @@ from typing import Any
 from grundy.core.method import Method
 from grundy.core.options import Parts, Step, expand
 from grundy.core.values import INSTANT_WIN, POSITIVE, Value
-from grundy.engines.searches.search import POSITION_OPTIONS, CycleMet, Search, without_collector
+from grundy.engines.searches.search import POSITION_OPTIONS, CollectorPause, CycleMet, Search
 from grundy.engines.tables.table import WINS_AT_ONCE
 
 # A question yields the (position, value) questions that it needs, and is sent their answers.
@@ -58,7 +58,7 @@ class Pruning(Method):
     def leaves(self, parts: Parts, target: int) -> bool:
         if not self.search.loopy:
             try:
-                with without_collector():
+                with CollectorPause():
                     return self.answer(self.sum_is(parts, target))
             except CycleMet:
                 pass

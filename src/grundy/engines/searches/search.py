@@ -29,7 +29,7 @@ class CycleMet(Exception):
     """Play can return to a position, so the plain mex does not apply."""
 
 
-class without_collector:
+class CollectorPause:
     """Python's cycle collector would go through a deep stack again and again, and free nothing."""
 
     def __enter__(self) -> None:
@@ -95,7 +95,7 @@ class Search(Method):
         key = self.key(position)
         if self.recall(key) is None and key not in self.infinite:
             try:
-                with without_collector():
+                with CollectorPause():
                     self.explore(key)
             except CycleMet:
                 from grundy.engines.searches.cycles import explore_cycles
