@@ -1,6 +1,5 @@
 """Timing on a machine that others share: rivals take turns, and each keeps its best run."""
 
-import os
 import subprocess
 import sys
 import tempfile
@@ -9,6 +8,12 @@ from functools import cache
 from pathlib import Path
 
 GRUNDY = [sys.executable, "-m", "grundy"]
+# A child inherits its parent's peak memory, so a small process stands between.
+_MEASURE = """
+import resource, subprocess, sys
+subprocess.run(sys.argv[1:])
+print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)
+"""
 _BUILT = tempfile.TemporaryDirectory()
 
 
@@ -36,11 +41,10 @@ def best(*contestants, rounds=3):
 
 def measured_process(*command):
     """Seconds, peak bytes and output of one run."""
-    started = time.perf_counter()
-    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as child:
-        output = child.stdout.read()
-        usage = os.wait4(child.pid, 0)[2]
-    return time.perf_counter() - started, usage.ru_maxrss * 1024, output
+    run = process(sys.executable, "-c", _MEASURE, *command, text=True)
+    seconds, output = run()
+    output, _, peak = output.rstrip().rpartition("\n")
+    return seconds, int(peak) * 1024, output
 
 
 @cache

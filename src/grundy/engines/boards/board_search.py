@@ -20,6 +20,9 @@ _MOVES_A_TURN = 4_000_000
 _ALONE_FOR = 2048  # expansions before other threads are woken
 _DEEPEST = 130
 
+# How many bytes a search's table may take when it needs to grow.
+Room = Callable[["BoardSearch"], int]
+
 
 def _words(cells: int) -> tuple[int, int]:
     """128 bits as two signed words."""
@@ -69,13 +72,9 @@ def _aligned_zeros(buckets: int) -> Any:
 
 
 class BoardSearch:
-    """`room` says how many bytes the table may take when it needs to grow."""
-
-    def __init__(
-        self, compiled: Compiled, budget: Budget, room: Callable[["BoardSearch"], int]
-    ) -> None:
+    def __init__(self, compiled: Compiled, budget: Budget) -> None:
         self.arena, self.most_moves = compiled
-        self.budget, self.room = budget, room
+        self.budget = budget
         self.stacks = [self.new_stack()]
         self.forget()
 
@@ -93,36 +92,28 @@ class BoardSearch:
     def count(self, counter: int) -> int:
         return sum(int(stack[-1][counter]) for stack in self.stacks)
 
-    def value_if(self, cells: int, wanted: int | None) -> int | None:
+    def value_if(self, cells: int, wanted: int | None, room: Room) -> int | None:
         """The value of a position. Given `wanted`, None will do for any other value."""
         parts = np.empty((_DEEPEST, 4), np.int64)
         count, value = kernels.split_position(*_words(cells), self.arena, parts)
         for number, (low, high) in enumerate(parts[:count, :2].tolist(), 1):
             needed = ANY if wanted is None or number < count else wanted ^ value
-            answer = kernels.NO if needed > _DEEPEST else self.ask(low, high, needed)
+            answer = kernels.NO if needed > _DEEPEST else self.ask(low, high, needed, room)
             if answer == kernels.NO:
                 return None
             value ^= answer
         return int(value)
 
-    def ask(self, low: int, high: int, wanted: int) -> int:
+    def ask(self, low: int, high: int, wanted: int, room: Room) -> int:
         kernels.begin(low, high, wanted, self.stacks[0])
         threads, fuel = 1, _ALONE_FOR
         busy = np.zeros((self.budget.threads, _DEEPEST + 6), np.int64)
         with Crew(self.budget.threads) as crew:
             while True:
                 stop = np.zeros(8, np.int64)
+                search = partial(kernels.search, self.arena, self.table)
                 turns = [
-                    partial(
-                        kernels.search,
-                        self.arena,
-                        self.table,
-                        stack,
-                        busy[:threads],
-                        thread,
-                        stop,
-                        fuel,
-                    )
+                    partial(search, stack, busy[:threads], thread, stop, fuel)
                     for thread, stack in enumerate(self.stacks[:threads])
                 ]
                 for thread, answer in enumerate(crew.run(turns, threads)):
@@ -132,7 +123,7 @@ class BoardSearch:
                         self.stacks[thread] = (frames, *larger, after, counters)
                     elif answer != RUNNING:
                         return int(answer)
-                self.grow_table()
+                self.grow_table(room)
                 self.budget.report("searching", self.count(kernels.EXPANDED))
                 self.stacks += [self.new_stack() for _ in range(len(self.stacks), crew.threads)]
                 for stack in self.stacks[threads:]:
@@ -140,12 +131,12 @@ class BoardSearch:
                 threads = crew.threads
                 fuel = min(_MOVES_A_TURN // self.most_moves, max(_ALONE_FOR, len(self.table) // 16))
 
-    def grow_table(self) -> None:
+    def grow_table(self, room: Room) -> None:
         buckets = len(self.table) // transpositions.BUCKET
         if self.count(kernels.STORED) < buckets:
             return
         # The old table and the new one are both held while the entries move.
-        larger = min(4 * buckets, self.room(self) // _BUCKET_BYTES - buckets, (1 << 31) - 1)
+        larger = min(4 * buckets, room(self) // _BUCKET_BYTES - buckets, (1 << 31) - 1)
         if larger > 1.5 * buckets:
             table = _aligned_zeros(larger)
             for start in range(0, len(self.table), 1 << 22):

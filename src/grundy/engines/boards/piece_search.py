@@ -50,14 +50,14 @@ class Pieces:
             return None
         for owner, whole, search, renumber in self.compiled:
             if owner == arena and not piece & ~whole:
-                return search.value_if(renumber(piece), wanted)
+                return search.value_if(renumber(piece), wanted, self.make_room)
         compiled = arena.compile(piece) if piece.bit_count() >= _COMPILED_FROM else None
         if compiled is not None:
             from grundy.engines.boards.board_search import BoardSearch
 
-            search = BoardSearch(compiled[0], self.budget, self.make_room)
+            search = BoardSearch(compiled[0], self.budget)
             self.compiled = [*self.compiled[-15:], (arena, piece, search, compiled[1])]
-            return search.value_if(compiled[1](piece), wanted)
+            return search.value_if(compiled[1](piece), wanted, self.make_room)
         if arena not in self.interpreted:
             self.interpreted[arena] = Pruning(Search(arena, self.budget), knows_values=True)
         pruning = self.interpreted[arena]
