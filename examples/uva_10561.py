@@ -6,7 +6,7 @@ Cells within two of a mark lose, so the runs of other cells are separate strips.
 import grundy
 
 
-@grundy.rule
+@grundy.rule(canonical=lambda first, last: (0, last - first))
 def strip(first, last):
     for cell in range(first, last + 1):
         runs = (first, cell - 3), (cell + 3, last)

@@ -1,3 +1,4 @@
+import gc
 import random
 
 import networkx as nx
@@ -131,3 +132,22 @@ def test_large_chomp():
 def test_bad_boards_name_the_place(cli, line, place):
     result = cli(f"solve {line}")
     assert result.status == 2 and place in result.err
+
+
+def test_a_table_is_freed_with_its_answer():
+    from grundy.engines.boards.board_search import BoardSearch
+
+    def searches():
+        return sum(isinstance(item, BoardSearch) for item in gc.get_objects())
+
+    grundy.solve(grundy.game("cram").at("3x7"))
+    gc.collect()
+    before = searches()
+    gc.disable()
+    try:
+        solution = grundy.solve(grundy.game("cram").at("3x7"))
+        assert searches() > before
+        del solution
+        assert searches() == before
+    finally:
+        gc.enable()

@@ -55,6 +55,16 @@ def test_climbing_the_hill():
             assert solver("hdu_4315")(king, cells) == winner((king, cells)), (king, cells)
 
 
+def test_boxes_are_nim_heaps():
+    room = import_module("examples.hdu_1729").room
+    for capacity in range(1, 200):
+        values = {}
+        for content in range(capacity, -1, -1):
+            seen = {values[c] for c in range(content + 1, min(capacity, content + content**2) + 1)}
+            values[content] = min(set(range(len(seen) + 1)) - seen)
+            assert room(capacity, content) == values[content], (capacity, content)
+
+
 def test_euclid_in_every_game_at_once():
     def options(games):
         each = [[tuple(sorted((a, left))) for left in range(b - a, -1, -a)] for a, b in games if a]

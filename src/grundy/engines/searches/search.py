@@ -14,7 +14,7 @@ from grundy.core.method import Method
 from grundy.core.options import WIN, Labelled, Parts, Split, Step, unlabel
 from grundy.core.values import INSTANT_WIN, Infinite, Value
 from grundy.engines.graphs.digraph import Labels
-from grundy.engines.tables.table import WINS_AT_ONCE, Table
+from grundy.engines.tables.table import UNKNOWN, WINS_AT_ONCE, Table
 
 # Work is counted in options, at this many nominal nanoseconds each.
 OPTION_WORK = 150
@@ -23,6 +23,7 @@ POSITION_OPTIONS = 24
 LONG_SEARCH = 60 * SECOND
 _OPTIONS_BETWEEN_LOOKS = 50_000
 _LONG_RANGE = 20_000
+_UNSETTLED = frozenset(range(UNKNOWN, 0)) - {WINS_AT_ONCE}
 
 
 class CycleMet(Exception):
@@ -166,7 +167,7 @@ class Search(Method):
                         won = True
                         break
                     elif kind is range:
-                        count += length(option) // 4
+                        count += length(option) // 2
                         if option and not self.add_range(seen, option, count):
                             front = iter(option)
                             break
@@ -234,7 +235,7 @@ class Search(Method):
         elif length(span) > _LONG_RANGE:
             return False
         found = set(values)
-        if None in found or any(cell < 0 for cell in found if cell != WINS_AT_ONCE):
+        if None in found or not found.isdisjoint(_UNSETTLED):
             return False
         seen |= found
         return True
