@@ -8,7 +8,7 @@ from importlib import import_module
 import grundy
 
 USUAL = ["heaps", "threads", "startup", "rules", "graphs", "laws", "classics", "cookbook", "boards"]
-LONG = ["records", "large_boards"]
+LONG = ["kernels", "records", "large_boards"]
 
 
 def main():

@@ -4,8 +4,10 @@ import subprocess
 import sys
 import tempfile
 import time
+from contextlib import contextmanager
 from functools import cache
 from pathlib import Path
+from unittest.mock import patch
 
 GRUNDY = [sys.executable, "-m", "grundy"]
 # A child inherits its parent's peak memory, so a small process stands between.
@@ -37,6 +39,21 @@ def best(*contestants, rounds=3):
     """Each contestant's least seconds, and its result."""
     runs = [[contestant() for contestant in contestants] for _ in range(rounds)]
     return [min(own, key=lambda run: run[0]) for own in zip(*runs, strict=True)]
+
+
+@contextmanager
+def clocked(module, name):
+    """The seconds of each call of a function, in a list that grows."""
+    function, seconds = getattr(module, name), []
+
+    def call(*arguments):
+        started = time.perf_counter()
+        result = function(*arguments)
+        seconds.append(time.perf_counter() - started)
+        return result
+
+    with patch.object(module, name, call):
+        yield seconds
 
 
 def measured_process(*command):
