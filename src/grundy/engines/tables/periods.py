@@ -7,7 +7,9 @@ from typing import Any
 from grundy.core.period import Period
 from grundy.engines.tables.table import Table
 
-_PROBE = 4096  # bytes of a long needle that are sought first, to fail fast
+# Preparing a long needle costs more than the search, so its last bytes go first, a few times.
+_PROBE = 4096
+_PROBES = 4
 
 
 def repeating_tail(
@@ -20,9 +22,6 @@ def repeating_tail(
     if not first < tail < count:
         return None
     view, start, end = memoryview(buffer), tail * width, count * width
-    probe = view[max(start, end - _PROBE) : end]
-    if buffer.find(probe, first * width + end - start - len(probe), end - width) < 0:
-        return None
     needle = view[start:end]
     earliest = _find_aligned(buffer, needle, first * width, end, width)
     if earliest == start:
@@ -40,6 +39,14 @@ def repeating_tail(
 
 
 def _find_aligned(buffer: bytes | bytearray, needle: Any, start: int, end: int, width: int) -> int:
+    """The first place of a needle that is known to be there."""
+    probe = needle[-_PROBE:]
+    before = len(needle) - len(probe)
+    for _ in range(_PROBES):
+        start = buffer.find(probe, start + before, end) - before
+        if start % width == 0 and buffer.startswith(needle, start):
+            return start
+        start += 1
     found = buffer.find(needle, start, end)
     while found % width:
         found = buffer.find(needle, found + 1, end)
