@@ -287,3 +287,9 @@ def test_a_b_file_keeps_its_indices(cli, write):
 def test_a_missing_first_position_is_not_part_of_a_line():
     found = grundy.pattern(grundy.game("twins"), upto=100)
     assert (found.formula, found.predict(BIG), found.predict(0)) == ("g(n) = n - 1", BIG - 1, None)
+
+
+def test_a_coordinate_that_does_not_matter_is_not_named():
+    cells = np.repeat(np.array([0, 2, 1] * 20)[:, None], 60, axis=1)
+    assert grundy.pattern(cells).formula == "by a mod 3, g is 0 2 1"
+    assert grundy.pattern(cells.T, of="outcomes").formula == "P iff b mod 3 is 0"

@@ -51,6 +51,10 @@ def find_lattice(cells: Any, of: Quantity) -> Law | None:
     return Lattice(periods, tile) if (tile[np.ix_(*folded)] == cells)[exists].all() else None
 
 
+def _bracketed(items: Any) -> str:
+    return listing(items) if len(items) == 1 else f"({listing(items)})"
+
+
 class Lattice(Law):
     kind = "periodic along the axes"
 
@@ -73,16 +77,18 @@ class Lattice(Law):
 
     def formula(self, of: Quantity) -> str:
         named = list(zip(COORDINATES, self.periods, strict=False))
-        core, exact = self.core, self.plain_edges
+        core, exact = np.atleast_1d(self.core.squeeze()), self.plain_edges
         floors = listing(f"{name} ≥ {start}" for name, (start, _) in named if start and not exact)
-        residues = f"({listing(f'{name} mod {lag}' for name, (_, lag) in named)})"
-        if core.size > _LARGEST_SHOWN:
+        residues = _bracketed([f"{name} mod {lag}" for name, (_, lag) in named if lag > 1])
+        if core.size == 1:
+            text = f"always {say(core[0], of)}"
+        elif core.size > _LARGEST_SHOWN:
             text = f"g depends only on {residues}"
         elif of == "outcomes" and core.max() < 2:
-            losing = [f"({listing(place)})" for place in np.argwhere(core == P_CELL)]
+            losing = [_bracketed(place) for place in np.argwhere(core == P_CELL)]
             text = f"P iff {residues} is {' or '.join(losing)}" if losing else "always N"
         else:
-            rows = core.reshape(len(core), -1)
+            rows = core.reshape(len(core) if core.ndim > 1 else 1, -1)
             cells = " / ".join(" ".join(say(cell, of) for cell in row) for row in rows)
             text = f"by {residues}, g is {cells}"
         return f"for {floors}: {text}; the edges have the same periods" if floors else text
