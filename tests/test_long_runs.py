@@ -9,12 +9,14 @@ import sys
 import time
 from pathlib import Path
 
+import numpy as np
 import pytest
 from published import PERIODS
 
 import grundy
 from grundy.engines.codes.code_table import CodeTable
 from grundy.engines.tables.checkpoint import Checkpoint
+from grundy.questions import explorer
 
 GRUNDY = [sys.executable, "-m", "grundy"]
 
@@ -43,6 +45,27 @@ def wait_for(condition):
 def test_resuming_gives_the_same_bytes(cli, write, name, sizes):
     for size in *sizes, sizes[0]:
         assert cli(f"table {name} {size} --checkpoint saved") == cli(f"table {name} {size}")
+
+
+@pytest.mark.parametrize("coordinates", [1, 2])
+def test_a_cost_that_explodes_leaves_the_table_so_far(tmp_path, monkeypatch, coordinates):
+    def endless_from_50(a, b):
+        while a >= 50:
+            yield from [(a - 1, b)]
+        if a:
+            yield a - 1, b
+
+    def along_one(n):
+        for a, _ in endless_from_50(n, 0):
+            yield a
+
+    monkeypatch.setattr(explorer, "_OVERRUN", 0)
+    game = grundy.rule(along_one if coordinates == 1 else endless_from_50)
+    for _ in "fresh", "resumed":
+        found = grundy.pattern(game, checkpoint=tmp_path / "saved")
+        assert np.min(found.checked_to) > 20
+        assert np.max(found.checked_to) < 50
+        assert [found.predict((n, 3) if coordinates == 2 else n) for n in (6, 7)] == [0, 1]
 
 
 def test_the_stored_format_still_opens(tmp_path, monkeypatch):

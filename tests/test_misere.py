@@ -72,3 +72,10 @@ def test_misere_laws(cli):
     proved = cli("pattern take:1,2 --misere --json").json
     assert (proved["formula"], proved["certainty"]) == ("P iff n mod 3 = 1", "proved")
     assert cli("solve take:1,2 1e18 --misere --proved --json").json["outcome"] == "P"
+
+
+def test_an_exponential_table_ends_within_its_budget(monkeypatch):
+    monkeypatch.setattr("grundy.questions.pattern.FULL", 10**8)
+    monkeypatch.setattr("grundy.questions.explorer._OVERRUN", 10**8)
+    found = grundy.pattern(grundy.game("kayles"), misere=True)
+    assert found.p_positions == (1, 4, 9, 12, 20)

@@ -36,6 +36,8 @@ class Game:
     first = 0
     # Whether a large position may reach only a few others, so that a search is worth trying.
     sparse = False
+    # Nominal nanoseconds that a search spends on one option.
+    option_work = 150
     # Whether `prove` can ever succeed, so that a longer table is worth trying.
     provable = False
     # Why misère sums follow Nim's rule with this game's values, where that is established.

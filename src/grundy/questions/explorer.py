@@ -23,6 +23,7 @@ if TYPE_CHECKING:
 # The work spent before laws are first sought, and in all unless --upto replaces it.
 QUICK = SECOND // 4
 FULL = 10 * SECOND
+_OVERRUN = FULL // 2  # a forecast falls far short where the cost grows exponentially
 _QUICK_CELLS = 1 << 20
 _FULL_CELLS = 1 << 28
 _FIRST_CELLS = 64
@@ -140,6 +141,7 @@ class Explorer:
         for shape in (self.next_shape(goal, factor) for factor in factors):
             affordable = allowance == math.inf or table.work + table.forecast(shape) <= allowance
             if not table.size or (affordable and math.prod(shape) <= most_cells):
+                table.ceiling = allowance + _OVERRUN
                 table.grow(shape)
                 if table.knows_values:
                     self.proof = self.game.prove(table)
@@ -148,7 +150,7 @@ class Explorer:
 
     def reach(self, goal: Shape) -> None:
         """Grow until the table holds `goal` or the period is proved, whatever that takes."""
-        self.table.metered = False
+        self.table.metered, self.table.ceiling = False, math.inf
         if len(goal) > 1:
             self.table.grow(goal)
         while self.step(goal, math.inf, math.inf):

@@ -27,6 +27,7 @@ class Misere(Game):
     """
 
     sparse = True
+    option_work = 750
 
     def __init__(self, game: Game) -> None:
         self.game = game

@@ -16,8 +16,7 @@ from grundy.core.values import INSTANT_WIN, Infinite, Value
 from grundy.engines.graphs.digraph import Labels
 from grundy.engines.tables.table import UNKNOWN, WINS_AT_ONCE, Table
 
-# Work is counted in options, at this many nominal nanoseconds each.
-OPTION_WORK = 150
+# Work is counted in options, and a new position costs as much as this many.
 POSITION_OPTIONS = 24
 # What a search may spend when no time limit is given.
 LONG_SEARCH = 60 * SECOND
@@ -65,7 +64,7 @@ class Search(Method):
         """Let the search do this much more work. None means as much as the budget allows."""
         if work is None:
             work = LONG_SEARCH if self.budget.time_limit is None else float("inf")
-        self.ceiling = self.options_seen + work / OPTION_WORK
+        self.ceiling = self.options_seen + work / self.game.option_work
         self.memory.pause()
 
     def look(self, options_seen: int) -> int:

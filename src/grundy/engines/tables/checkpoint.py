@@ -195,11 +195,15 @@ class Checkpoint:
         )
         self.end += size
 
+    def flush(self) -> None:
+        """Save what is finished, as after an interruption."""
+        if self.latest is not None:
+            self.save(*self.latest, now=True)
+            self.latest = None
+
     def close(self) -> None:
-        """Save what is finished, as after an interruption, and let the folder go."""
         with self.file:
-            if self.latest is not None:
-                self.save(*self.latest, now=True)
+            self.flush()
 
 
 def _label_checksum(label: object) -> int:

@@ -13,9 +13,10 @@ from itertools import product
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from grundy.core.budget import SECOND, Budget
+from grundy.core.errors import LimitMet, OutOfReach
 from grundy.core.game import Game
 from grundy.core.notes import note
-from grundy.engines.searches.search import OPTION_WORK, Search
+from grundy.engines.searches.search import Search
 from grundy.engines.tables.table import NO_POSITION, UNKNOWN, Shape, Table, cell_for
 
 if TYPE_CHECKING:
@@ -55,6 +56,19 @@ class GridTable(Table):
     def layout(self) -> Shape:
         return self.laid_out
 
+    def grow(self, shape: Shape) -> None:
+        buffer, whole = self.buffer, self.shape
+        try:
+            super().grow(shape)
+        except OutOfReach as error:
+            # Part of a larger box shows no law, but the last whole box may.
+            if len(shape) > 1 and not isinstance(error, LimitMet):
+                if self._store is not None:
+                    self._store.flush()
+                self.laid_out = self.shape = whole
+                self.adopt(buffer, "i")
+            raise
+
     def fill(self, shape: Shape) -> None:
         start = self.size if shape[1:] == self.shape[1:] else 0
         self.lay_out(tuple(map(max, shape, self.laid_out)))
@@ -64,6 +78,8 @@ class GridTable(Table):
         if self.kernel is not None:
             self.kernel.reset(max(self.largest, self.kernel.size - 1))
         while start < stop:
+            if self.work > self.ceiling:
+                raise OutOfReach(f"the table of {self.game.name} costs too much to go on")
             least_work = self.work + (stop - start) * _CELL_WORK
             if self.source is not None and least_work > COMPILE_AFTER:
                 self.compile(self.source)
@@ -127,10 +143,11 @@ class GridTable(Table):
         search, before = self.search, self.search.options_seen
         if len(search.memo) > _LARGEST_MEMO and before < 30 * index and not search.loopy:
             search.memo.clear()
-        search.allow(self.cell_allowance)
+        left = self.ceiling - self.work
+        search.allow(self.cell_allowance or (left if left < math.inf else None))
         self.cells[index] = cell = cell_for(search.value(self.position(index)))
         self.largest = max(self.largest, cell)
-        self.work += _CELL_WORK + (search.options_seen - before) * OPTION_WORK
+        self.work += _CELL_WORK + (search.options_seen - before) * self.game.option_work
 
     def compile(self, source: Source) -> None:
         from grundy.engines.native.kernel import RuleKernel

@@ -51,6 +51,7 @@ class Store(Protocol):
 
     def restore(self, table: Table, shape: Shape) -> None: ...
     def save(self, table: Table, done: int, *, now: bool) -> None: ...
+    def flush(self) -> None: ...
 
 
 class Table:
@@ -73,6 +74,8 @@ class Table:
         self._store: Store | None = None
         # What one cell may spend on a search of its own. None leaves it to the budget.
         self.cell_allowance: float | None = None
+        # The work at which a table of unknown cost gives up, whatever was forecast.
+        self.ceiling = math.inf
         # False once the table is to grow whatever that costs, so that `work` decides nothing.
         self.metered = True
         self._history: list[tuple[int, int]] = []
