@@ -34,7 +34,7 @@ CATALOGUE = {entry.name: entry for entry in [
     Entry("grundys", "", "4!.0", "grundys 12", "Split a heap into two unequal heaps (4!.0)."),
     Entry("laskers", "", "4.[3]", "laskers 12", "Take any amount, or split a heap in two (4.[3])."),
     Entry("treblecross", "", "treblecross.Treblecross", "treblecross 12", "Mark cells of a strip, at least 3 apart."),
-    Entry("wythoff", "[:t]", "wythoff.Wythoff", "wythoff 3,5", "Take from one heap, or from both amounts less than t apart."),
+    Entry("wythoff", "[:t]", "wythoff.Wythoff", "wythoff 3,5", "Take from one heap, or equally from both (with :t, less than t apart)."),
     Entry("euclid", "", "euclid.Euclid", "euclid 15,24", "Take a multiple of the smaller number from the larger."),
     Entry("ferguson", "", "ferguson.Ferguson", "ferguson 3,4", "Empty one box, and share the other between both."),
     Entry("fibonacci-nim", "[:k]", "fibonacci_nim.FibonacciNim", "fibonacci-nim 13", "Take at most k times the last take; 13,4 allows 4 now."),

@@ -101,4 +101,5 @@ def draw_graph(figure: Any, nodes: list[Node]) -> None:
         if any(node.outcome == outcome for node in nodes):
             axes.scatter([], [], color=colour, marker=marker, label=meaning)
     axes.plot([], [], color="black", label="winning move")
-    figure.legend(loc="outside lower center", ncols=4, frameon=False, fontsize=9)
+    columns = 4 if figure.get_figwidth() >= 7 else 2
+    figure.legend(loc="outside lower center", ncols=columns, frameon=False, fontsize=9)
