@@ -173,3 +173,9 @@ def test_array_products():
     assert grundy.nim_product([2**64 - 1, 2], 1).tolist() == [2**64 - 1, 2]
     with pytest.raises(ValueError, match="from 0 to"):
         grundy.nim_product([-1], [1])
+
+
+@pytest.mark.parametrize("name", ["staircase", "wythoff", "moore:2"])
+def test_a_row_is_not_taken_for_a_sum(name):
+    with pytest.raises(grundy.BadInput, match=r"\.at\(\(3, 5\)\)"):
+        grundy.game(name).at(3, 5)

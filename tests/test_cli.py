@@ -165,17 +165,19 @@ def test_ctrl_c_and_closed_pipes(write):
     ("line", "said"),
     [
         ("nim 3 4 5", ["nim 3    3 = 011", "highest odd column", "from 3 to 1"]),
-        ("kayles 4 4", ["mex of", "every move loses"]),
+        ("kayles 4 4", ["(mex) from its options", "every move loses"]),
         ("kayles 1e18", ["repeat every 12"]),
         ("nim 1 1 --misere", ["no value is above 1", "N-position"]),
-        ("kayles 4 --misere", ["do not add", "Every move leaves an N-position"]),
+        ("kayles 4 --misere", ["do not add", "4 -> 3 (take 1) is answered by 3 -> 1"]),
+        ("fibonacci-nim 20", ["Fibonacci numbers the heap is 13 + 5 + 2"]),
+        ("graph:g.txt x", ["round in circles"]),
         ("take:powers(2) 1e18", ["This is a conjecture"]),
         ("wythoff 1e18,1", ["Wythoff's theorem", "leaves a P-position"]),
         ("graph:g.txt a", ["∞()", "neither player ever has to lose"]),
     ],
 )
 def test_explanations(cli, write, line, said):
-    write("g.txt", "a b\nb a\n")
+    write("g.txt", "a b\nb a\nx y\ny x\ny z\n")
     text = " ".join(cli(f"solve {line} --explain").out.split("\n"))
     assert all(words in text for words in said), text
 
@@ -188,8 +190,36 @@ def test_play(cli, monkeypatch):
         return result.out
 
     game = play("take:1,2 4", "take 3\nhint\ntake 2\n")
-    assert "not a legal move" in game and "Play 4 -> 3" in game and "The computer wins." in game
+    assert "no legal move" in game and "Play 4 -> 3" in game and "The computer wins." in game
     assert "You win!" in play("take:1,2 7", "take 2\nundo\n-> 6\n-> 3\n-> 0\n")
     assert "plays 9 -> 1 " in play("nim 9 --misere --first computer", "")
     assert "plays [0] 9 -> 8" in play("nim 9 9 --first computer", "quit\n")
     assert "You play 1000000000000000000 -> 0" in play("nim 1e18", "take 1e18\n")
+    for typed in "-> 2+2", "5 -> 2 + 2 (take 1, leave 2 and 2)", "take 1, leave 2 and 2":
+        assert "You play 5 -> 2 + 2" in play("kayles 5", typed)
+    assert "You play 3x4 -> 4,2,2" in play("chomp 3x4", "2,3")
+
+
+@pytest.mark.parametrize(
+    ("line", "status", "said"),
+    [
+        ("take:1-3 10", 2, "write 1..3"),
+        ("3 4 5", 2, "a game must come before '3'"),
+        ("nim 3 kayles 4", 2, "put + before it"),
+        ("moves.txt a", 2, "graph:moves.txt"),
+        ("nim 3 + kayles", 0, "kayles has no position"),
+        ("chomp 4 2 2", 0, "these are 3 boards"),
+        ("slips.py:halve 5", 2, "2.5 is not a whole number; divide with //"),
+        ("slips.py:cut 5", 2, "grundy.split"),
+        ("slips.py:climb 5 --memory-limit 150M", 3, "may never end"),
+    ],
+)
+def test_a_likely_slip_is_named(cli, write, line, status, said):
+    rules = (
+        "def halve(n):\n    return [n / 2] * (n > 0)\n"
+        "def cut(n):\n    return [(a, n - a) for a in range(1, n)]\n"
+        "def climb(n):\n    yield n + 1\n"
+    )
+    write("slips.py", rules)
+    result = cli(f"solve {line}")
+    assert (result.status, said in result.err) == (status, True), result.err

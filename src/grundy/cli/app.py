@@ -23,6 +23,9 @@ class _Commands(click.Group):
         return list(COMMANDS)
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name == "help":
+            click.echo(ctx.get_help())
+            ctx.exit()
         if cmd_name not in COMMANDS:
             from grundy.notation.spelling import suggestion
 

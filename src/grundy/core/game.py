@@ -50,6 +50,12 @@ class Game:
 
     def at(self, *positions: Any) -> Position:
         """The sum of one component for each of `positions`."""
+        is_row = self.form == "whole row" or (self.form == "numbers" and self.coordinates)
+        if is_row and len(positions) > 1 and set(map(type, positions)) == {int}:
+            raise BadInput(
+                f"{self.name} takes a whole position as one tuple, and separate numbers would be "
+                f"a sum; write .at({positions!r:.80})"
+            )
         return Position(((self, self.admit_all(positions)),))
 
     def options(self, position: Any) -> Iterable[Option]:

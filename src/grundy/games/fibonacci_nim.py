@@ -97,8 +97,9 @@ class FibonacciNim(Game):
         shown = " + ".join(map(brief, terms[:4][::-1])) or "0"
         if len(terms) > 4:
             shown = f"... + {shown}"
+        terms_are = "Fibonacci numbers" if self.factor == 2 else "the opening P-positions"
         return (
-            f"as a greedy sum of the opening P-positions the heap is {shown}, "
+            f"as a greedy sum of {terms_are} the heap is {shown}, "
             "and the player to move wins exactly if the last term may be taken"
         )
 

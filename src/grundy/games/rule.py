@@ -194,6 +194,8 @@ class Rule(Game):
             raise self.mistake(str(error), self.show(position), line) from None
         except (Exception, SystemExit) as error:
             context = f"{self.title} at position {self.show(position)}"
+            if type(position) is tuple and not self.spreads and isinstance(error, TypeError):
+                context += " (a tuple is one position; grundy.split makes several)"
             raise user_error(error, self.function, context) from error
 
     def options_within(self, position: Any, patience: int | None) -> Iterator[Option]:
@@ -255,10 +257,13 @@ def _any_position(part: Any) -> Hashable:
         raise BadInput(f"{part!r:.60} is an option, and can't be part of a split")
     if hasattr(part, "__index__") or (isinstance(part, float) and part.is_integer()):
         return _coordinate(part)
+    if isinstance(part, float):
+        raise BadInput(f"{part!r} is not a whole number; divide with //, or use a Fraction")
     try:
         hash(part)
     except TypeError:
         raise BadInput(
-            f"{part!r:.60} is not hashable, so it can't be a position; use a tuple or a frozenset"
+            f"{part!r:.60} is not hashable, so it can't be a position; use a tuple or a "
+            "frozenset for one position, and grundy.split for several"
         ) from None
     return part  # type: ignore[no-any-return]

@@ -61,9 +61,10 @@ class Wythoff(Game):
 
     def reason(self, position: Pair) -> str:
         pair = self.pair((position[1] - position[0]) // self.t)
+        gap = "k" if self.t == 1 else f"{brief(self.t)}k"
         return (
-            f"the P-positions are one pair for each multiple of {brief(self.t)} as the difference "
-            f"of the heaps, and the pair nearest this difference is "
+            f"the kth P-position has the least heap that no earlier one has, and another {gap} "
+            "larger (0,0 comes first, at k = 0); the one to compare with is "
             f"{brief(pair[0])},{brief(pair[1])}"
         )
 

@@ -24,6 +24,9 @@ def read_amounts(text: str) -> Amounts:
         word = re.sub(r"[ -]", "_", item.lower())
         if not item:
             raise BadInput(f"an amount is missing in {excerpt(text)}; {_FORMS}")
+        dashed = re.fullmatch(r"([0-9]{1,18}) ?- ?([0-9]{1,18})", item)
+        if dashed and int(dashed[1]) < int(dashed[2]):
+            raise BadInput(f"{item} is a negative amount; write {dashed[1]}..{dashed[2]}")
         if word in FAMILIES:
             families.append(FAMILIES[word])
         elif word in _DIVISORS:

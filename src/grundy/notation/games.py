@@ -58,6 +58,10 @@ def read_game(text: str, *, files: bool = True, python: bool = False) -> Game:
     entry = CATALOGUE.get(_ALIASES.get(word, word))
     if entry is not None:
         return _named(entry, rest.strip() if colon else None)
+    if tidy(text).isdigit():
+        raise BadInput(f"a game must come before {excerpt(text)}, such as nim or the code 0.77")
+    if not colon and re.search(r"\.(txt|csv|tsv|json)$", word):
+        raise BadInput(f"a graph file is named as in graph:{text:.200}")
     if looks_like_code(tidy(text)):
         return _coded(tidy(text), tidy(text))
     raise BadInput(

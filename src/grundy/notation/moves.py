@@ -15,6 +15,8 @@ from grundy.notation.positions import PositionReader
 from grundy.notation.text import tidy
 
 _MOST_COMPARED = 200_000
+_PLUS = re.compile(r" \+ |(?<=\d) ?\+ ?(?=\d)")  # in a move, 2+2 is two heaps and never 4
+_VERB = re.compile(r"^(move to|[a-z]+) (?!\d+$)")
 
 
 def read_move(text: str, position: Position) -> Move:
@@ -29,7 +31,7 @@ def read_move(text: str, position: Position) -> Move:
     if not found:
         game, source = position[components[0]]
         where = "any component" if len(components) > 1 else f"{game.name} {game.show(source)}"
-        raise BadInput(f"{excerpt(wanted)} is not a legal move in {where}")
+        raise BadInput(f"no legal move in {where} is written {excerpt(wanted)}")
     if len({(move.game, move.source) for move in found}) > 1:
         raise BadInput(
             f"that could be played in several components; say which, as in "
@@ -39,11 +41,11 @@ def read_move(text: str, position: Position) -> Move:
 
 
 def _parts(text: str, game: Game, source: Any) -> tuple[Any, ...] | None:
-    before, arrow, after = text.partition("->")
-    if arrow and before.strip() not in ("", game.show(source)):
+    before, _, after = text.partition("->")
+    if before.strip() not in ("", game.show(source)):
         return None
     with suppress(BadInput):
-        texts = [] if after.strip() == "nothing" else (after if arrow else text).split(" + ")
+        texts = [] if after.strip() == "nothing" else _PLUS.split(after)
         reader = PositionReader(files=False)
         return tuple(
             part for piece in texts for _, part in reader.components(game, [piece.strip()])
@@ -53,6 +55,12 @@ def _parts(text: str, game: Game, source: Any) -> tuple[Any, ...] | None:
 
 def _matches(text: str, position: Position, component: int) -> Iterator[Move]:
     game, source = position[component]
+    # A move as it is printed has both forms, and the label tells apart moves with one result.
+    both = re.fullmatch(r"(.*-> .+?) \((.+)\)", text)
+    if both:
+        label = both[2].casefold()
+        found = _matches(both[1], position, component)
+        yield from (move for move in found if str(move.label).casefold() == label)
     parts = _parts(text, game, source) if "->" in text else None
     # A range is too long to go through, so try the heaps that the text could mean.
     heaps = [part for part in parts or () if type(part) is int]
@@ -67,7 +75,8 @@ def _matches(text: str, position: Position, component: int) -> Iterator[Move]:
         else:
             steps = [Step(parts_of(option), label, option is WIN)]
         for move in (Move(position, component, step) for step in steps):
-            named = str(move.label).casefold() == text.casefold()
+            name = str(move.label).casefold()
+            named = text.casefold() in (name, _VERB.sub("", name))
             if named or (
                 parts is not None and not move.wins and unordered(parts) == unordered(move.to)
             ):

@@ -6,7 +6,9 @@ from typing import Any
 
 from grundy.core.errors import BadInput
 from grundy.core.game import Game
+from grundy.core.notes import note
 from grundy.core.position import Position
+from grundy.notation.catalogue import CATALOGUE
 from grundy.notation.games import read_game
 from grundy.notation.numbers import read_integer, read_numbers, split_commas, unbracket
 from grundy.notation.text import tidy
@@ -49,11 +51,20 @@ class PositionReader:
             name, start = arguments[end + 1], end + 2
 
     def components(self, game: Game, texts: Sequence[str]) -> Position:
+        if not texts:
+            note(
+                f"{game.name} has no position, such as {game.example}, so it adds nothing",
+                warning=True,
+            )
+        if game.form == "board" and len(texts) > 1 and all(map(str.isdigit, texts)):
+            note(f"these are {len(texts)} boards; one is written {game.example}", warning=True)
         if game.form == "number":
             try:
                 return Position(((game, game.admit_heaps(list(map(int, texts)))),))
             except ValueError:
                 pass  # Some heap is not plain digits. The slow way reads it, or says what is wrong.
+        if game.form in ("number", "numbers") and (name := next(filter(CATALOGUE.get, texts), "")):
+            raise BadInput(f"{name} is a game, not a position of {game.name}; put + before it")
         if game.form == "graph":
             return game.at(*map(self.graph, texts))
         if game.form == "text":

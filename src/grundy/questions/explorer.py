@@ -151,6 +151,7 @@ class Explorer:
     def reach(self, goal: Shape) -> None:
         """Grow until the table holds `goal` or the period is proved, whatever that takes."""
         self.table.metered, self.table.ceiling = False, math.inf
+        self.table.wanted = math.prod(goal) if math.prod(goal) < 1 << 40 else 0
         if len(goal) > 1:
             self.table.grow(goal)
         while self.step(goal, math.inf, math.inf):

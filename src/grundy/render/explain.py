@@ -7,7 +7,7 @@ from grundy.core.integers import brief
 from grundy.core.position import Move
 from grundy.core.values import INSTANT_WIN, POSITIVE, Infinite, Value, nim_sum, outcome_of
 from grundy.questions.solution import Solution
-from grundy.questions.workings import Working, all_values, is_whole_search, working
+from grundy.questions.workings import Working, all_values, is_whole_search, replies, working
 from grundy.render.answers import Listing, move_text
 
 _MOST_COMPONENTS = 12
@@ -38,6 +38,13 @@ def _paragraphs(solution: Solution) -> Iterator[str]:
             yield from _columns(shown, numbers) if len(values) > 1 else ()
             argue = _tame if solution.misere else _bouton
             yield from argue(solution, numbers, move)
+        if len(shown) == 1 and not solution.misere and shown[0].shortcut:
+            yield f"Who wins also follows from {shown[0].game.theorem}: {shown[0].shortcut}."
+        if solution.outcome != "D" and any(part.method.loopy for part in shown):
+            yield (
+                "Play can go round in circles here, so a move that keeps the win may not bring the "
+                "end nearer. The first winning move listed always does."
+            )
     if solution.certainty == "conjectured":
         yield (
             "\nThis is a conjecture. The law fits the whole table and passed the tests made "
@@ -79,7 +86,7 @@ def _component(part: Working) -> str:
         return f"{claim}: its options are {listed}."
     if any(isinstance(worth, Infinite) for _, worth in part.options) or isinstance(value, Infinite):
         return f"{claim} by Smith's rule for cycles: its options, with their values, are {listed}."
-    return f"{claim}, the mex of (least number missing from) its options' values: {listed}."
+    return f"{claim}, the least number missing (mex) from its options' [values]: {listed}."
 
 
 def _columns(shown: list[Working], values: list[int]) -> Iterator[str]:
@@ -185,6 +192,8 @@ def _misere_search(solution: Solution, move: Move | None) -> Iterator[str]:
     reason = part.method.reason(part.position)
     yield f"It is {_a_position(solution)}{reason and ': ' + reason} ({part.method.name})."
     yield _by_options(solution, move)
+    for move, reply in replies(solution):
+        yield f"  {move_text(move)} is answered by {move_text(reply)}"
 
 
 def _without_a_value(solution: Solution, values: list[Value], move: Move | None) -> Iterator[str]:

@@ -22,6 +22,7 @@ POSITION_OPTIONS = 24
 LONG_SEARCH = 60 * SECOND
 _OPTIONS_BETWEEN_LOOKS = 50_000
 _LONG_RANGE = 20_000
+_SUSPECT_DEPTH = 100_000
 _UNSETTLED = frozenset(range(UNKNOWN, 0)) - {WINS_AT_ONCE}
 
 
@@ -103,6 +104,11 @@ class Search(Method):
                 self.loopy = True
                 self.name = "search with Smith's rule for cycles"
                 explore_cycles(self, key)
+            except OutOfReach as error:
+                if self.depth < _SUSPECT_DEPTH:
+                    raise
+                hint = f"play had gone {self.depth:,} moves deep, and may never end"
+                raise type(error)(f"{error} ({hint})") from None
         return self.stored(key)
 
     def stored(self, key: Any) -> Value:

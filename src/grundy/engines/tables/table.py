@@ -78,6 +78,7 @@ class Table:
         self.ceiling = math.inf
         # False once the table is to grow whatever that costs, so that `work` decides nothing.
         self.metered = True
+        self.wanted = 0  # the cells that were asked for, which may take many steps
         self._history: list[tuple[int, int]] = []
 
     def fill(self, shape: Shape) -> None:
@@ -213,7 +214,7 @@ class Table:
         """Save and show progress. Every cell before `done` is final."""
         if self._store is not None:
             self._store.save(self, done, now=False)
-        self.budget.report("tabulating", done, total)
+        self.budget.report("tabulating", done, max(total, self.wanted))
 
     def save_to(self, store: Store) -> None:
         self._store = store
