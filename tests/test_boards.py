@@ -151,3 +151,18 @@ def test_a_table_is_freed_with_its_answer():
         assert searches() == before
     finally:
         gc.enable()
+
+
+@pytest.mark.parametrize("kind", [nx.Graph, nx.MultiGraph])
+def test_a_view_of_the_edges_is_a_list_of_edges(kind):
+    for size, value in zip(range(2, 10), [1, 2, 0, 3, 1, 1, 0, 3], strict=True):
+        path = nx.path_graph(size, kind)
+        for edges in path.edges, path.edges(), path.adj:
+            assert grundy.solve(grundy.game("node-kayles").at(edges)).value == value
+    with pytest.raises(grundy.BadInput, match="does not name a game"):
+        grundy.game(path.edges)
+
+
+def test_a_missing_value_is_explained(cli):
+    assert "value: not 0, but out of reach" in cli("solve cram 3x16 --moves 0").out
+    assert "value" not in cli("solve cram 3x16 --moves 0 --of outcomes").out

@@ -150,6 +150,15 @@ def test_a_survey_keeps_one_line_a_game(cli, write):
     assert cli(f"survey 0.1? --upto 9 -o {write('notes.txt', 'mine')}").status == 2
 
 
+def test_a_survey_notices_an_edited_rule(cli, write):
+    write("games.txt", "rules.py:take")
+    for amounts, period in ("one, 2", None), ("1, 2", 3), ("1, 4", 5):
+        write("rules.py", f"def take(n):\n    return [n - k for k in ({amounts}) if k <= n]\n")
+        assert cli("survey @games.txt --upto 400 -o out.jsonl --json").json["skipped"] == 0
+        assert json.loads(Path("out.jsonl").read_text()).get("period") == period
+    assert cli("survey @games.txt --upto 400 -o out.jsonl --json").json["skipped"] == 1
+
+
 def test_one_failure_does_not_stop_a_survey(cli, write):
     write("r.py", "import os\ndef f(n):\n    os._exit(1)\n")
     write("g.txt", "kayls\nr.py:f\n0.77")

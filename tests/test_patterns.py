@@ -293,3 +293,20 @@ def test_a_coordinate_that_does_not_matter_is_not_named():
     cells = np.repeat(np.array([0, 2, 1] * 20)[:, None], 60, axis=1)
     assert grundy.pattern(cells).formula == "by a mod 3, g is 0 2 1"
     assert grundy.pattern(cells.T, of="outcomes").formula == "P iff b mod 3 is 0"
+
+
+def test_a_dict_is_a_table_by_heap():
+    assert grundy.pattern({n: n % 3 for n in range(99, 0, -1)}).formula == "g(n) = n mod 3"
+    with pytest.raises(grundy.BadInput, match="neither a game nor a sequence"):
+        grundy.pattern({0, 1, 2})
+
+
+def test_a_damaged_b_file_is_not_misread(cli, write):
+    lines = [f"{n} {n % 3}\n" for n in range(200)]
+    for last in "200", "200 2 7":
+        result = cli("pattern", "@" + write("b.txt", "".join(lines) + last))
+        assert (result.status, "line 201" in result.err) == (2, True)
+    assert (
+        "skips index 50"
+        in cli("pattern", "@" + write("b.txt", "".join(lines[:50] + lines[51:]))).err
+    )

@@ -48,7 +48,7 @@ def command(
         if job.as_json:
             job.say_json(_json(solution, moves, explain))
         else:
-            job.say(answers.solution_lines(solution, moves))
+            job.say(answers.solution_lines(solution, moves, settings["of"] == "values"))
             job.say(["", _explanation(solution)] if explain else [])
         return 0
     if positions:

@@ -1,3 +1,4 @@
+import hashlib
 from collections import Counter
 from functools import partial
 from itertools import product
@@ -10,8 +11,9 @@ from grundy.cli import options
 from grundy.cli.job import Job, computing
 from grundy.core.budget import Budget, usable_cores
 from grundy.core.errors import BadInput, GrundyError, excerpt
-from grundy.core.integers import natural
+from grundy.core.integers import counted, natural
 from grundy.notation.codes import looks_like_code
+from grundy.notation.games import file_of
 from grundy.notation.text import read_lines, tidy
 from grundy.render.answers import pattern_json
 
@@ -28,6 +30,14 @@ def survey_one(upto: int, limits: dict[str, Any], text: str) -> dict[str, Any]:
         return pattern_json(pattern(game, upto=size, budget=Budget(**limits)))
     except (GrundyError, MemoryError) as error:
         return {"error": str(error) or "out of memory"}
+
+
+def _source_digest(game: str) -> str | None:
+    path = file_of(game)
+    try:
+        return path and hashlib.sha256(Path(path).read_bytes()).hexdigest()[:16]
+    except (OSError, ValueError):
+        return None  # its worker will say why
 
 
 def _family(text: str) -> list[str]:
@@ -68,7 +78,8 @@ def command(
     if workers is not None and scheduler is not None:
         raise BadInput("give --workers for local processes or --scheduler for a cluster, not both")
     job.budget.time_limit = None
-    games, upto = _family(family), natural(upto, "--upto")
+    games = {game: _source_digest(game) for game in _family(family)}
+    upto = natural(upto, "--upto")
     limits = {name: job.limits[name] for name in ("time_limit", "memory_limit")}
     task = partial(survey_one, upto, limits | {"threads": job.limits["threads"] or 1})
     if scheduler is None:
@@ -86,4 +97,4 @@ def command(
     else:
         kinds = ", ".join(f"{number} {kind}" for kind, number in summary.items())
         earlier = f" ({skipped} were done already)" if skipped else ""
-        job.say([f"{len(lines)} games: {kinds}{earlier}"])
+        job.say([f"{counted(len(lines), 'game')}: {kinds}{earlier}"])

@@ -1,7 +1,7 @@
 """From one string to a game."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Set
 from typing import Any
 
 from grundy.core.errors import BadInput, excerpt
@@ -27,7 +27,9 @@ def game(description: str | Mapping[Any, Any] | Any) -> Game:
         return description
     if isinstance(description, str):
         return read_game(description)
-    if not isinstance(description, Mapping) and not hasattr(description, "edges"):
+    # NetworkX's view of the edges is a mapping too, but does not tell whether they are directed.
+    is_dict = isinstance(description, Mapping) and not isinstance(description, Set)
+    if not is_dict and not hasattr(description, "edges"):
         raise BadInput(
             f"{description!r:.60} does not name a game; give a string such as 'nim' or '0.77', "
             "a dict or a NetworkX graph, or put @grundy.rule on a function"
@@ -68,6 +70,15 @@ def read_game(text: str, *, files: bool = True, python: bool = False) -> Game:
         f"no game is called {excerpt(head)}{suggestion(word, [*CATALOGUE, 'take', 'allbut'])}; "
         "`grundy games` lists them, and forms such as 0.77 and take:1,3,4"
     )
+
+
+def file_of(text: str) -> str | None:
+    """The file that holds the rules of the game that a string names, if one does."""
+    head, _, rest = text.strip().partition(":")
+    if head.lower() == "graph":
+        return rest
+    file = _PYTHON_FILE.fullmatch(text.strip())
+    return file[1] if file else None
 
 
 def _graph(path: str, files: bool) -> Game:

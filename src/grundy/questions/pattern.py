@@ -1,6 +1,6 @@
 """The law behind a table: proved where a theorem applies, and otherwise conjectured."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping, Set
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -82,7 +82,7 @@ def pattern(
     checkpoint: Folder = None,
     budget: Budget | None = None,
 ) -> Pattern:
-    """The law of a game's table, or of a bare sequence that starts at heap 0.
+    """The law of a game's table, of a bare sequence from heap 0, or of a dict by heap.
 
     The search has a budget of about ten seconds' worth, which `upto` replaces.
     """
@@ -92,6 +92,12 @@ def pattern(
         return _of_game(subject, of, misere, box, checkpoint, budget)
     if misere or checkpoint is not None:
         raise BadInput("a bare sequence has no rules, so it has no misère form and no checkpoint")
+    if isinstance(subject, Mapping) and subject:
+        heaps = [natural(heap, "each key of a table of values") for heap in subject]
+        if max(heaps) - min(heaps) > 100 * len(heaps):
+            raise BadInput("the keys of a table of values must be heaps that lie close together")
+        terms = map(subject.get, range(min(heaps), max(heaps) + 1))
+        return sequence_pattern(terms, min(heaps), of, box, budget)
     return sequence_pattern(subject, 0, of, box, budget)
 
 
@@ -99,7 +105,7 @@ def sequence_pattern(
     terms: Iterable[Any], offset: int, of: Quantity, box: Box | None, budget: Budget
 ) -> Pattern:
     """The same for a sequence whose first term has index `offset`."""
-    if isinstance(terms, str) or not isinstance(terms, Iterable):
+    if isinstance(terms, str | Set) or not isinstance(terms, Iterable):
         raise BadInput(f"{terms!r:.60} is neither a game nor a sequence; try grundy.game(...)")
     if (
         isinstance(terms, np.ndarray)

@@ -89,27 +89,36 @@ class SurveyFile:
 
 
 def survey(
-    games: list[str],
+    games: dict[str, str | None],
     upto: int,
     path: Path,
     run: Callable[[list[str]], Results],
     limits: dict[str, Any],
     budget: Budget,
 ) -> tuple[list[Line], int]:
-    """The line of each game, and how many were there already."""
+    """The line of each game, and how many were there already.
 
-    def is_done(line: Line | None) -> bool:
-        if line is None or not isinstance(line.get("upto"), int):
+    `games` gives each name the digest of the file that holds its rules, if one does.
+    """
+
+    def current(game: str) -> Line:
+        line = file.lines.get(game, {})
+        return line if line.get("source") == games[game] else {}
+
+    def is_done(line: Line) -> bool:
+        if not isinstance(line.get("upto"), int):
             return False
         if "error" in line:
             return bool(line["upto"] == upto and line.get("limits") == limits)
         return bool(line["upto"] >= upto)
 
     with closing(SurveyFile(path)) as file:
-        waiting = [game for game in games if not is_done(file.lines.get(game))]
+        waiting = [game for game in games if not is_done(current(game))]
         with closing(run(waiting)) as results:
             for done, (game, result) in enumerate(results if waiting else (), 1):
-                line, earlier = {"game": game, **result, "upto": upto}, file.lines.get(game, {})
+                line, earlier = {"game": game, **result, "upto": upto}, current(game)
+                if games[game] is not None:
+                    line["source"] = games[game]
                 if "error" in line:
                     line["limits"] = limits
                     # A failure does not take away what a shorter run found.

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 from grundy.core.errors import LimitMet, OutOfReach
 from grundy.core.integers import counted, digits
+from grundy.core.values import POSITIVE
 
 if TYPE_CHECKING:
     from grundy.core.game import Game
@@ -89,12 +90,19 @@ def solution_json(solution: Solution, limit: int | None) -> dict[str, Any]:
     return answer | ({"note": winning.shortfall} if winning.shortfall else {})
 
 
-def solution_lines(solution: Solution, limit: int | None) -> Iterator[str]:
+def solution_lines(
+    solution: Solution, limit: int | None, value_wanted: bool = False
+) -> Iterator[str]:
     """The verdict comes first, before any move is sought."""
     play = " under misère play" if solution.misere else ""
     yield f"{solution.outcome}: {MEANINGS[solution.outcome]}{play}"
     if solution.value is not None:
         yield f"value: {digits(solution.value)}"
+    elif value_wanted and not solution.misere:
+        from grundy.questions.workings import all_values
+
+        if any(value is POSITIVE for value in all_values(solution)):
+            yield "value: not 0, but out of reach; --upto or --time-limit may go further"
     caution = ", not proved" if solution.certainty == "conjectured" else ""
     yield f"{solution.certainty}{caution}: {solution.method}"
     if limit == 0 or solution.outcome == "P":

@@ -125,7 +125,8 @@ def _against_size(axes: Any, table: Tabulation, heaps: range) -> None:
         interpolation="nearest",
         extent=(heaps.start, heaps.stop, -0.5, top + 0.5),
     )
-    axes.figure.colorbar(image, label="heaps with this value", pad=0.01)
+    bar = axes.figure.colorbar(image, label="heaps with this value", pad=0.01, format="{x:,.0f}")
+    bar.minorticks_off()
     losing = [
         heaps.start + edge
         for edge, column in zip(edges, columns, strict=False)

@@ -3,7 +3,7 @@
 import unicodedata
 from array import array
 from collections import Counter
-from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence, Set
 from typing import Any
 
 from grundy.core.errors import BadInput
@@ -32,7 +32,9 @@ class EdgeList:
                 if not undirected and not graph.is_directed():
                     pairs += [(other, one) for one, other in pairs]
                 return cls.from_pairs(graph.nodes, pairs)
-            if isinstance(graph, Mapping):
+            if isinstance(graph, Mapping) and isinstance(graph, Set) and callable(graph):
+                graph = graph()  # NetworkX's view of the edges maps each to its data
+            elif isinstance(graph, Mapping):
                 pairs = [(one, other) for one, row in graph.items() for other in _listed(row)]
                 return cls.from_pairs(graph, _one_way(pairs) if undirected else pairs)
             return cls.from_pairs((), map(_listed, _listed(graph)))
