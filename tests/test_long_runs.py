@@ -60,12 +60,14 @@ def test_a_cost_that_explodes_leaves_the_table_so_far(tmp_path, monkeypatch, coo
             yield a
 
     monkeypatch.setattr(explorer, "_OVERRUN", 0)
+    monkeypatch.setattr("grundy.questions.law_trial._OPTIONS_AT_A_LANDMARK", 10)
     game = grundy.rule(along_one if coordinates == 1 else endless_from_50)
     for _ in "fresh", "resumed":
         found = grundy.pattern(game, checkpoint=tmp_path / "saved")
         assert np.min(found.checked_to) > 20
         assert np.max(found.checked_to) < 50
-        assert [found.predict((n, 3) if coordinates == 2 else n) for n in (6, 7)] == [0, 1]
+        even = np.min(found.checked_to) // 2 + 1
+        assert found.p_position_count == even * (np.min(found.checked_to) + 1) ** (coordinates - 1)
 
 
 def test_the_stored_format_still_opens(tmp_path, monkeypatch):

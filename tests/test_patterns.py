@@ -143,7 +143,7 @@ def test_a_law_of_outcomes_answers_no_sum():
 def test_a_law_that_fails_further_out_is_dropped():
     game = grundy.rule(lambda n: [n - k for k in (1, 2, 3 * 10**12) if k <= n])
     assert grundy.solve(game.at(10**11), upto=1000).value == 1
-    with pytest.raises(grundy.OutOfReach, match="does not hold"):
+    with pytest.raises(grundy.OutOfReach, match="be confirmed further out"):
         grundy.solve(game.at(BIG), upto=1000)
 
 

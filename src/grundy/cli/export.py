@@ -5,6 +5,9 @@ import click
 from grundy.cli import options
 from grundy.cli.job import Job, computing
 from grundy.core.files import require_writable
+from grundy.core.notes import note
+
+_JUDGES_LIMIT = 64 << 10
 
 
 @click.command("export")
@@ -27,6 +30,10 @@ def command(job: Job, game: str, lang: Any, output: str | None, **settings: Any)
 
     require_writable(output)
     source = export(options.load_game(game), lang, budget=job.budget, **settings)
+    if len(source) > _JUDGES_LIMIT:
+        note(
+            f"the program has {len(source) // 1024:,} KB, more than many judges take", warning=True
+        )
     if output is not None or not job.as_json:
         job.send([source], output)
     if job.as_json:

@@ -76,7 +76,7 @@ class Budget:
         try:
             self.check()
         except LimitMet as error:
-            raise LimitMet(f"{task}, at {done:,}: {error}") from None
+            raise LimitMet(f"{task}, with {done:,} done: {error}") from None
 
     def require(self, size: int, purpose: str) -> None:
         """Raise unless `size` bytes are within the memory limit."""

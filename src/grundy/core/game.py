@@ -157,6 +157,10 @@ class Game:
         """A period that a theorem draws from the table, with its hypotheses checked."""
         return None
 
+    def landmarks(self) -> Iterable[int]:
+        """The numbers in the rules, at which play may start to differ from any table so far."""
+        return ()
+
     def fingerprint(self) -> str:
         """Text that changes whenever the rules do."""
         return self.name

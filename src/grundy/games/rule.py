@@ -225,6 +225,11 @@ class Rule(Game):
         self.require_settings()
         return GridTable(self, budget, Source(self.function, self.keywords))
 
+    def landmarks(self) -> Iterable[int]:
+        from grundy.engines.tables.fingerprint import numbers_in
+
+        return numbers_in([self.function, self.extras, self.keywords])
+
     def fingerprint(self) -> str:
         from grundy.engines.tables.fingerprint import fingerprint
 

@@ -41,6 +41,10 @@ class Take(Game):
             taken = divisors(position)[: None if amounts.whole_heap else -1]
             yield from (position - amount for amount in taken)
 
+    def landmarks(self) -> list[int]:
+        items = [item for span in self.amounts.spans for end in span for item in end.postfix]
+        return [*self.amounts.constants, *(item for item in items if isinstance(item, int))]
+
     def stones(self, position: int) -> int:
         return position
 

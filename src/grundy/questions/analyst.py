@@ -107,7 +107,7 @@ class Analyst:
             return
         if not optional or self.explorer(of).table.forecast(goal) < float("inf"):
             yield lambda: self.by_table(goal, of, QUICK)
-            if self.game.provable or upto or self.affordable(goal, of, longest):
+            if self.game.provable or upto or self.explorer(of).can_reach(goal, longest):
                 yield lambda: self.by_table(goal, of, longest)
         if optional:
             return
@@ -141,10 +141,6 @@ class Analyst:
         except BadInput:
             pass  # a search that gets that far will say so
         return False
-
-    def affordable(self, goal: Shape, of: Quantity, allowance: float) -> bool:
-        table = self.explorer(of).table
-        return table.work + table.forecast(goal) <= allowance
 
     def has_large_table(self, of: Quantity) -> bool:
         return (
@@ -225,9 +221,11 @@ class Analyst:
             for law in explorer.laws(quantity):
                 shape = law.checked_shape or explorer.table.shape
                 method = LawMethod(self.game, self.budget, law, quantity, show_shape(shape))
-                if method.covers(position) and law_survives(method, position, shape):
+                if method.covers(position) and law_survives(
+                    method, position, shape, method.patience
+                ):
                     return method
-                note = f"a law of its {quantity} fits the table but does not hold out to here"
+                note = f"a law of its {quantity} fits the table but can't be confirmed further out"
                 if note not in self.notes:
                     self.notes.append(note)
         return None

@@ -25,6 +25,7 @@ from grundy.questions.explorer import no_table
 from grundy.questions.sizes import Box, Size, as_box, require_game
 from grundy.questions.table import tabulate
 
+_HOPELESS = 1 << 36
 _TABULATED = 1 << 22
 _MOST_BITS = 1 << 20
 _MOST_UNORDERED_WORK = 10**12
@@ -89,6 +90,11 @@ def _census(game: Game, box: Box, budget: Budget) -> tuple[Counter[int], int, in
         period, certainty = _period(game, box[0][-1], budget)
         if period is not None and period.saltus.bit_count() <= 1:
             return (*_periodic_census(game, period, box[0]), certainty)
+        if length(box[0]) > _HOPELESS:
+            raise OutOfReach(
+                f"so long a range needs a period whose saltus is 0 or a power of 2, and none is "
+                f"known for {game.name}; count a shorter --range"
+            )
     cells = tabulate(game, box, "values", False, None, budget).cells.ravel()
     counts: Counter[int] = Counter()
     for start in range(0, len(cells), _TABULATED):

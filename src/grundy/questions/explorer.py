@@ -148,6 +148,10 @@ class Explorer:
                 return True
         return False
 
+    def can_reach(self, goal: Shape, allowance: float) -> bool:
+        work = self.table.work + self.table.forecast(goal)
+        return work <= allowance and math.prod(goal) <= _FULL_CELLS
+
     def reach(self, goal: Shape) -> None:
         """Grow until the table holds `goal` or the period is proved, whatever that takes."""
         self.table.metered, self.table.ceiling = False, math.inf

@@ -5,15 +5,19 @@ A position's predicted value must be the mex of its options' predicted values.
 
 import random
 from collections.abc import Iterator
+from contextlib import suppress
 from typing import Any
 
 from grundy.core.errors import BadInput, LimitMet, OutOfReach
+from grundy.core.game import Game
 from grundy.core.options import Step
 from grundy.core.values import INSTANT_WIN, POSITIVE
 from grundy.engines.tables.table import Shape
 from grundy.engines.tables.table_methods import LawMethod
 
-_OPTIONS_AT_THE_POSITION = 3000
+_OPTIONS_FAR_OUT = 3000
+_OPTIONS_AT_A_LANDMARK = 50_000
+_MOST_LANDMARKS = 8
 _OPTIONS_ON_THE_WAY = 300
 _STOPS_ON_THE_WAY = 16
 _VALUES_SOUGHT = 4
@@ -27,12 +31,22 @@ class _Trial(LawMethod):
         return super().heaps_with(value, span)
 
 
-def law_survives(fitted: LawMethod, position: Any, shape: Shape) -> bool:
-    """False if the law fails at the position, or on the way there from a table of this shape."""
+def law_survives(
+    fitted: LawMethod, position: Any, shape: Shape, patience: int | None = _OPTIONS_FAR_OUT
+) -> bool:
+    """False if the law fails at the position, or on the way there from a table of this shape.
+
+    Where a number in the rule lies beyond the table, the law must be seen to hold there.
+    """
     method = _Trial(fitted.game, fitted.budget, fitted.law, fitted.of, fitted.checked)
-    method.patience = _OPTIONS_AT_THE_POSITION
+    method.patience = patience
     if _holds_at(method, position) is False:
         return False
+    method.patience = _OPTIONS_AT_A_LANDMARK
+    for stop in _landmarks(method.game, position, shape):
+        with suppress(BadInput):
+            if method.game.exists(stop) and not _holds_at(method, stop):
+                return False
     method.patience = _OPTIONS_ON_THE_WAY
     undecided = 0
     for stop in _stops(position, shape):
@@ -45,6 +59,17 @@ def law_survives(fitted: LawMethod, position: Any, shape: Shape) -> bool:
         if holds is False or undecided > 2:
             return holds is None
     return True
+
+
+def _landmarks(game: Game, position: Any, shape: Shape) -> Iterator[Any]:
+    """Positions outside the table, and not beyond `position`, with a coordinate at a landmark."""
+    coordinates = position if len(shape) > 1 else (position,)
+    small = [min(n, extent // 2) for n, extent in zip(coordinates, shape, strict=True)]
+    numbers = sorted(set(game.landmarks()))
+    for axis, (last, extent) in enumerate(zip(coordinates, shape, strict=True)):
+        for number in [n for n in numbers if extent <= n + 2 and n <= last][:_MOST_LANDMARKS]:
+            for near in range(max(extent, number), min(number + 2, last) + 1):
+                yield (*small[:axis], near, *small[axis + 1 :]) if len(shape) > 1 else near
 
 
 def _stops(position: Any, shape: Shape) -> Iterator[Any]:

@@ -48,6 +48,9 @@ class Misere(Game):
     def admit(self, position: Any) -> Hashable:
         return self.game.admit(position)
 
+    def landmarks(self) -> Iterable[int]:
+        return self.game.landmarks()
+
     def fingerprint(self) -> str:
         return f"misère {self.game.fingerprint()}"
 

@@ -12,6 +12,7 @@ from grundy.core.budget import Budget
 from grundy.core.errors import BadInput, LimitMet, OutOfReach
 from grundy.core.game import Game
 from grundy.core.integers import length, natural
+from grundy.core.notes import note
 from grundy.core.position import Position
 from grundy.questions.sizes import Box, Size, as_box, require_game, show_box
 from grundy.questions.solve import Solver
@@ -35,7 +36,10 @@ def sample(
     sampler = _Sampler(game, heaps, as_box(within), random.Random(seed), budget or Budget())
     wanted = ["P"] * (count // 2) + ["N"] * (count - count // 2)
     sampler.random.shuffle(wanted)
-    return [sampler.find(outcome) for outcome in wanted]
+    positions = [sampler.find(outcome) for outcome in wanted]
+    if sampler.conjectured:
+        note("that half of these are P is conjectured, not proved", warning=True)
+    return positions
 
 
 class _Sampler:
@@ -43,8 +47,9 @@ class _Sampler:
         self, game: Game, heaps: int, box: Box, chance: random.Random, budget: Budget
     ) -> None:
         self.game, self.random, self.budget = game, chance, budget
-        self.solver = Solver(proved=True, of="outcomes", budget=budget)
-        self.valuer = Solver(proved=True, budget=budget)
+        self.solver = Solver(of="outcomes", budget=budget)
+        self.valuer = Solver(budget=budget)
+        self.conjectured = False
         self.described = f"{heaps} heaps in the range {show_box(box)}"
         whole_row = game.form == "whole row"
         if not whole_row and game.coordinates is None:
@@ -82,7 +87,9 @@ class _Sampler:
             parts = [self.component() for _ in range(self.heaps)]
             for candidate in self.candidates(parts, attempt) if outcome == "P" else [parts]:
                 position = Position(((self.game, tuple(candidate)),))
-                if self.solver.solve(position).outcome == outcome:
+                solution = self.solver.solve(position)
+                if solution.outcome == outcome:
+                    self.conjectured |= solution.certainty == "conjectured"
                     return position
         raise OutOfReach(
             f"no {outcome}-position of {self.game.name} with {self.described} turned up in "

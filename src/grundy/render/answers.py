@@ -73,10 +73,18 @@ def move_json(move: Move) -> dict[str, Any]:
     } | ({"wins": True} if move.wins else {})
 
 
+def _require_the_end(solution: Solution) -> None:
+    """An N-position has no winning move only at the end of misère play."""
+    if next(solution.position.moves(), None) is not None:
+        raise OutOfReach("no move wins, so the law is wrong here; a larger --upto may mend it")
+
+
 def solution_json(solution: Solution, limit: int | None) -> dict[str, Any]:
     winning = Listing(solution.winning_moves(), limit)
     moves = list(map(move_json, winning))
     searched = limit != 0 or solution.outcome != "N"
+    if solution.outcome == "N" and searched and not moves and not winning.shortfall:
+        _require_the_end(solution)
     answer = {
         "outcome": solution.outcome,
         "value": solution.value,
@@ -126,6 +134,7 @@ def solution_lines(
         elif count:
             yield f"{counted(count, 'winning move')} in all"
         else:
+            _require_the_end(solution)
             yield "  none: with no move left, the game is won"
 
 
@@ -179,7 +188,7 @@ def pattern_lines(pattern: Pattern) -> Iterator[str]:
     checked = f"; checked up to {_place(pattern.checked_to)}" if pattern.checked_to else ""
     caution = ", not proved" if pattern.certainty == "conjectured" else ""
     yield f"{pattern.certainty}{caution}: {pattern.method}{checked}"
-    yield from (f"also fits: {formula}" for formula in pattern.alternatives)
+    yield from (f"also fits: {text}" for text in pattern.alternatives if len(text) <= 200)
 
 
 def check_json(result: Check, game: Game) -> dict[str, Any]:

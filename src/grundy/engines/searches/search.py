@@ -236,7 +236,7 @@ class Search(Method):
             cut = slice(span.start, span.stop, span.step)
             values = table.cells[cut] if len(span) < _LONG_RANGE else table.distinct_values(cut)
         elif count > self.ceiling:
-            raise OutOfReach(f"a range of {brief(length(span))} options is too long to search")
+            raise OutOfReach(f"a search of {brief(count)} options did not finish")
         elif length(span) > _LONG_RANGE:
             return False
         found = set(values)

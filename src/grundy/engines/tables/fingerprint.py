@@ -1,11 +1,14 @@
-"""A digest of a function that changes when its behaviour may have."""
+"""What a function is made of: its numbers, and a digest that changes with its behaviour."""
 
 import hashlib
 import re
 import sys
 from collections.abc import Iterator
+from numbers import Integral
 from types import CodeType, FunctionType, ModuleType
 from typing import Any
+
+_COLLECTIONS = (list, tuple, set, frozenset, dict)
 
 
 def fingerprint(subject: Any) -> str:
@@ -24,6 +27,19 @@ def fingerprint(subject: Any) -> str:
         )
         pending += parts or []
     return digest.hexdigest()
+
+
+def numbers_in(subject: Any) -> set[int]:
+    """The whole numbers that the same parts hold, except in long collections, which are data."""
+    numbers, pending, seen = set(), [subject], {}
+    while pending:
+        item = pending.pop()
+        if isinstance(item, Integral) or (isinstance(item, float) and item.is_integer()):
+            numbers.add(abs(int(item)))
+        elif id(item) not in seen and not (isinstance(item, _COLLECTIONS) and len(item) > 200):
+            seen[id(item)] = item
+            pending += _parts(item) or []
+    return numbers
 
 
 def _text(item: Any) -> str:
