@@ -19,6 +19,7 @@ from grundy.questions.explorer import FULL, QUICK, Explorer
 from grundy.questions.sizes import Box, show_shape
 
 if TYPE_CHECKING:
+    from grundy.core.law import Law
     from grundy.engines.searches.search import Search
 
 # What a value may cost where a theorem has already told who wins.
@@ -46,6 +47,7 @@ class Analyst:
         self.total = next((method for method in self.own if method.total), None)
         self.explorers: dict[Quantity, Explorer] = {}
         self.prunings: dict[Quantity, Method] = {}
+        self.verdicts: dict[Law, dict[Any, bool]] = {}
         self.table_is_sound = game.coordinates is not None
         self.notes: list[str] = []
 
@@ -221,9 +223,8 @@ class Analyst:
             for law in explorer.laws(quantity):
                 shape = law.checked_shape or explorer.table.shape
                 method = LawMethod(self.game, self.budget, law, quantity, show_shape(shape))
-                if method.covers(position) and law_survives(
-                    method, position, shape, method.patience
-                ):
+                verdicts = self.verdicts.setdefault(law, {})
+                if method.covers(position) and law_survives(method, position, shape, verdicts):
                     return method
                 note = f"a law of its {quantity} fits the table but can't be confirmed further out"
                 if note not in self.notes:

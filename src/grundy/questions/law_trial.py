@@ -15,7 +15,7 @@ from grundy.core.values import INSTANT_WIN, POSITIVE
 from grundy.engines.tables.table import Shape
 from grundy.engines.tables.table_methods import LawMethod
 
-_OPTIONS_FAR_OUT = 3000
+_OPTIONS_AT_THE_POSITION = 3000
 _OPTIONS_AT_A_LANDMARK = 50_000
 _MOST_LANDMARKS = 8
 _OPTIONS_ON_THE_WAY = 300
@@ -32,20 +32,23 @@ class _Trial(LawMethod):
 
 
 def law_survives(
-    fitted: LawMethod, position: Any, shape: Shape, patience: int | None = _OPTIONS_FAR_OUT
+    fitted: LawMethod, position: Any, shape: Shape, verdicts: dict[Any, bool] | None = None
 ) -> bool:
     """False if the law fails at the position, or on the way there from a table of this shape.
 
     Where a number in the rule lies beyond the table, the law must be seen to hold there.
+    `verdicts` keeps those costly findings for the law's next position.
     """
     method = _Trial(fitted.game, fitted.budget, fitted.law, fitted.of, fitted.checked)
-    method.patience = patience
+    method.patience = _OPTIONS_AT_THE_POSITION
     if _holds_at(method, position) is False:
         return False
-    method.patience = _OPTIONS_AT_A_LANDMARK
+    method.patience, verdicts = _OPTIONS_AT_A_LANDMARK, {} if verdicts is None else verdicts
     for stop in _landmarks(method.game, position, shape):
         with suppress(BadInput):
-            if method.game.exists(stop) and not _holds_at(method, stop):
+            if stop not in verdicts:
+                verdicts[stop] = not method.game.exists(stop) or bool(_holds_at(method, stop))
+            if not verdicts[stop]:
                 return False
     method.patience = _OPTIONS_ON_THE_WAY
     undecided = 0
