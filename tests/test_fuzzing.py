@@ -60,6 +60,7 @@ def test_numbers(read, text):
 
 @fuzzed
 @given(st.sampled_from(["", "0.", "take:", "allbut:", "wythoff:", "tartan:", "moore:"]), texts)
+@example("wythoff:", "1e9000")
 def test_games(prefix, text):
     is_refused(lambda: grundy.solve(read_game(prefix + text, files=False).at(7), budget=limits()))
 

@@ -25,7 +25,7 @@ def stops_late(n):
 @pytest.mark.parametrize(
     ("game", "position"),
     [
-        (grundy.rule(take_up_to).using(k=30_000), 30_001 * 10**6),
+        (grundy.rule(take_up_to).using(k=5000), 5001 * 10**6),
         (grundy.rule(take_up_to).using(k=10**6), 10**6 + 1),
         (grundy.rule(two_heaps), (2001, 4002)),
         (grundy.rule(stops_late), 10**18 + 1),

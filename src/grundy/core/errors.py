@@ -1,11 +1,16 @@
 """The errors that grundy raises."""
 
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 
 
 class GrundyError(Exception):
     """The root of every error that grundy raises."""
+
+    def __init__(self, message: str = "") -> None:
+        # A number may have 100,000 digits, even in the name of a game.
+        super().__init__(re.sub(r"(\d{20})\d{160,}(\d{20})", r"\1...\2", message))
 
 
 class BadInput(GrundyError, ValueError):

@@ -6,12 +6,13 @@ A position's predicted value must be the mex of its options' predicted values.
 import random
 from collections.abc import Iterator
 from contextlib import suppress
+from itertools import islice
 from typing import Any
 
 from grundy.core.errors import BadInput, LimitMet, OutOfReach
 from grundy.core.game import Game
-from grundy.core.options import Step
-from grundy.core.values import INSTANT_WIN, POSITIVE
+from grundy.core.options import Step, expand
+from grundy.core.values import INSTANT_WIN, POSITIVE, Value
 from grundy.engines.tables.table import Shape
 from grundy.engines.tables.table_methods import LawMethod
 
@@ -67,12 +68,13 @@ def law_survives(
 def _landmarks(game: Game, position: Any, shape: Shape) -> Iterator[Any]:
     """Positions outside the table, and not beyond `position`, with a coordinate at a landmark."""
     coordinates = position if len(shape) > 1 else (position,)
-    small = [min(n, extent // 2) for n, extent in zip(coordinates, shape, strict=True)]
+    middle = [min(n, extent // 2) for n, extent in zip(coordinates, shape, strict=True)]
     numbers = sorted(set(game.landmarks()))
     for axis, (last, extent) in enumerate(zip(coordinates, shape, strict=True)):
         for number in [n for n in numbers if extent <= n + 2 and n <= last][:_MOST_LANDMARKS]:
             for near in range(max(extent, number), min(number + 2, last) + 1):
-                yield (*small[:axis], near, *small[axis + 1 :]) if len(shape) > 1 else near
+                for rest in [game.first] * len(shape), middle:
+                    yield (*rest[:axis], near, *rest[axis + 1 :]) if len(shape) > 1 else near
 
 
 def _stops(position: Any, shape: Shape) -> Iterator[Any]:
@@ -89,6 +91,18 @@ def _stops(position: Any, shape: Shape) -> Iterator[Any]:
             for n, extent in zip(coordinates, shape, strict=True)
         ]
         yield tuple(scaled) if len(shape) > 1 else scaled[0]
+
+
+def _option_values(method: LawMethod, position: Any) -> set[Value] | None:
+    """None where the options are too many to list."""
+    most = method.patience or 0
+    try:
+        steps = list(islice(expand(method.game.options_within(position, most)), most + 1))
+        return {method.sum_value(step.parts) for step in steps} if len(steps) <= most else None
+    except LimitMet:
+        raise
+    except OutOfReach:
+        return None
 
 
 def _holds_at(method: LawMethod, position: Any) -> bool | None:
@@ -109,6 +123,8 @@ def _holds_at(method: LawMethod, position: Any) -> bool | None:
             return first_move(0) is None
         if first_move(value) is not None:
             return False
+        if value > _VALUES_SOUGHT and (reached := _option_values(method, position)) is not None:
+            return value <= len(reached) and reached.issuperset(range(value))
         ends = [*range(min(value, _VALUES_SOUGHT)), *range(max(0, value - _VALUES_SOUGHT), value)]
         between = [value * part // _VALUES_SOUGHT for part in range(_VALUES_SOUGHT * bool(value))]
         smaller = range(value) if value <= 64 else {*ends, *between}
