@@ -303,7 +303,7 @@ def test_a_dict_is_a_table_by_heap():
 
 def test_a_damaged_b_file_is_not_misread(cli, write):
     lines = [f"{n} {n % 3}\n" for n in range(200)]
-    for last in "200", "200 2 7":
+    for last in "200", "200 2 7", "- -":
         result = cli("pattern", "@" + write("b.txt", "".join(lines) + last))
         assert (result.status, "line 201" in result.err) == (2, True)
     assert (

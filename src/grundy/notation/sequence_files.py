@@ -32,7 +32,8 @@ def read_sequence(path: str) -> tuple[list[int | None], int]:
             ) from None
         if terms:
             rows.append([terms[0], None] if indexed and len(terms) == 1 else terms)
-            ragged = ragged or (number if len(rows[-1]) != 2 else 0)
+            if not ragged and (len(rows[-1]) != 2 or terms[0] is None):
+                ragged = number
     if not rows:
         raise BadInput(f"{path} has no numbers; write the terms in order, as in 0, 1, 2, 0")
     indices = [row[0] for row in rows if len(row) == 2 and row[0] is not None]
