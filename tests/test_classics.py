@@ -179,3 +179,8 @@ def test_array_products():
 def test_a_row_is_not_taken_for_a_sum(name):
     with pytest.raises(grundy.BadInput, match=r"\.at\(\(3, 5\)\)"):
         grundy.game(name).at(3, 5)
+
+
+def test_heaps_that_may_carry_a_second_number_still_add():
+    game = grundy.game("fibonacci-nim")
+    assert list(game.at(13, 5)) == list(game.at(13) + game.at(5))

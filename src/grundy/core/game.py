@@ -48,10 +48,14 @@ class Game:
     # Maps equivalent positions, such as mirror images, to one of them.
     canonical: Callable[[Any], Hashable] | None = None
 
+    @property
+    def takes_rows(self) -> bool:
+        """Whether several bare numbers more likely mean one position than a sum."""
+        return self.form == "whole row" or (self.form == "numbers" and self.coordinates != 1)
+
     def at(self, *positions: Any) -> Position:
         """The sum of one component for each of `positions`."""
-        is_row = self.form == "whole row" or (self.form == "numbers" and self.coordinates)
-        if is_row and len(positions) > 1 and set(map(type, positions)) == {int}:
+        if self.takes_rows and len(positions) > 1 and set(map(type, positions)) == {int}:
             raise BadInput(
                 f"{self.name} takes a whole position as one tuple, and separate numbers would be "
                 f"a sum; write .at({positions!r:.80})"

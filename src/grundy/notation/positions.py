@@ -70,13 +70,11 @@ class PositionReader:
         if game.form == "text":
             return game.at(*texts)
         texts = _rejoined(texts)
-        if game.form == "whole row" or (game.form == "numbers" and game.coordinates != 1):
-            bare = len(texts) > 1 and not any("," in text for text in texts)
-            if bare:
-                raise BadInput(
-                    f"{game.name} takes a whole position as one argument, and separate numbers "
-                    f"would be a sum; write {','.join(texts):.80}"
-                )
+        if game.takes_rows and len(texts) > 1 and not any("," in text for text in texts):
+            raise BadInput(
+                f"{game.name} takes a whole position as one argument, and separate numbers "
+                f"would be a sum; write {','.join(texts):.80}"
+            )
         readers: dict[str, Callable[[str], Any]] = {
             "number": read_integer,
             "any": read_anything,
