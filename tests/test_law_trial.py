@@ -47,3 +47,13 @@ def test_a_sample_may_rest_on_a_law_and_says_so(cli):
     result = cli("sample take:powers(2) --heaps 1 --range 1..1e18 --count 4")
     assert [int(heap) % 3 for heap in result.out.split()].count(0) == 2
     assert "conjectured" in result.err
+
+
+@pytest.mark.parametrize("form", ["5001e6", "5001e6 --json", "--batch heaps.txt"])
+def test_a_win_without_a_winning_move_is_refused(cli, write, form):
+    write("heaps.txt", "5001e6")
+    write(
+        "hidden.py", "def take(n):\n    return [n - k for k in range(1, min(n, int('5000')) + 1)]\n"
+    )
+    result = cli(f"solve hidden.py:take {form} --upto 40")
+    assert (result.status, "no move wins" in result.out + result.err) == (3, True)

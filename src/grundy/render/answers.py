@@ -40,6 +40,29 @@ class Listing:
             self.shortfall = str(error)
 
 
+class WinningMoves(Listing):
+    """Raises where an N-position has moves and none wins, as only a wrong law can say."""
+
+    def __init__(self, solution: Solution, limit: int | None) -> None:
+        super().__init__(solution.winning_moves(), limit)
+        self.position = solution.position
+        self.owes_one = solution.outcome == "N" and limit != 0
+
+    def __iter__(self) -> Iterator[Move]:
+        for move in super().__iter__():
+            self.owes_one = False
+            yield move
+        if self.owes_one and not self.shortfall and next(self.position.moves(), None) is not None:
+            raise OutOfReach("no move wins, so the law is wrong here; a larger --upto may mend it")
+
+
+def good_moves(solution: Solution, limit: int | None) -> Listing:
+    """The moves that keep a draw, or else those that win."""
+    if solution.outcome == "D":
+        return Listing(solution.drawing_moves(), limit)
+    return WinningMoves(solution, limit)
+
+
 def parts_left(move: Move) -> tuple[Any, ...] | None:
     try:
         return move.to
@@ -73,18 +96,10 @@ def move_json(move: Move) -> dict[str, Any]:
     } | ({"wins": True} if move.wins else {})
 
 
-def _require_the_end(solution: Solution) -> None:
-    """An N-position has no winning move only at the end of misère play."""
-    if next(solution.position.moves(), None) is not None:
-        raise OutOfReach("no move wins, so the law is wrong here; a larger --upto may mend it")
-
-
 def solution_json(solution: Solution, limit: int | None) -> dict[str, Any]:
-    winning = Listing(solution.winning_moves(), limit)
+    winning = WinningMoves(solution, limit)
     moves = list(map(move_json, winning))
     searched = limit != 0 or solution.outcome != "N"
-    if solution.outcome == "N" and searched and not moves and not winning.shortfall:
-        _require_the_end(solution)
     answer = {
         "outcome": solution.outcome,
         "value": solution.value,
@@ -116,7 +131,7 @@ def solution_lines(
     if limit == 0 or solution.outcome == "P":
         return
     drawn = solution.outcome == "D"
-    listing = Listing(solution.drawing_moves() if drawn else solution.winning_moves(), limit)
+    listing = good_moves(solution, limit)
     yield "moves that keep the draw:" if drawn else "winning moves:"
     listed = 0
     for move in listing:
@@ -134,13 +149,12 @@ def solution_lines(
         elif count:
             yield f"{counted(count, 'winning move')} in all"
         else:
-            _require_the_end(solution)
             yield "  none: with no move left, the game is won"
 
 
 def batch_line(solution: Solution, limit: int | None) -> str:
     """Tab-separated: outcome, value, certainty, the number of winning moves, and those listed."""
-    moves = [f"{m.component}: {move_text(m)}" for m in Listing(solution.winning_moves(), limit)]
+    moves = [f"{m.component}: {move_text(m)}" for m in WinningMoves(solution, limit)]
     numbers = solution.value, None if limit == 0 else solution.winning_move_count
     value, count = ("-" if number is None else digits(number) for number in numbers)
     fields = solution.outcome, value, solution.certainty, count, " ".join("; ".join(moves).split())

@@ -103,8 +103,9 @@ class Views:
 
     def analysis(self, query: Query) -> Any:
         solution = self.solve(self.current(query), query)
-        moves = solution.drawing_moves() if solution.outcome == "D" else solution.winning_moves()
-        listed = [f"[{m.component}] {answers.move_text(m)}" for m in answers.Listing(moves, 10)]
+        listed = [
+            f"[{m.component}] {answers.move_text(m)}" for m in answers.good_moves(solution, 10)
+        ]
         return {
             "verdict": next(answers.solution_lines(solution, 0)),
             "value": None if solution.value is None else digits(solution.value),
