@@ -228,7 +228,7 @@ class Rule(Game):
     def landmarks(self) -> Iterable[int]:
         from grundy.engines.tables.fingerprint import numbers_in
 
-        return numbers_in([self.function, self.extras, self.keywords])
+        return numbers_in(self.identity())
 
     def fingerprint(self) -> str:
         from grundy.engines.tables.fingerprint import fingerprint

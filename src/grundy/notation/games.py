@@ -42,8 +42,8 @@ def game(description: str | Mapping[Any, Any] | Any) -> Game:
 
 def read_game(text: str, *, files: bool = True, python: bool = False) -> Game:
     """`files` allows graph files to be read, and `python` allows a rule to be run."""
-    head, colon, rest = text.strip().replace("：", ":", 1).partition(":")
-    word = re.sub(r"[\s_]+", "-", tidy(head).lower().replace("'", ""))
+    head, colon, rest = _at_the_colon(text)
+    word = _plain_name(head)
     if word == "graph":
         return _graph(rest, files)
     if word not in CATALOGUE and (file := _PYTHON_FILE.fullmatch(text.strip())):
@@ -74,11 +74,19 @@ def read_game(text: str, *, files: bool = True, python: bool = False) -> Game:
 
 def file_of(text: str) -> str | None:
     """The file that holds the rules of the game that a string names, if one does."""
-    head, _, rest = text.strip().partition(":")
-    if head.lower() == "graph":
+    head, _, rest = _at_the_colon(text)
+    if _plain_name(head) == "graph":
         return rest
     file = _PYTHON_FILE.fullmatch(text.strip())
     return file[1] if file else None
+
+
+def _at_the_colon(text: str) -> tuple[str, str, str]:
+    return text.strip().replace("：", ":", 1).partition(":")
+
+
+def _plain_name(name: str) -> str:
+    return re.sub(r"[\s_]+", "-", tidy(name).lower().replace("'", ""))
 
 
 def _graph(path: str, files: bool) -> Game:
