@@ -7,7 +7,7 @@ import networkx as nx
 import numpy as np
 
 import grundy
-from benchmarks.timing import best, header, row, timed
+from benchmarks.timing import GRUNDY, best, header, measured_process, row, timed
 
 
 def _with_networkx(path):
@@ -21,7 +21,7 @@ def _with_networkx(path):
 
 
 def main():
-    header("edges", "grundy, s", "NetworkX, s", "times as fast")
+    header("edges", "grundy, s", "NetworkX, s", "times as fast", "grundy's peak MB")
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder, "moves.txt")
         for edges, rounds in (10**6, 3), (10**7, 1):
@@ -32,4 +32,5 @@ def main():
                 ours, timed(lambda: _with_networkx(path)), rounds=rounds
             )
             assert total == expected
-            row(f"{edges:,}", seconds, theirs, theirs / seconds)
+            peak = measured_process(*GRUNDY, "solve", f"graph:{path}", "1")[1]
+            row(f"{edges:,}", seconds, theirs, theirs / seconds, peak / 1e6)

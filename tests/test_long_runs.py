@@ -159,6 +159,7 @@ def test_a_survey_notices_an_edited_rule(cli, write):
         assert cli("survey @games.txt --upto 400 -o out.jsonl --json").json["skipped"] == 0
         assert json.loads(Path("out.jsonl").read_text()).get("period") == period
     assert cli("survey @games.txt --upto 400 -o out.jsonl --json").json["skipped"] == 1
+    assert "source" in json.loads(Path("out.jsonl").read_text())
 
 
 def test_one_failure_does_not_stop_a_survey(cli, write):
