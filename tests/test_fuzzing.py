@@ -8,6 +8,7 @@ from pathlib import Path
 import pytest
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
+from stored import STORED
 
 import grundy
 from grundy.notation.catalogue import CATALOGUE
@@ -95,7 +96,7 @@ def test_files(name, content):
 def test_checkpoints_never_give_wrong_values(name, start, removed, inserted):
     game = grundy.game("0.6")
     with tempfile.TemporaryDirectory() as folder:
-        for path in (Path(__file__).parent / "checkpoint_v1").iterdir():
+        for path in (STORED / "first_checkpoint").iterdir():
             data = path.read_bytes()
             damaged = data[:start] + inserted + data[start + removed :]
             Path(folder, path.name).write_bytes(damaged if path.name == name else data)

@@ -12,6 +12,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 from published import PERIODS
+from stored import STORED
 
 import grundy
 from grundy.engines.codes.code_table import CodeTable
@@ -72,7 +73,7 @@ def test_a_cost_that_explodes_leaves_the_table_so_far(tmp_path, monkeypatch, coo
 
 def test_the_stored_format_still_opens(tmp_path, monkeypatch):
     expected = grundy.table(grundy.game("0.6"), 500)
-    shutil.copytree(Path(__file__).parent / "checkpoint_v1", tmp_path / "saved")
+    shutil.copytree(STORED / "first_checkpoint", tmp_path / "saved")
     monkeypatch.delattr(CodeTable, "fill")
     assert (
         grundy.table(grundy.game("officers"), 500, checkpoint=tmp_path / "saved") == expected
