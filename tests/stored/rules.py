@@ -1,4 +1,4 @@
-"""The rules whose checkpoints lie beside this file. An edit to their code changes their identity."""
+"""The rules of the checkpoints beside this file. An edit to their code changes their identity."""
 
 import grundy
 

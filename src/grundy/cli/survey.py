@@ -73,7 +73,7 @@ def command(
     \b
       grundy survey '0.??' --upto 10000 -o survey.jsonl
     """
-    from grundy.questions.survey import run_locally, run_on_cluster, survey
+    from grundy.runs.survey import run_locally, run_on_cluster, survey
 
     if workers is not None and scheduler is not None:
         raise BadInput("give --workers for local processes or --scheduler for a cluster, not both")

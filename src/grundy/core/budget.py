@@ -6,10 +6,8 @@ import time
 from collections.abc import Callable
 
 from grundy.core.errors import BadInput, LimitMet
+from grundy.core.policy import Policy
 
-# Work is counted in nominal nanoseconds from operation counts, never from a clock,
-# so the same question stops at the same place on every machine.
-SECOND = 10**9
 _LIBRARY_BYTES = 600 << 20  # NumPy, Numba and the compiler
 
 MAX_THREADS = 1024
@@ -46,6 +44,7 @@ class Budget:
         self._progress = progress
         self._started = time.monotonic()
         self._cancelled = False
+        self.policy = Policy()
 
     def restart(self) -> None:
         """Start the clock again, for the next question."""
@@ -54,6 +53,10 @@ class Budget:
     def overtime(self) -> float:
         """The seconds since the time limit passed; negative until it has."""
         return time.monotonic() - self._started - (self.time_limit or float("inf"))
+
+    def processor_seconds(self) -> float:
+        """A clock of this thread's own work. Only its differences mean anything."""
+        return time.thread_time()
 
     def cancel(self) -> None:
         """Make the work raise KeyboardInterrupt soon. Safe to call from another thread."""

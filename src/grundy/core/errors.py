@@ -21,6 +21,10 @@ class OutOfReach(GrundyError):
     """The question is sound but too large. The message says what was tried."""
 
 
+class Infeasible(OutOfReach):
+    """One method can't do the work, and has stopped in good order. Another method may."""
+
+
 class LimitMet(OutOfReach):
     """The time or memory limit was met, so no other method should be tried."""
 

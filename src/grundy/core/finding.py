@@ -6,7 +6,7 @@ from collections.abc import Hashable, Iterable, Iterator
 from math import gcd
 from typing import TYPE_CHECKING
 
-from grundy.core.errors import OutOfReach
+from grundy.core.errors import Infeasible
 from grundy.core.integers import length
 from grundy.core.options import WIN, Option, Step, distinct, parts_of, unlabel
 
@@ -57,7 +57,7 @@ def _candidates(
         if not listed % 1024:
             method.budget.check()
             if method.patience is not None and listed > method.patience:
-                raise OutOfReach(f"the position has more than {method.patience:,} options")
+                raise Infeasible(f"the position has more than {method.patience:,} options")
         label, option = unlabel(labelled)
         if option is WIN:
             yield Step((), label, wins=True)
@@ -107,5 +107,5 @@ def _inclusion_exclusion(spans: list[range]) -> list[tuple[int, range]]:
         overlaps = [(-sign, both) for sign, term in terms if (both := intersect(term, span))]
         terms += [(1, span), *overlaps]
         if len(terms) > _MOST_OVERLAPS:
-            raise OutOfReach("too many stepped ranges overlap")
+            raise Infeasible("too many stepped ranges overlap")
     return terms

@@ -15,8 +15,8 @@ from grundy.core.values import Value
 
 if TYPE_CHECKING:
     from grundy.core.budget import Budget
-    from grundy.core.law import Law
     from grundy.engines.tables.table import Proof, Table
+    from grundy.laws.law import Law
 
 # How a position is typed: one number; numbers and commas; the same, as the only argument;
 # a board; text; a graph file's name; or numbers where it reads as numbers and text otherwise.

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING, Any, cast
 
-from grundy.core.errors import OutOfReach
+from grundy.core.errors import Infeasible
 from grundy.core.integers import brief, length
 from grundy.core.options import Parts, Step
 from grundy.core.values import POSITIVE, Certainty, Value, sum_of
@@ -56,7 +56,7 @@ class Method:
         if not self.knows_values and (target or len(parts) > 1):
             values = [value for part in parts if (value := self.value(part)) != 0]
             if POSITIVE in values and (target or len(values) > 1):
-                raise OutOfReach(f"{self.name} tells who wins {self.game.name}, but not its values")
+                raise Infeasible(f"{self.name} tells who wins {self.game.name}, but not its values")
         return self.sum_value(parts) == target
 
     def run(self, span: range) -> Sequence[int]:
@@ -69,7 +69,7 @@ class Method:
             if not listed % 4096:
                 self.budget.check()
                 if listed > LONGEST_LISTED_RANGE:
-                    raise OutOfReach(f"a range of {brief(length(span))} options is too long")
+                    raise Infeasible(f"a range of {brief(length(span))} options is too long")
             if self.leaves((heap,), value):
                 yield heap
 
@@ -99,7 +99,7 @@ class Formula(Method):
     def value(self, position: Any) -> Value:
         value = self.game.formula(position, self.budget)
         if value is None:
-            raise OutOfReach(f"{self.name} does not cover every option")
+            raise Infeasible(f"{self.name} does not cover every option")
         return value
 
     def reason(self, position: Any) -> str:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any
 
-from grundy.core.errors import OutOfReach
+from grundy.core.errors import Infeasible
 from grundy.core.integers import length
 from grundy.core.options import MOST_PARTS, Parts, Step, distinct, expand
 
@@ -107,7 +107,7 @@ class Move:
         parts = self.step.parts
         # A move along a row of coins may give its parts as a range.
         if isinstance(parts, range) and length(parts) > MOST_PARTS:
-            raise OutOfReach(f"the move '{self.label}' leaves too many parts to list")
+            raise Infeasible(f"the move '{self.label}' leaves too many parts to list")
         return tuple(parts)
 
     @property

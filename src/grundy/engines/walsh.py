@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from grundy.core.budget import Budget
-from grundy.core.errors import OutOfReach
+from grundy.core.errors import Infeasible
 
 _MOST_SIGN_PATTERNS = 1 << 14
 
@@ -70,7 +70,7 @@ def rising_spectrum(climbs: list[tuple[int, int]], saltus: int) -> Counter[int]:
             flips = sum((end >> bit & 1) << place for place, end in enumerate(ends))
             patterns |= {pattern ^ flips for pattern in patterns}
             if len(patterns) > _MOST_SIGN_PATTERNS:
-                raise OutOfReach("the period has too many different laps to count over")
+                raise Infeasible("the period has too many different laps to count over")
         for pattern in patterns:
             signed = [-total if pattern >> place & 1 else total for place, total in enumerate(sums)]
             for total in np.array(signed, object) @ by_low_mask:

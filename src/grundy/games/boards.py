@@ -3,7 +3,7 @@
 import re
 
 from grundy.core.errors import BadInput, excerpt
-from grundy.core.expression import Expression
+from grundy.ir.expression import Expression
 
 _TIMES = re.compile(r"[xX×]")
 

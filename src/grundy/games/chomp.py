@@ -3,16 +3,17 @@
 from collections.abc import Hashable, Iterator
 from typing import Any
 
-from grundy.core.budget import SECOND, Budget
-from grundy.core.errors import BadInput, OutOfReach
-from grundy.core.expression import Expression
+from grundy.core.budget import Budget
+from grundy.core.errors import BadInput, Infeasible
 from grundy.core.game import Game
 from grundy.core.integers import brief, digits
 from grundy.core.method import Formula, Method
 from grundy.core.options import Option, Parts, Step
+from grundy.core.policy import SECOND
 from grundy.core.values import POSITIVE, Value
 from grundy.engines.boards.partition_table import PartitionTable, Rows, rank_weights
 from grundy.games.boards import read_rectangle
+from grundy.ir.expression import Expression
 
 MAX_ROWS = 1_000_000
 _MOST_DRAWN_CELLS = 2000
@@ -137,7 +138,7 @@ class Chomp(Game):
         elif isinstance(method, Formula):
             table = _Table(self, method.budget)
             if not table.covers(position) and not self.is_small(position):
-                raise OutOfReach("the theorem names no move, and the bar is too large to tabulate")
+                raise Infeasible("the theorem names no move, and the bar is too large to tabulate")
             table.value(position)
             yield from super().moves_to(position, target, table)
         else:

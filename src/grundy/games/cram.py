@@ -7,7 +7,7 @@ from itertools import pairwise
 from typing import Any
 
 from grundy.core.budget import Budget
-from grundy.core.errors import BadInput, OutOfReach, excerpt
+from grundy.core.errors import BadInput, Infeasible, excerpt
 from grundy.core.game import Game
 from grundy.core.integers import digits
 from grundy.core.method import Method
@@ -94,7 +94,7 @@ def _read_board(text: str) -> Board:
 
 def _locate(board: Board) -> tuple[Arena, int]:
     if board.rows * board.columns > _MOST_SEARCHED_CELLS:
-        raise OutOfReach(
+        raise Infeasible(
             f"a board of more than {_MOST_SEARCHED_CELLS:,} cells is too large to search"
         )
     bits = "#".join(board.drawing()).replace(".", "1").replace("#", "0")
@@ -233,7 +233,7 @@ class Cram(Game):
         first = _place(position, *centre) if centre and len(centre) == 2 and not target else None
         yield from filter(None, [first])
         if isinstance(method, _Search) and method.too_large(position):
-            raise OutOfReach("a board this large is searched only under a --time-limit")
+            raise Infeasible("a board this large is searched only under a --time-limit")
         yield from (step for step in super().moves_to(position, target, method) if step != first)
 
     def count_moves_to(self, position: Board, target: int, method: Method) -> int | None:

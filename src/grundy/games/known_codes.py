@@ -1,12 +1,12 @@
 """Infinite codes whose values a classical theorem gives."""
 
 from grundy.core.budget import Budget
-from grundy.core.law import Law
 from grundy.core.method import Method
 from grundy.core.period import Period
 from grundy.engines.codes.code import Code
 from grundy.engines.tables.table_methods import PeriodMethod
 from grundy.games.take_and_break import TakeAndBreak
+from grundy.laws.law import Law
 
 _THEOREMS = {
     Code.from_bits([0], (3,)): ("Bouton's theorem", Period([0], 0, 1, 1)),
@@ -28,6 +28,6 @@ class _Solved(TakeAndBreak):
         return [PeriodMethod(self, budget, self.period, str(self.theorem))]
 
     def law(self) -> Law:
-        from grundy.patterns.periodic import Periodic
+        from grundy.laws.periodic import Periodic
 
         return Periodic(self.period)

@@ -9,7 +9,7 @@ from operator import xor
 from typing import Any
 
 from grundy.core.budget import Budget
-from grundy.core.errors import OutOfReach
+from grundy.core.errors import Infeasible
 from grundy.core.game import Game
 from grundy.core.integers import digits
 from grundy.core.method import Method
@@ -122,7 +122,7 @@ class Moore(Game):
                     following[tuple(sorted(lowered + fresh))] += count * comb(len(lowered), raised)
                     steps += 1 + len(lowered) // 8
                     if steps > _MOST_COUNTING_STEPS:
-                        raise OutOfReach("there are too many sets of heaps to count the moves")
+                        raise Infeasible("there are too many sets of heaps to count the moves")
             ways = following
         return sum(count for lowered, count in ways.items() if lowered)
 

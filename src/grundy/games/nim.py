@@ -5,17 +5,17 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING, Any
 
-from grundy.core.expression import Expression
 from grundy.core.method import Formula, Method
 from grundy.core.options import Parts, Step
 from grundy.core.period import Period
 from grundy.engines.takes.amounts import Amounts
 from grundy.games.subtraction import Take
+from grundy.ir.expression import Expression
 
 if TYPE_CHECKING:
     from grundy.core.budget import Budget
-    from grundy.core.law import Law
     from grundy.core.values import Value
+    from grundy.laws.law import Law
 
 
 class _HeapSizes(Formula):
@@ -40,7 +40,7 @@ class Nim(Take):
         return [_HeapSizes(self, budget)]
 
     def law(self) -> Law:
-        from grundy.patterns.periodic import Periodic
+        from grundy.laws.periodic import Periodic
 
         return Periodic(Period([0], 0, 1, 1))
 

@@ -226,12 +226,12 @@ class Rule(Game):
         return GridTable(self, budget, Source(self.function, self.keywords))
 
     def landmarks(self) -> Iterable[int]:
-        from grundy.engines.tables.fingerprint import numbers_in
+        from grundy.core.fingerprint import numbers_in
 
         return numbers_in(self.identity())
 
     def fingerprint(self) -> str:
-        from grundy.engines.tables.fingerprint import fingerprint
+        from grundy.core.fingerprint import fingerprint
 
         return f"rule {self.title} {fingerprint([self.function, self.extras, self.keywords])}"
 

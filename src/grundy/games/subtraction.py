@@ -5,8 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from grundy.core.errors import OutOfReach
-from grundy.core.expression import Expression
+from grundy.core.errors import Infeasible
 from grundy.core.game import Game
 from grundy.core.integers import digits
 from grundy.core.options import Option, Parts
@@ -16,6 +15,7 @@ from grundy.engines.tables.table import Proof, Table
 from grundy.engines.takes.amounts import Amounts
 from grundy.engines.takes.primes import divisors
 from grundy.engines.takes.take_table import TakeTable
+from grundy.ir.expression import Expression
 
 if TYPE_CHECKING:
     from grundy.core.budget import Budget
@@ -122,7 +122,7 @@ class AllBut(Take):
 def _at_most(options: Iterator[Option]) -> Iterator[Option]:
     for listed, option in enumerate(options):
         if listed > 1_000_000:
-            raise OutOfReach("too many amounts are excluded to list them")
+            raise Infeasible("too many amounts are excluded to list them")
         yield option
 
 

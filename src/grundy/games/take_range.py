@@ -5,18 +5,18 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from grundy.core.errors import OutOfReach
-from grundy.core.expression import Expression
+from grundy.core.errors import Infeasible
 from grundy.core.integers import brief
 from grundy.core.method import Method
 from grundy.core.options import Step
 from grundy.engines.takes.amounts import Amounts
 from grundy.games.nim import Nim
 from grundy.games.subtraction import Take
+from grundy.ir.expression import Expression
 
 if TYPE_CHECKING:
     from grundy.core.budget import Budget
-    from grundy.core.law import Law
+    from grundy.laws.law import Law
 
 _MOST_STEPS = 100_000_000
 
@@ -92,7 +92,7 @@ class TakeFraction(Take):
         heap, parts = position, self.parts
         steps = min(heap // parts, parts * heap.bit_length())
         if steps > _MOST_STEPS and budget.time_limit is None:
-            raise OutOfReach(
+            raise Infeasible(
                 f"the recurrence of {self.name} needs about {brief(steps)} steps here; "
                 "--time-limit goes further"
             )
@@ -110,7 +110,7 @@ class TakeFraction(Take):
         return f"g(n) = n / {parts} when {parts} divides n, and otherwise g(n - n // {parts} - 1)"
 
     def law(self) -> Law | None:
-        from grundy.patterns.recurrence import Recurrence, Rewrite
+        from grundy.laws.recurrence import Recurrence, Rewrite
 
         parts = self.parts
         if parts > 1000:

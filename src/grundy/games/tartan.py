@@ -6,7 +6,7 @@ from typing import Any
 
 from grundy.core.bits import ones
 from grundy.core.budget import Budget
-from grundy.core.errors import BadInput, OutOfReach
+from grundy.core.errors import BadInput, Infeasible
 from grundy.core.integers import length
 from grundy.core.method import Method
 from grundy.core.nimbers import half_width, inverse, multiply
@@ -25,7 +25,7 @@ def _block(head: Pair, rows: Sequence[int], columns: Sequence[int]) -> list[Pair
         length(side) if isinstance(side, range) else len(side) for side in (rows, columns)
     )
     if (height + 1) * (width + 1) > MOST_PARTS:
-        raise OutOfReach("a move turns too many coins to list")
+        raise Infeasible("a move turns too many coins to list")
     return [(x, y) for x in (*rows, head[0]) for y in (*columns, head[1])][:-1]
 
 
@@ -99,7 +99,7 @@ class Tartan(CoinGame):
             for u, v in _lowerings(values[0], values[1], change, method.budget):
                 for step in self.sides[0].moves_to(position[0], values[0] ^ u, method.sides[0]):
                     yield 0, step.parts, values[1] ^ v
-            raise OutOfReach("only moves that lower both values of a far coin are listed")
+            raise Infeasible("only moves that lower both values of a far coin are listed")
         side, turns = few
         for others in turns:
             method.budget.check()

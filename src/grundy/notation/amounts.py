@@ -3,9 +3,9 @@
 import re
 
 from grundy.core.errors import BadInput, excerpt
-from grundy.core.expression import Expression
 from grundy.engines.takes.amounts import Amounts
 from grundy.games.amount_families import FAMILIES, powers
+from grundy.ir.expression import Expression
 from grundy.notation.numbers import read_integer, split_commas, unbracket
 from grundy.notation.spelling import suggestion
 

@@ -3,7 +3,7 @@
 import re
 
 from grundy.core.errors import BadInput, excerpt
-from grundy.core.expression import Expression
+from grundy.ir.expression import Expression
 from grundy.notation.text import tidy
 
 _GROUPED_THOUSANDS = re.compile(r"(^|,)\d{1,3}(,\d{3})*,0\d\d($|,)")

@@ -8,19 +8,21 @@ from functools import cached_property
 from itertools import islice
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from grundy.core.budget import SECOND, Budget
-from grundy.core.errors import BadInput, LimitMet, OutOfReach
+from grundy.core.budget import Budget
+from grundy.core.cells import Shape
+from grundy.core.errors import BadInput, Infeasible, OutOfReach
 from grundy.core.game import Game
 from grundy.core.method import Method
+from grundy.core.policy import SECOND
 from grundy.core.values import Quantity
-from grundy.engines.tables.table import Shape
-from grundy.engines.tables.table_methods import LawMethod, PeriodMethod, TableMethod
+from grundy.engines.tables.table_methods import PeriodMethod, TableMethod
+from grundy.planning.law_method import LawMethod
 from grundy.questions.explorer import FULL, QUICK, Explorer
 from grundy.questions.sizes import Box, show_shape
 
 if TYPE_CHECKING:
-    from grundy.core.law import Law
     from grundy.engines.searches.search import Search
+    from grundy.laws.law import Law
 
 # What a value may cost where a theorem has already told who wins.
 _OPTIONAL = 3 * SECOND
@@ -136,9 +138,7 @@ class Analyst:
             return False
         try:
             list(islice(self.game.options_within(position, _PROBED * 20), _PROBED))
-        except LimitMet:
-            raise
-        except OutOfReach:
+        except Infeasible:
             return True
         except BadInput:
             pass  # a search that gets that far will say so
@@ -157,9 +157,7 @@ class Analyst:
             try:
                 # A box that is out of reach is no guide to the shape that shows a law.
                 explorer.explore(allowance, goal if table.forecast(goal) < float("inf") else None)
-            except LimitMet:
-                raise
-            except (BadInput, OutOfReach) as error:
+            except (BadInput, Infeasible) as error:
                 if not self.game.sparse:
                     raise
                 # The position may never lead to the cell that went wrong.
@@ -195,9 +193,7 @@ class Analyst:
             search.allow(work)
             try:
                 method.value(position)
-            except LimitMet:
-                raise
-            except OutOfReach as error:
+            except Infeasible as error:
                 failure = str(error)
             else:
                 search.allow(
@@ -215,7 +211,7 @@ class Analyst:
     def by_law(self, position: Any, of: Quantity, alone: bool) -> Method | None:
         if self.request.proved or not self.table_is_sound:
             return None
-        from grundy.questions.law_trial import law_survives
+        from grundy.planning.law_trial import law_survives
 
         explorer = self.explorer(of)
         quantities: list[Quantity] = ["values", "outcomes"] if alone else ["values"]
@@ -244,7 +240,7 @@ class Analyst:
         if self.request.proved and tables:
             advice += ", and without --proved a conjecture may answer"
         shown = game.show(position)
-        return OutOfReach(
+        return Infeasible(
             f"{game.name} at {shown if len(shown) < 60 else shown[:40] + '...'} is out of reach: "
             f"{'; '.join(tried)}. {advice}"
         )

@@ -12,11 +12,10 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from grundy.core.budget import Budget
-from grundy.core.errors import BadInput, OutOfReach, user_error
+from grundy.core.cells import NO_POSITION, OUTCOME_LETTERS
+from grundy.core.errors import BadInput, Infeasible, user_error
 from grundy.core.game import Game
-from grundy.core.law import OUTCOME_LETTERS
 from grundy.core.summary import Summary
-from grundy.engines.tables.table import NO_POSITION
 from grundy.questions.explorer import as_outcomes
 from grundy.questions.sizes import Size, places_in
 from grundy.questions.table import Tabulation, tabulate
@@ -113,7 +112,7 @@ def next_answer(
             began = began or time.monotonic()
             budget.report("waiting for the guess", done)
             if budget.time_limit is None and time.monotonic() - began > SILENCE:
-                raise OutOfReach(
+                raise Infeasible(
                     f"the guess hangs: after {done:,} answers it gave none for {SILENCE:g} s; "
                     "--time-limit waits longer"
                 ) from None

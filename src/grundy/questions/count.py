@@ -12,13 +12,13 @@ from typing import Any
 import numpy as np
 
 from grundy.core.budget import Budget
-from grundy.core.errors import BadInput, OutOfReach
+from grundy.core.cells import NO_POSITION, WINS_AT_ONCE
+from grundy.core.errors import BadInput, Infeasible
 from grundy.core.game import Game
 from grundy.core.integers import brief, digits, length, natural
 from grundy.core.period import Period
 from grundy.core.summary import Summary
 from grundy.core.values import Certainty
-from grundy.engines.tables.table import NO_POSITION, WINS_AT_ONCE
 from grundy.engines.walsh import rising_spectrum, spectrum
 from grundy.questions.analyst import Analyst, Request
 from grundy.questions.explorer import no_table
@@ -61,7 +61,7 @@ def count(
     if unordered:
         bits = min(bits, choices * heaps.bit_length())
         if bits > _MOST_BITS or heaps * (bits + 5000) * len(masks) > _MOST_UNORDERED_WORK:
-            raise OutOfReach(
+            raise Infeasible(
                 f"an unordered count of {brief(heaps)} heaps is out of reach; ordered counts "
                 "with --mod go further"
             )
@@ -72,7 +72,7 @@ def count(
         every = pow(choices, heaps, modulus)
         losing = sum(n * pow(w, heaps, modulus * mask_count) for w, n in masks.items())
     elif bits > _MOST_BITS and choices > 1:
-        raise OutOfReach(f"the count has about {brief(bits * 3 // 10)} digits; --mod goes further")
+        raise Infeasible(f"the count has about {brief(bits * 3 // 10)} digits; --mod goes further")
     else:
         every, losing = choices**heaps, 0
         for w, n in masks.items():
@@ -91,7 +91,7 @@ def _census(game: Game, box: Box, budget: Budget) -> tuple[Counter[int], int, in
         if period is not None and period.saltus.bit_count() <= 1:
             return (*_periodic_census(game, period, box[0]), certainty)
         if length(box[0]) > _HOPELESS:
-            raise OutOfReach(
+            raise Infeasible(
                 f"so long a range needs a period whose saltus is 0 or a power of 2, and none is "
                 f"known for {game.name}; count a shorter --range"
             )
@@ -124,7 +124,7 @@ def _periodic_census(game: Game, period: Period, heaps: range) -> tuple[Counter[
         climbs += [(value, laps + (place < extra)) for place, value in enumerate(lap)]
         if min(climbs)[0] >= 0:
             return rising_spectrum(climbs, period.saltus), length(heaps), length(heaps)
-        raise OutOfReach(f"{game.name} has heaps without a value, and too many to tabulate")
+        raise Infeasible(f"{game.name} has heaps without a value, and too many to tabulate")
     counts = Counter(period.run(early)) + Counter(lap[:extra])
     counts.update({value: times * laps for value, times in Counter(lap).items()})
     return _from_counts(game, counts, Budget())

@@ -8,17 +8,18 @@ from contextlib import contextmanager
 from os import PathLike
 from typing import TYPE_CHECKING, Any
 
-from grundy.core.budget import SECOND, Budget
-from grundy.core.errors import BadInput, LimitMet, OutOfReach
+from grundy.core.budget import Budget
+from grundy.core.cells import D_CELL, INFINITE_DRAW, NO_POSITION, Shape, cell_for
+from grundy.core.errors import BadInput, Infeasible
 from grundy.core.game import Game
 from grundy.core.integers import counted
-from grundy.core.law import D_CELL
+from grundy.core.policy import SECOND
 from grundy.core.values import Quantity
-from grundy.engines.tables.table import INFINITE_DRAW, NO_POSITION, Proof, Shape, Table, cell_for
+from grundy.engines.tables.table import Proof, Table
 from grundy.questions.sizes import Box, show_box
 
 if TYPE_CHECKING:
-    from grundy.core.law import Law
+    from grundy.laws.law import Law
 
 # The work spent before laws are first sought, and in all unless --upto replaces it.
 QUICK = SECOND // 4
@@ -52,7 +53,7 @@ def empty_table(game: Game, budget: Budget, of: Quantity) -> Table:
 
     def by_formula(position: Any) -> int:
         if not methods[0].covers(position):
-            raise OutOfReach(
+            raise Infeasible(
                 f"the values of {game.name} are out of reach from {game.show(position)}"
             )
         return cell_for(methods[0].value(position))
@@ -119,7 +120,7 @@ class Explorer:
         first = max(4, round(_FIRST_CELLS ** (1 / len(shape))))
         grown = [max(first, math.ceil(extent * factor ** (1 / len(shape)))) for extent in shape]
         if goal is None and len(shape) > 1 and self.table.size > 4096:
-            from grundy.patterns.states import settled_extent
+            from grundy.laws.states import settled_extent
 
             # A coordinate that has stopped mattering need not grow.
             settled = [settled_extent(self.table.array(), axis) for axis in range(len(shape))]
@@ -172,9 +173,7 @@ class Explorer:
         try:
             while self.step(goal, allowance, cells):
                 pass
-        except LimitMet:
-            raise
-        except OutOfReach:
+        except Infeasible:
             self.stuck = True
             if not self.table.size:
                 raise
@@ -188,7 +187,7 @@ class Explorer:
         return cells if of == "values" else as_outcomes(cells, losing)
 
     def laws(self, of: Quantity, losing: int = 0) -> list[Law]:
-        from grundy.patterns.finders import find_laws
+        from grundy.laws.finders import find_laws
 
         key = self.table.shape, of, losing
         if key not in self._laws:

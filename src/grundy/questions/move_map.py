@@ -5,7 +5,7 @@ from itertools import islice
 from typing import NamedTuple
 
 from grundy.core.budget import Budget
-from grundy.core.errors import OutOfReach
+from grundy.core.errors import Infeasible
 from grundy.core.game import Game
 from grundy.core.options import unordered
 from grundy.core.position import Position
@@ -40,7 +40,7 @@ def move_map(subject: Game | Position, misere: bool, budget: Budget) -> list[Nod
             if followers[-1] == len(positions):
                 positions.append(after)
         if len(positions) > MAX_NODES or len(moves) == _MOST_MOVES:
-            raise OutOfReach(
+            raise Infeasible(
                 f"a move graph of more than {MAX_NODES} positions is unreadable; plot a smaller one"
             )
         solution = solver.solve(position)

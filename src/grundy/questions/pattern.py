@@ -7,20 +7,20 @@ from typing import Any
 import numpy as np
 
 from grundy.core.budget import Budget
-from grundy.core.errors import BadInput, LimitMet, OutOfReach
+from grundy.core.cells import NO_POSITION, OUTCOME_LETTERS, P_CELL, Shape
+from grundy.core.errors import BadInput, Infeasible
 from grundy.core.game import Game
 from grundy.core.integers import natural
-from grundy.core.law import OUTCOME_LETTERS, P_CELL, Law
 from grundy.core.period import Period
 from grundy.core.summary import Summary
 from grundy.core.values import Certainty, Quantity, check_quantity
-from grundy.engines.tables.table import NO_POSITION, Shape
-from grundy.engines.tables.table_methods import LawMethod
-from grundy.patterns.finders import find_laws
-from grundy.patterns.periodic import Periodic, least_period
-from grundy.patterns.shifted import Shifted
+from grundy.laws.finders import find_laws
+from grundy.laws.law import Law
+from grundy.laws.periodic import Periodic, least_period
+from grundy.laws.shifted import Shifted
+from grundy.planning.law_method import LawMethod
+from grundy.planning.law_trial import law_survives
 from grundy.questions.explorer import FULL, QUICK, Explorer, Folder, as_outcomes, no_table
-from grundy.questions.law_trial import law_survives
 from grundy.questions.sizes import Box, Size, as_box
 from grundy.questions.table import tabulate, viewpoint
 
@@ -214,9 +214,7 @@ def holds_far_out(law: Law, of: Quantity, game: Game, shape: Shape, budget: Budg
     position = place if len(shape) > 1 else place[0]
     try:
         return not game.exists(position) or law_survives(method, position, shape)
-    except LimitMet:
-        raise
-    except (BadInput, OutOfReach):
+    except (BadInput, Infeasible):
         return True  # a rule need not work that far out
 
 

@@ -5,7 +5,7 @@ from collections.abc import Hashable, Iterator
 from itertools import islice
 from typing import Any
 
-from grundy.core.errors import LimitMet, OutOfReach
+from grundy.core.errors import Infeasible
 from grundy.core.game import Game
 from grundy.core.integers import length
 from grundy.core.options import WIN, Step, parts_of, unlabel, unordered
@@ -56,9 +56,7 @@ def _longest_defence(start: Position, misere: bool) -> Move | None:
                 leads_from[after].append(number)
                 if not number:
                     first_moves.setdefault(after, move)
-    except LimitMet:
-        raise
-    except OutOfReach:
+    except Infeasible:
         return None
     decided += won_at_once
     done, last = {number for number, _ in decided}, None

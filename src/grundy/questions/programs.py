@@ -6,12 +6,12 @@ from typing import NamedTuple
 import numpy as np
 
 from grundy.core.budget import Budget
-from grundy.core.errors import OutOfReach
+from grundy.core.cells import NO_POSITION, WINS_AT_ONCE
+from grundy.core.errors import Infeasible
 from grundy.core.game import Game
-from grundy.core.law import Program
 from grundy.core.values import Quantity
-from grundy.engines.tables.table import NO_POSITION, WINS_AT_ONCE
-from grundy.patterns.words import COORDINATES, listing
+from grundy.laws.law import Program
+from grundy.laws.words import COORDINATES, listing
 from grundy.questions.pattern import holds_far_out, pattern
 from grundy.questions.sizes import Box, Size, as_box, show_box, show_shape
 from grundy.questions.table import tabulate, viewpoint
@@ -42,7 +42,7 @@ def law_program(
         )
     if upto is None:
         outcomes = "--of outcomes has one, and " if found.outcomes is not None else ""
-        raise OutOfReach(
+        raise Infeasible(
             f"no law was found in the {found.of} of {game.name} up to {show_shape(shape)}; "
             f"{outcomes}--upto SIZE exports the table itself"
         )
@@ -60,7 +60,7 @@ def law_program(
 
 def _require_small(entries: int) -> None:
     if entries > _MOST_ENTRIES:
-        raise OutOfReach(f"a program can hold {_MOST_ENTRIES:,} values, and this needs {entries:,}")
+        raise Infeasible(f"a program can hold {_MOST_ENTRIES:,} values, and this needs {entries:,}")
 
 
 def _lookup(box: Box) -> str:

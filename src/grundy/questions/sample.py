@@ -9,7 +9,7 @@ from itertools import islice
 from typing import Any
 
 from grundy.core.budget import Budget
-from grundy.core.errors import BadInput, LimitMet, OutOfReach
+from grundy.core.errors import BadInput, Infeasible
 from grundy.core.game import Game
 from grundy.core.integers import length, natural
 from grundy.core.notes import note
@@ -91,7 +91,7 @@ class _Sampler:
                 if solution.outcome == outcome:
                     self.conjectured |= solution.certainty == "conjectured"
                     return position
-        raise OutOfReach(
+        raise Infeasible(
             f"no {outcome}-position of {self.game.name} with {self.described} turned up in "
             f"{_TRIES} tries; there may be none, so try a wider --range or another --heaps"
         )
@@ -105,9 +105,7 @@ class _Sampler:
             for move in self.random.sample(moves, len(moves)):
                 if len(move.to) == 1 and self.fits(move.to[0]):
                     yield [part for _, part in move.after]
-        except LimitMet:
-            raise
-        except OutOfReach:
+        except Infeasible:
             pass
         rest = self.valuer.solve(Position(((self.game, tuple(parts[1:])),))).value
         if matching := self.pool.get(rest):

@@ -7,7 +7,7 @@ from itertools import compress
 from typing import Any, NamedTuple
 
 from grundy.core import finding
-from grundy.core.errors import LimitMet, OutOfReach
+from grundy.core.errors import Infeasible, OutOfReach
 from grundy.core.game import Game
 from grundy.core.integers import digits
 from grundy.core.method import Method
@@ -81,9 +81,7 @@ class Solution(Summary):
                         in_cycles.append((delay, move))
                     else:
                         yield move
-            except LimitMet:
-                raise
-            except OutOfReach as error:
+            except Infeasible as error:
                 shortfall = error
         yield from (move for _, move in sorted(in_cycles, key=lambda pair: pair[0]))
         if shortfall is not None:
@@ -106,9 +104,7 @@ class Solution(Summary):
                     if count is None:
                         return None
                     total += times * count
-        except LimitMet:
-            raise
-        except OutOfReach:
+        except Infeasible:
             return None
         return total
 
@@ -145,7 +141,7 @@ class Solution(Summary):
     def _steps(self, game: Game, position: Any, method: Method, value: Value) -> Iterator[Step]:
         rest = self._verdict.rest(value)
         if rest is POSITIVE:
-            raise OutOfReach("moves in one component need the value of another, which is unknown")
+            raise Infeasible("moves in one component need the value of another, which is unknown")
         if not isinstance(rest, int):
             wins = (step for step in expand(game.options(position)) if step.wins)
             return distinct(wins) if value is INSTANT_WIN else iter(())

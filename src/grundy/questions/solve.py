@@ -5,7 +5,7 @@ from operator import xor
 from typing import Any
 
 from grundy.core.budget import Budget
-from grundy.core.errors import BadInput, OutOfReach
+from grundy.core.errors import BadInput, Infeasible
 from grundy.core.game import Game
 from grundy.core.options import Parts
 from grundy.core.position import Position
@@ -138,7 +138,7 @@ def _normal_verdict(groups: list[Group]) -> Verdict:
     whole = sum_of([total, *others])
     if whole is POSITIVE and (total or len(others) > 1):
         group = next(group for group in groups if POSITIVE in group.values)
-        raise OutOfReach(
+        raise Infeasible(
             f"a sum needs the value of each part, and that of {group.game.name} is out of reach "
             "here, though its outcome alone is known; a larger --upto goes further"
         )
@@ -162,7 +162,7 @@ def _tame_verdict(groups: list[Group]) -> Verdict:
     """Play as in Nim, except that with no value above 1 left, the nim-sum must be 1."""
     values = [value for group in groups for value in group.values if isinstance(value, int)]
     if len(values) < sum(len(group.values) for group in groups):
-        raise OutOfReach("misère play needs the value of each part, and one is out of reach")
+        raise Infeasible("misère play needs the value of each part, and one is out of reach")
     total, large = reduce(xor, values, 0), sum(value > 1 for value in values)
 
     def rest(value: Any) -> int:

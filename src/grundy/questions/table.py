@@ -7,12 +7,12 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from grundy.core.budget import Budget
-from grundy.core.errors import BadInput, LimitMet, OutOfReach
+from grundy.core.cells import NO_POSITION, cell_for
+from grundy.core.errors import BadInput, Infeasible, OutOfReach
 from grundy.core.game import Game
 from grundy.core.integers import brief, length
 from grundy.core.period import Period
 from grundy.core.values import Quantity, check_quantity
-from grundy.engines.tables.table import NO_POSITION, cell_for
 from grundy.questions.analyst import Analyst, Request
 from grundy.questions.explorer import QUICK, Explorer, Folder, as_outcomes
 from grundy.questions.misere import Misere
@@ -131,9 +131,7 @@ def _box_cells(
     try:
         with explorer.saving(checkpoint):
             explorer.reach(goal)
-    except LimitMet:
-        raise
-    except (BadInput, OutOfReach):
+    except (BadInput, Infeasible):
         if not game.sparse or checkpoint is not None or not any(side.start for side in box):
             raise
         return one_by_one(), None  # the fault may lie below the box, in cells that it never needs
@@ -169,7 +167,7 @@ def _one_by_one(game: Game, positions: Sequence[Any], of: Quantity, budget: Budg
             budget.report("tabulating", len(cells), len(positions))
         value = (method := analyst.method_for(position, alone=True)).value(position)
         if of == "values" and not method.knows_values and value != 0:
-            raise OutOfReach(
+            raise Infeasible(
                 f"the value of {game.name} at {game.show(position)} is out of reach; "
                 "--of outcomes goes further"
             )

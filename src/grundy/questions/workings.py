@@ -4,7 +4,7 @@ from itertools import islice
 from typing import Any, NamedTuple
 
 from grundy.core.budget import Budget
-from grundy.core.errors import LimitMet, OutOfReach
+from grundy.core.errors import Infeasible, OutOfReach
 from grundy.core.game import Game
 from grundy.core.method import Method
 from grundy.core.options import Parts, distinct, expand
@@ -39,9 +39,7 @@ def working(solution: Solution, component: int) -> Working:
             steps = list(islice(distinct(expand(game.options(position))), _MOST_OPTIONS + 1))
             if len(steps) <= _MOST_OPTIONS and not any(step.wins for step in steps):
                 options = [(step.parts, method.sum_value(step.parts)) for step in steps]
-        except LimitMet:
-            raise
-        except OutOfReach:
+        except Infeasible:
             pass
     return Working(game, position, value, method, solution._verdict.rest(value), options, shortcut)
 

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from itertools import islice
 from typing import TYPE_CHECKING, Any
 
-from grundy.core.errors import LimitMet, OutOfReach
+from grundy.core.errors import Infeasible, OutOfReach
 from grundy.core.integers import counted, digits
 from grundy.core.values import POSITIVE
 
@@ -34,9 +34,7 @@ class Listing:
     def __iter__(self) -> Iterator[Move]:
         try:
             yield from self.moves
-        except LimitMet:
-            raise
-        except OutOfReach as error:
+        except Infeasible as error:
             self.shortfall = str(error)
 
 
@@ -53,7 +51,7 @@ class WinningMoves(Listing):
             self.owes_one = False
             yield move
         if self.owes_one and not self.shortfall and next(self.position.moves(), None) is not None:
-            raise OutOfReach("no move wins, so the law is wrong here; a larger --upto may mend it")
+            raise Infeasible("no move wins, so the law is wrong here; a larger --upto may mend it")
 
 
 def good_moves(solution: Solution, limit: int | None) -> Listing:

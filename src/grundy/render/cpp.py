@@ -3,7 +3,7 @@
 import ast
 import textwrap
 
-from grundy.core.law import Program
+from grundy.laws.law import Program
 
 _SYMBOLS = {
     ast.Add: "+", ast.Sub: "-", ast.Mult: "*", ast.FloorDiv: "/", ast.Mod: "%",

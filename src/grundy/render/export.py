@@ -6,11 +6,11 @@ import textwrap
 from typing import Literal
 
 from grundy.core.budget import Budget
+from grundy.core.cells import WINS_AT_ONCE
 from grundy.core.errors import BadInput
 from grundy.core.game import Game
-from grundy.core.law import Program
 from grundy.core.values import Quantity
-from grundy.engines.tables.table import WINS_AT_ONCE
+from grundy.laws.law import Program
 from grundy.questions.programs import law_program
 from grundy.questions.sizes import Size
 from grundy.render.cpp import to_cpp, wrapped

@@ -10,9 +10,8 @@ from typing import Any
 
 import numpy as np
 
+from grundy.core.cells import NO_POSITION, OUTCOME_LETTERS
 from grundy.core.errors import BadInput
-from grundy.core.law import OUTCOME_LETTERS
-from grundy.engines.tables.table import NO_POSITION
 from grundy.questions.explorer import as_outcomes
 from grundy.questions.table import Tabulation
 

@@ -12,8 +12,8 @@ from typing import Any, NamedTuple
 
 from grundy.core.budget import Budget, held_bytes
 from grundy.core.errors import BadInput, GrundyError
-from grundy.core.workers import prepare_worker
 from grundy.notation.games import read_game
+from grundy.runs.workers import prepare_worker
 from grundy.web.views import ROUTES, Views
 
 Reply = tuple[int, Any]

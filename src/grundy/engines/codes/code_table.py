@@ -4,10 +4,12 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from grundy.core.budget import SECOND, Budget, MemoryWatch
+from grundy.core.budget import Budget, MemoryWatch
+from grundy.core.cells import Shape
+from grundy.core.policy import SECOND
 from grundy.engines.codes.code import Code
 from grundy.engines.codes.code_sets import CodeSets
-from grundy.engines.tables.table import Shape, Table
+from grundy.engines.tables.table import Table
 
 if TYPE_CHECKING:
     from grundy.engines.codes.three_parts import ThreeParts

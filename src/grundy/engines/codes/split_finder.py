@@ -6,7 +6,7 @@ from math import comb, factorial
 from operator import xor
 
 from grundy.core.bits import submasks
-from grundy.core.errors import OutOfReach
+from grundy.core.errors import Infeasible
 from grundy.core.integers import length
 from grundy.core.method import Method
 from grundy.core.period import Period
@@ -18,7 +18,7 @@ _SCANNED = 100_000  # totals up to this are scanned even where a saltus would do
 Parts = tuple[int, ...]
 
 
-class Incomplete(OutOfReach):
+class Incomplete(Infeasible):
     """The splits given were right, but there may be others."""
 
 
@@ -38,7 +38,7 @@ class SplitFinder:
         self.method.budget.check()
         patience = self.method.patience
         if patience is not None and self.scanned > patience * (100 if self.repeating else 1):
-            raise OutOfReach("the heap has too many splits to look through")
+            raise Infeasible("the heap has too many splits to look through")
 
     def find(self, total: int, count: int, modifier: Modifier, target: int) -> Iterator[Parts]:
         if modifier == "=":
@@ -71,7 +71,7 @@ class SplitFinder:
         if modifier != "=" and (
             total > _SCANNED or comb(total, count - 1) > _MOST_COUNTED * 30 * factorial(count)
         ):
-            raise OutOfReach("there are too many splits into three or more parts to count")
+            raise Infeasible("there are too many splits into three or more parts to count")
         return sum(1 for _ in self.find(total, count, modifier, target))
 
     def value(self, heap: int) -> int:

@@ -4,13 +4,13 @@ from array import array
 from collections.abc import Iterator
 from typing import Any
 
+from grundy.core.cells import WINS_AT_ONCE
 from grundy.core.errors import BadInput
 from grundy.core.options import Parts, expand
 from grundy.core.values import INSTANT_WIN, Infinite, Value, least_missing, sum_of
 from grundy.engines.graphs import smith
 from grundy.engines.graphs.digraph import Digraph
 from grundy.engines.searches.search import POSITION_OPTIONS, Search
-from grundy.engines.tables.table import WINS_AT_ONCE
 
 
 def explore_cycles(search: Search, root: Any) -> None:

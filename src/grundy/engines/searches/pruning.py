@@ -8,11 +8,11 @@ from collections.abc import Generator, Iterable, Sized
 from itertools import chain, count, islice
 from typing import Any
 
+from grundy.core.cells import WINS_AT_ONCE
 from grundy.core.method import Method
 from grundy.core.options import Parts, Step, expand
 from grundy.core.values import INSTANT_WIN, POSITIVE, Value
 from grundy.engines.searches.search import POSITION_OPTIONS, CollectorPause, CycleMet, Search
-from grundy.engines.tables.table import WINS_AT_ONCE
 
 # A question yields the (position, value) questions that it needs, and is sent their answers.
 Question = Generator[tuple[Any, int], bool, bool]

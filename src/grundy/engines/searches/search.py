@@ -5,16 +5,18 @@ from collections.abc import Hashable, Iterable, Iterator
 from itertools import chain
 from typing import Any
 
-from grundy.core.budget import SECOND, Budget, MemoryWatch
-from grundy.core.errors import GrundyError, OutOfReach
+from grundy.core.budget import Budget, MemoryWatch
+from grundy.core.cells import UNKNOWN, WINS_AT_ONCE
+from grundy.core.errors import GrundyError, Infeasible, OutOfReach
 from grundy.core.finding import ascending
 from grundy.core.game import Game
 from grundy.core.integers import brief, length
 from grundy.core.method import Method
 from grundy.core.options import WIN, Labelled, Parts, Split, Step, unlabel
+from grundy.core.policy import SECOND
 from grundy.core.values import INSTANT_WIN, Infinite, Value
 from grundy.engines.graphs.digraph import Labels
-from grundy.engines.tables.table import UNKNOWN, WINS_AT_ONCE, Table
+from grundy.engines.tables.table import Table
 
 # Work is counted in options, and a new position costs as much as this many.
 POSITION_OPTIONS = 24
@@ -72,7 +74,7 @@ class Search(Method):
         """Meet the limits, and return the count at which to look again."""
         self.options_seen = options_seen
         if options_seen > self.ceiling:
-            raise OutOfReach(f"a search of {options_seen:,} options did not finish")
+            raise Infeasible(f"a search of {options_seen:,} options did not finish")
         self.memory.check()
         self.budget.report("searching", len(self.memo))
         return options_seen + _OPTIONS_BETWEEN_LOOKS
@@ -236,7 +238,7 @@ class Search(Method):
             cut = slice(span.start, span.stop, span.step)
             values = table.cells[cut] if len(span) < _LONG_RANGE else table.distinct_values(cut)
         elif count > self.ceiling:
-            raise OutOfReach(f"a search of {brief(count)} options did not finish")
+            raise Infeasible(f"a search of {brief(count)} options did not finish")
         elif length(span) > _LONG_RANGE:
             return False
         found = set(values)

@@ -4,7 +4,7 @@ import sys
 from collections.abc import Iterator
 from typing import Any, TypeVar
 
-from grundy.core.errors import OutOfReach
+from grundy.core.errors import Infeasible
 
 Item = TypeVar("Item")
 
@@ -31,7 +31,7 @@ def within_lines(items: Iterator[Item], lines: int) -> Iterator[Item]:
         except StopIteration:
             return
         except (_Stalled, MemoryError):
-            raise OutOfReach("the rule takes too long to list its options there") from None
+            raise Infeasible("the rule takes too long to list its options there") from None
         finally:
             sys.settrace(earlier)
         yield item

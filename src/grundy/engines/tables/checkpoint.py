@@ -12,10 +12,11 @@ from typing import NamedTuple
 
 import numpy as np
 
+from grundy.core.cells import Shape
 from grundy.core.errors import BadInput, GrundyError
 from grundy.core.files import lock, replacing
 from grundy.core.notes import note
-from grundy.engines.tables.table import Shape, Table
+from grundy.engines.tables.table import Table
 
 VERSION = 1
 _FORMAT = "grundy checkpoint"

@@ -12,15 +12,17 @@ from collections.abc import Callable
 from itertools import product
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from grundy.core.budget import SECOND, Budget
-from grundy.core.errors import LimitMet, OutOfReach
+from grundy.core.budget import Budget
+from grundy.core.cells import NO_POSITION, UNKNOWN, Shape, cell_for
+from grundy.core.errors import Infeasible, LimitMet, OutOfReach
 from grundy.core.game import Game
 from grundy.core.notes import note
+from grundy.core.policy import SECOND
 from grundy.engines.searches.search import Search
-from grundy.engines.tables.table import NO_POSITION, UNKNOWN, Shape, Table, cell_for
+from grundy.engines.tables.table import Table
 
 if TYPE_CHECKING:
-    from grundy.engines.native.kernel import RuleKernel
+    from grundy.engines.rules.kernel import RuleKernel
 
 # Interpreting for this long costs about as much as compiling.
 COMPILE_AFTER = SECOND // 8
@@ -79,7 +81,7 @@ class GridTable(Table):
             self.kernel.reset(max(self.largest, self.kernel.size - 1))
         while start < stop:
             if self.work > self.ceiling:
-                raise OutOfReach(f"the table of {self.game.name} costs too much to go on")
+                raise Infeasible(f"the table of {self.game.name} costs too much to go on")
             least_work = self.work + (stop - start) * _CELL_WORK
             if self.source is not None and least_work > COMPILE_AFTER:
                 self.compile(self.source)
@@ -150,8 +152,8 @@ class GridTable(Table):
         self.work += _CELL_WORK + (search.options_seen - before) * self.game.option_work
 
     def compile(self, source: Source) -> None:
-        from grundy.engines.native.kernel import RuleKernel
         from grundy.engines.native.source import Unsupported
+        from grundy.engines.rules.kernel import RuleKernel
 
         self.source = None
         try:
@@ -165,7 +167,7 @@ class GridTable(Table):
 
     def run(self, kernel: RuleKernel, start: int, stop: int) -> int:
         """Let the kernel go as far as it can from `start`, and return where to go on."""
-        from grundy.engines.native.kernel import Stop
+        from grundy.engines.rules.kernel import Stop
 
         if self.largest >= kernel.size:
             self.budget.require(10 * self.largest + len(self.buffer), "marking the values")

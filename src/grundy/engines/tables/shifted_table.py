@@ -1,6 +1,7 @@
 """A table that is another game's, a few heaps along."""
 
-from grundy.engines.tables.table import Shape, Store, Table
+from grundy.core.cells import Shape
+from grundy.engines.tables.table import Store, Table
 
 
 class ShiftedTable(Table):

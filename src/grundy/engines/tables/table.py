@@ -8,34 +8,18 @@ from collections.abc import Iterable, Iterator
 from itertools import compress
 from typing import TYPE_CHECKING, Any, NamedTuple, Protocol
 
-from grundy.core.budget import SECOND, Budget
+from grundy.core.budget import Budget
+from grundy.core.cells import Shape
 from grundy.core.integers import brief
-from grundy.core.values import INSTANT_WIN, Infinite, Unvalued, Value
+from grundy.core.policy import SECOND
 
 if TYPE_CHECKING:
     from grundy.core.period import Period
 
-Shape = tuple[int, ...]
-
-# Cells without a value. Only tables with a signed type hold these.
-NO_POSITION = -1
-WINS_AT_ONCE = -2
-INFINITE_WIN = -3
-INFINITE_DRAW = -4
-UNKNOWN = -5
 
 # Less work than this is done before Numba could have loaded.
 PYTHON_WORK = SECOND // 4
 _WIDTH = {"B": 1, "H": 2, "I": 4, "i": 4}
-
-
-def cell_for(value: Value) -> int:
-    """A value as a table holds it. Among outcomes, 1 stands for any N."""
-    if isinstance(value, Infinite):
-        return INFINITE_WIN if 0 in value.exits else INFINITE_DRAW
-    if isinstance(value, Unvalued):
-        return WINS_AT_ONCE if value is INSTANT_WIN else 1
-    return value
 
 
 class Proof(NamedTuple):

@@ -8,7 +8,7 @@ arrays and loops, and call nothing.
 
 from typing import Any
 
-from grundy.engines.tables.table import WINS_AT_ONCE
+from grundy.core.cells import WINS_AT_ONCE
 
 
 def slide(

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator
 from typing import NamedTuple
 
-from grundy.core.expression import Expression
+from grundy.ir.expression import Expression
 
 # Gives, in ascending order, every member up to a limit.
 Family = Callable[[int], Iterable[int]]

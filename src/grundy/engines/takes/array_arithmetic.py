@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from grundy.core.expression import Expression, Operations
+from grundy.ir.expression import Expression, Operations
 
 _SAFE = 1 << 62
 

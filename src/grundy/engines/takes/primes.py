@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from itertools import compress, count
 from math import gcd, isqrt
 
-from grundy.core.errors import OutOfReach
+from grundy.core.errors import Infeasible
 from grundy.core.integers import brief
 
 # Miller-Rabin with these bases is exact below the bound (Sorenson and Webster).
@@ -32,7 +32,7 @@ def divisors(number: int) -> list[int]:
     found = [1]
     for prime, times in _factorise(number).items():
         if len(found) * times > _MOST_DIVISORS:
-            raise OutOfReach(f"{brief(number)} has more than {_MOST_DIVISORS:,} divisors")
+            raise Infeasible(f"{brief(number)} has more than {_MOST_DIVISORS:,} divisors")
         found += [divisor * prime**power for power in range(1, times + 1) for divisor in found]
     return sorted(found)
 
@@ -45,7 +45,7 @@ def _factorise(number: int) -> Counter[int]:
             factors[base] += 1
             rest //= base
     if rest >= _EXACT_BELOW:
-        raise OutOfReach(f"{brief(number)} is too large to factorise")
+        raise Infeasible(f"{brief(number)} is too large to factorise")
     pending = [rest] if rest > 1 else []
     while pending:
         rest = pending.pop()

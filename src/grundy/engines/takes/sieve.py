@@ -1,8 +1,9 @@
 """The outcomes of taking listed amounts: each P-position makes N-positions of later heaps."""
 
 from grundy.core.budget import Budget
+from grundy.core.cells import Shape
 from grundy.core.values import lowest_clear_bit
-from grundy.engines.tables.table import Shape, Table
+from grundy.engines.tables.table import Table
 from grundy.engines.takes.amounts import Amounts
 
 _STRETCH = 1 << 18  # heaps that are marked together, in the cache

@@ -6,8 +6,9 @@ from bisect import bisect
 from typing import TYPE_CHECKING
 
 from grundy.core.budget import Budget
+from grundy.core.cells import Shape
 from grundy.core.values import least_missing
-from grundy.engines.tables.table import Shape, Table
+from grundy.engines.tables.table import Table
 from grundy.engines.takes.amounts import Amounts
 from grundy.engines.takes.primes import divisors
 

@@ -1,0 +1,1 @@
+"""The compiled tables of rules."""

@@ -1,0 +1,78 @@
+"""Run every kind of finder on a table. A new kind of pattern adds one line here."""
+
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+
+from grundy.core.budget import Budget
+from grundy.core.cells import NO_POSITION
+from grundy.core.values import Quantity
+from grundy.laws.beatty import find_beatty
+from grundy.laws.bitwise import find_bitwise
+from grundy.laws.cones import find_cones
+from grundy.laws.diagonal import find_diagonal
+from grundy.laws.lattice import find_lattice
+from grundy.laws.law import Law
+from grundy.laws.linear import find_linear
+from grundy.laws.periodic import find_periodic
+from grundy.laws.recurrence import find_recurrence
+from grundy.laws.runs import find_runs
+from grundy.laws.sparse import find_sparse
+from grundy.laws.states import find_states
+from grundy.laws.words import COORDINATES
+
+# Each fits its law to at most a quarter of the cells, and returns it only if all the cells agree.
+Finder = Callable[[Any, Quantity], Law | None]
+
+ONE_COORDINATE: list[Finder] = [find_linear, find_recurrence, find_sparse, find_runs]
+SEVERAL_COORDINATES: list[Finder] = [
+    find_lattice,
+    find_states,
+    find_diagonal,
+    find_cones,
+    find_beatty,
+    find_bitwise,
+]
+
+# The finders other than the plain period copy the table as 64-bit numbers, several times over.
+_BYTES_A_CELL = 64
+_MOST_CELLS = 1 << 24
+_SPOT_CHECKS = 64
+
+
+def find_laws(cells: Any, of: Quantity, budget: Budget) -> list[Law]:
+    """The laws that predict every cell, shortest description first."""
+    if cells.size < 8 or cells.ndim > len(COORDINATES) or cells.max() < 0:
+        return []
+    laws = []
+    if cells.ndim == 1 and (periodic := find_periodic(cells, of)) is not None:
+        laws.append(periodic)
+    most = min(_MOST_CELLS, max(budget.memory_limit // _BYTES_A_CELL, 1 << 16))
+    stride = (cells.size / most) ** (1 / cells.ndim)
+    head = cells[tuple(slice(max(8, int(extent / stride))) for extent in cells.shape)].astype(
+        np.int64
+    )
+    for finder in ONE_COORDINATE if cells.ndim == 1 else SEVERAL_COORDINATES:
+        # Nothing describes a short period better than the period does.
+        if any(
+            law.period and law.period.length > 1 and 64 * law.period.end < cells.size
+            for law in laws
+        ):
+            break
+        budget.check()
+        if (law := finder(head, of)) is not None:
+            laws.append(law)
+            law.checked_shape = head.shape
+    laws = [law for law in laws if _survives_spot_checks(law, cells)]
+    return sorted(laws, key=lambda law: len(law.formula(of)) + 2 * law.hidden_entries)
+
+
+def _survives_spot_checks(law: Law, cells: Any) -> bool:
+    """Tries the law's own arithmetic, and the part of a huge table that its finder did not see."""
+    places = np.random.default_rng(0).integers(cells.shape, size=(_SPOT_CHECKS, cells.ndim))
+    return all(
+        law.at(place[0] if cells.ndim == 1 else tuple(place)) in (None, cell)
+        for place in places.tolist()
+        if (cell := cells[tuple(place)]) != NO_POSITION
+    )

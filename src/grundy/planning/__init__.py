@@ -1,0 +1,1 @@
+"""The planner, its strategies, and every estimate of cost."""

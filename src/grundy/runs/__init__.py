@@ -1,0 +1,1 @@
+"""Work that spans processes: surveys and their workers."""

@@ -1,0 +1,128 @@
+"""Checkpoints."""
+
+import random
+import resource
+import shutil
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+import numpy as np
+import pytest
+from stored import STORED
+
+import grundy
+from grundy.engines.codes.code_table import CodeTable
+from grundy.engines.tables.checkpoint import Checkpoint
+from grundy.questions import explorer
+
+GRUNDY = [sys.executable, "-m", "grundy"]
+
+
+def contents(folder):
+    return {path.name: path.read_bytes() for path in Path(folder).iterdir()}
+
+
+def wait_for(condition):
+    deadline = time.monotonic() + 200
+    while not condition():
+        assert time.monotonic() < deadline
+        time.sleep(0.02)
+
+
+@pytest.mark.parametrize(
+    ("name", "sizes"),
+    [
+        ("0.6", (300, 40_000)),
+        ("0.f6", (200, 2500)),
+        ("take:1..n//3", (900, 30_000)),
+        ("treblecross", (99, 400)),
+        ("wythoff", ("9,20", "25,12")),
+    ],
+)
+def test_resuming_gives_the_same_bytes(cli, write, name, sizes):
+    for size in *sizes, sizes[0]:
+        assert cli(f"table {name} {size} --checkpoint saved") == cli(f"table {name} {size}")
+
+
+@pytest.mark.parametrize("coordinates", [1, 2])
+def test_a_cost_that_explodes_leaves_the_table_so_far(tmp_path, monkeypatch, coordinates):
+    def endless_from_50(a, b):
+        while a >= 50:
+            yield from [(a - 1, b)]
+        if a:
+            yield a - 1, b
+
+    def along_one(n):
+        for a, _ in endless_from_50(n, 0):
+            yield a
+
+    monkeypatch.setattr(explorer, "_OVERRUN", 0)
+    monkeypatch.setattr("grundy.planning.law_trial._OPTIONS_AT_A_LANDMARK", 10)
+    game = grundy.rule(along_one if coordinates == 1 else endless_from_50)
+    for _ in "fresh", "resumed":
+        found = grundy.pattern(game, checkpoint=tmp_path / "saved")
+        assert np.min(found.checked_to) > 20
+        assert np.max(found.checked_to) < 50
+        even = np.min(found.checked_to) // 2 + 1
+        assert found.p_position_count == even * (np.min(found.checked_to) + 1) ** (coordinates - 1)
+
+
+def test_the_stored_format_still_opens(tmp_path, monkeypatch):
+    expected = grundy.table(grundy.game("0.6"), 500)
+    shutil.copytree(STORED / "first_checkpoint", tmp_path / "saved")
+    monkeypatch.delattr(CodeTable, "fill")
+    assert (
+        grundy.table(grundy.game("officers"), 500, checkpoint=tmp_path / "saved") == expected
+    ).all()
+
+
+def test_any_damage_is_noticed_and_mended(cli, write):
+    line, chance = "table 0.6 300 --checkpoint saved", random.Random(0)
+    expected = cli(line).out
+    for attempt in range(40):
+        path = Path("saved", "checkpoint.json" if attempt % 4 == 0 else "cells.bin")
+        data = bytearray(path.read_bytes())
+        data[chance.randrange(len(data) - 1)] ^= 0x80
+        path.write_bytes(data[: -chance.randint(1, 9)] if attempt % 3 == 0 else data)
+        result = cli(line)
+        assert (result.status, result.out) == (0, expected) and "damaged" in result.err
+
+
+def test_foreign_and_busy_checkpoints_are_left_alone(cli, write):
+    rule = "STEP = {}\ndef f(n):\n    return [n - STEP] * (n >= STEP)\n"
+    assert cli(f"table {write('r.py', rule.format(1))}:f 50 --checkpoint saved").status == 0
+    assert (
+        cli(
+            f"table {write('r.py', '# moved' + chr(10) + rule.format(1))}:f 60 --checkpoint saved"
+        ).status
+        == 0
+    )
+    before = contents("saved")
+    for game in "kayles", write("r.py", rule.format(2)) + ":f":
+        result = cli(f"table {game} 50 --checkpoint saved")
+        assert result.status == 2 and "belongs to" in result.err and contents("saved") == before
+    holder = Checkpoint(Path("busy"), "", "values " + grundy.game("0.6").fingerprint())
+    assert "another process" in cli("table 0.6 50 --checkpoint busy").err
+    holder.close()
+
+
+def test_a_kill_and_a_full_disk(cli, write):
+    command, saved = (
+        [*GRUNDY, "table", "0.6", "1e8", "--checkpoint", "saved"],
+        Path("saved/cells.bin"),
+    )
+
+    def fill_disk():
+        resource.setrlimit(resource.RLIMIT_FSIZE, (30_000, 30_000))
+
+    expected = cli("table 0.6 300000")
+    full = subprocess.run(
+        [*command[:5], "300000", *command[6:]], capture_output=True, text=True, preexec_fn=fill_disk
+    )
+    assert full.stdout == expected.out and "can't save" in full.stderr
+    with subprocess.Popen(command, stdout=subprocess.DEVNULL) as killed:
+        wait_for(lambda: saved.stat().st_size > 100_000)
+        killed.kill()
+    assert cli("table 0.6 300000 --checkpoint saved").out == expected.out
