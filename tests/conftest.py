@@ -7,6 +7,9 @@ import pytest
 from hypothesis import settings
 
 from grundy.cli.app import run
+from grundy.core.budget import Budget
+from grundy.core.policy import Policy
+from grundy.core.thresholds import Thresholds
 
 settings.register_profile(
     "seeded", derandomize=True, deadline=None, database=None, max_examples=200
@@ -30,11 +33,27 @@ class Result:
 def cli(capsys):
     """Runs a command in this process. A string is split at spaces; other arguments follow it."""
 
-    def call(line, *more):
-        status = run([*line.split(), *map(str, more)])
+    def call(line, *more, policy=None):
+        status = run([*line.split(), *map(str, more)], policy)
         return Result(status, *capsys.readouterr())
 
     return call
+
+
+@pytest.fixture(scope="session")
+def budget_with():
+    """Makes a Budget from its own arguments and any fields of Policy and of Thresholds."""
+
+    def make(**fields):
+        def taken(kind):
+            return {name: fields.pop(name) for name in kind._fields if name in fields}
+
+        policy = Policy(**{"engines": Thresholds(**taken(Thresholds)), **taken(Policy)})
+        budget = Budget(**fields)
+        budget.policy = policy
+        return budget
+
+    return make
 
 
 @pytest.fixture

@@ -10,6 +10,7 @@ import click
 
 from grundy import __version__
 from grundy.core.errors import GrundyError, OutOfReach
+from grundy.core.policy import Policy
 
 # Each is a module here, loaded only when it is run.
 COMMANDS = (
@@ -51,13 +52,14 @@ def status_of(error: GrundyError) -> int:
     return 3 if isinstance(error, OutOfReach) else 2
 
 
-def run(arguments: list[str]) -> int:
+def run(arguments: list[str], policy: Policy | None = None) -> int:
+    """Run a command line and return its exit status. `policy` goes on the work's budget."""
     sys.set_int_max_str_digits(0)
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
     try:
         try:
-            with commands.make_context("grundy", arguments or ["--help"]) as context:
+            with commands.make_context("grundy", arguments or ["--help"], obj=policy) as context:
                 return int(commands.invoke(context) or 0)
         finally:
             sys.stdout.flush()

@@ -159,6 +159,7 @@ def computing(work: Callable[..., int | None]) -> Callable[..., int | None]:
             lambda note: job.write(f"grundy: {printable(note)}\n", to_stderr=True), verbose
         ):
             context = click.get_current_context()
+            job.budget.policy = context.obj or job.budget.policy
 
             def in_context() -> int | None:
                 with context.scope(cleanup=False):
