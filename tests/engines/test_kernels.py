@@ -7,14 +7,17 @@ import pytest
 from brute import mex
 
 import grundy
-from grundy.engines import crew
-from grundy.engines.codes import guessing, two_parts
+from grundy.core.thresholds import Thresholds
 from grundy.engines.codes.code_sets import CodeSets
 
+AT_ONCE = Thresholds(compiled_table_work=0)
 
-def compiled(name, size, **limits):
+
+def compiled(name, size, thresholds=AT_ONCE, **limits):
     """The table without any period to cut it short."""
-    table = grundy.game(name).tabulator(grundy.Budget(**limits))
+    budget = grundy.Budget(**limits)
+    budget.policy = budget.policy._replace(engines=thresholds)
+    table = grundy.game(name).tabulator(budget)
     for stop in size // 3, size:
         table.grow((stop,))
     assert table.kernel is not None
@@ -66,28 +69,24 @@ def test_two_part_codes(name, threads):
 
 
 @pytest.mark.parametrize("seed", range(24))
-def test_guesses_that_often_fail_are_rolled_back(seed, monkeypatch):
-    monkeypatch.setattr(two_parts, "_LEAST_GUESSED", 16)
-    monkeypatch.setattr(two_parts, "_LEAST_GAP", 8)
-    monkeypatch.setattr(two_parts, "_RARE_HEAP_WORK", 0)
-    monkeypatch.setattr(guessing, "_LEAST_SHARE", 4)
-    monkeypatch.setattr(crew, "_LEAST_SHARE", 1000)
-    monkeypatch.setattr("grundy.engines.tables.table.PYTHON_WORK", 0)
+def test_guesses_that_often_fail_are_rolled_back(seed):
+    eager = AT_ONCE._replace(
+        sparse_heaps=16, sparse_gap=8, rare_heap_work=0, thread_rare_heaps=4, thread_work=1000
+    )
     chance = random.Random(seed)
     digits = [
         *chance.choices("01234567", k=chance.randint(0, 4)),
         chance.choice(["4", "6", "7", "6!", "5"]),
     ]
     name = chance.choice(["0.", "0.", "4.", "4=."]) + "".join(chance.sample(digits, len(digits)))
-    values = compiled(name, 5000, threads=1 + seed % 3)
+    values = compiled(name, 5000, eager, threads=1 + seed % 3)
     assert_is_mex_everywhere(grundy.game(name).code, values, range(5000))
 
 
 @pytest.mark.parametrize(
     "name", ["0.f6", "0.3f", "8.0", "c.19", "0.[7]", "4.[31]", "0.f[52]", "0.123", "0.2[03]"]
 )
-def test_hexadecimal_and_repeating_codes(name, monkeypatch):
-    monkeypatch.setattr("grundy.engines.tables.table.PYTHON_WORK", 0)
+def test_hexadecimal_and_repeating_codes(name):
     sets = CodeSets(grundy.game(name).code)
     assert compiled(name, 600).tolist() == [sets.next_value() for _ in range(600)]
 
@@ -124,10 +123,9 @@ def plain_table(amounts, size):
 
 
 @pytest.mark.parametrize("name", TAKES)
-def test_subtraction_games(name, monkeypatch):
+def test_subtraction_games(name):
     expected = plain_table(TAKES[name], 800)
     assert grundy.table(grundy.game(name), 799).tolist() == expected
-    monkeypatch.setattr("grundy.engines.tables.table.PYTHON_WORK", 0)
     assert compiled(name, 800).tolist() == expected
 
 

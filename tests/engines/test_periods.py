@@ -19,15 +19,14 @@ def _by_definition(items, tail):
 
 @pytest.mark.parametrize("probe", [1, 3, 16, 4096])
 @pytest.mark.parametrize(("kind", "symbols"), [("B", [0, 1]), ("H", [0, 1, 256, 257])])
-def test_a_repeating_tail_is_found_however_often_its_probe_misleads(
-    monkeypatch, probe, kind, symbols
-):
-    monkeypatch.setattr(periods, "_PROBE", probe)
+def test_a_repeating_tail_is_found_however_often_its_probe_misleads(probe, kind, symbols):
     chance = random.Random(probe)
     for _ in range(500):
         lap = chance.choices(symbols, k=chance.randint(1, 12))
         items = array(kind, chance.choices(symbols, k=chance.randrange(30)) + lap * 40)
         del items[chance.randint(4, 80) :]
         tail = len(items) // 2
-        found = periods.repeating_tail(items.tobytes(), items.itemsize, len(items), tail)
+        found = periods.repeating_tail(
+            items.tobytes(), items.itemsize, len(items), tail, probe=probe
+        )
         assert found == _by_definition(items, tail), items

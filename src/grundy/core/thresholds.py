@@ -8,3 +8,24 @@ class Thresholds(NamedTuple):
     compiled_rule_work: float = 125e6
     # Options of Chomp that a search in Python gets through before Numba could have loaded.
     compiled_chomp_options: int = 300_000
+    # Less work than this on a heap game's table is done before Numba could have loaded.
+    compiled_table_work: int = 250_000_000
+    # The cells of a piece of a board from which its search is compiled.
+    compiled_piece_cells: int = 17
+    # The vertices and edges of a directed graph from which its analysis is compiled.
+    compiled_graph_size: int = 150_000
+    # The tokens from which the splits of a heap are scanned with NumPy.
+    scanned_split_total: int = 100_000
+    # The heaps up to which a count tabulates values.
+    tabulated_count_heaps: int = 1 << 22
+    # The positions that a board search expands before it wakes other threads.
+    solo_expansions: int = 2048
+    # The least work that repays waking a thread.
+    thread_work: int = 200_000
+    # The sparse-space method needs this many heaps known, and rare heaps this far apart.
+    sparse_heaps: int = 2048
+    sparse_gap: int = 32
+    # What the sparse-space method loses at each new rare heap.
+    rare_heap_work: int = 300_000
+    # The rare heaps that repay another thread in the sparse-space method.
+    thread_rare_heaps: int = 100

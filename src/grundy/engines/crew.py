@@ -5,19 +5,17 @@ from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from typing import Any
 
-# The least work, in nominal nanoseconds, that repays waking a thread.
-_LEAST_SHARE = 200_000
-
 
 class Crew:
     """This thread and up to `threads - 1` others, which start only when they are first needed."""
 
-    def __init__(self, threads: int) -> None:
+    def __init__(self, threads: int, least_share: int = 200_000) -> None:
+        self.least_share = least_share
         self.threads = threads
         self._pool = ThreadPoolExecutor(max(1, threads - 1))
 
     def threads_for(self, work: float) -> int:
-        return max(1, min(self.threads, int(work / _LEAST_SHARE)))
+        return max(1, min(self.threads, int(work / self.least_share)))
 
     def run(self, tasks: Sequence[Callable[[], Any]], threads: int) -> list[Any]:
         """The results of the tasks, which are begun in order."""

@@ -13,7 +13,6 @@ from grundy.engines.kernels.witness import LANES
 from grundy.engines.tables.table import Table
 
 _RUN_WORK = 20_000_000  # nominal nanoseconds between looks at the budget
-_LEAST_SHARE = 100  # rare heaps that repay an assistant
 _LEAST_LEAD = 256  # an assistant needs its rare heaps to be this large, to work ahead
 
 
@@ -100,7 +99,7 @@ class Guesser:
     def shares(self, far: Any, near: int, threads: int) -> Any:
         """Where each thread's share of the far rare heaps ends, the guessing thread's first."""
         distant = len(far) - int(np.searchsorted(far, _LEAST_LEAD))
-        assistants = min(threads - 1, distant // _LEAST_SHARE)
+        assistants = min(threads - 1, distant // self.table.budget.policy.engines.thread_rare_heaps)
         # The sequential part of a heap costs about as much as this many far rare heaps.
         sequential = 40 + 4 * near
         share = min((len(far) + sequential) // (assistants + 1), distant // max(assistants, 1))

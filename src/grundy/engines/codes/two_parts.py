@@ -17,9 +17,6 @@ from grundy.engines.crew import Crew
 from grundy.engines.kernels import census
 from grundy.engines.tables.table import Table
 
-_LEAST_GUESSED = 2048  # the size from which a table may be guessed
-_LEAST_GAP = 32
-_RARE_HEAP_WORK = 300_000  # what a guess that fails costs
 _MOST_RANKS = 1 << 14
 
 
@@ -39,6 +36,7 @@ def _rules(code: Code) -> tuple[Any, ...]:
 class TwoParts:
     def __init__(self, table: Table, code: Code) -> None:
         self.table = table
+        self.thresholds = table.budget.policy.engines
         self.rules = _rules(code)
         self.longest_take = len(code.digits) - 1
         parities = {take % 2 for take in code.amounts_leaving(2)}
@@ -53,7 +51,7 @@ class TwoParts:
 
     def fill(self, stop: int) -> None:
         table = self.table
-        with Crew(table.budget.threads) as crew:
+        with Crew(table.budget.threads, self.thresholds.thread_work) as crew:
             while table.size < stop:
                 if table.size >= self.review_at:
                     self.review()
@@ -79,7 +77,7 @@ class TwoParts:
         self.guess_work = 15 + 2 * usual + 0.1 * words * rare_count
         earlier, self.guesser = self.guesser, None
         if (
-            known > 2 * self.longest_take + _LEAST_GUESSED
+            known > 2 * self.longest_take + self.thresholds.sparse_heaps
             and rare_count * words * 4 < known * len(self.rules[2])
             and rarity.size <= _MOST_RANKS
         ):
@@ -104,7 +102,9 @@ class TwoParts:
 
     def guessing_pays(self, rares: Any, leniency: int = 1) -> bool:
         """Whether rare heaps are far enough apart for guesses to cost less than settling."""
-        paying_gap = max(_LEAST_GAP, _RARE_HEAP_WORK / self.settler.heap_work())
+        paying_gap = max(
+            self.thresholds.sparse_gap, self.thresholds.rare_heap_work / self.settler.heap_work()
+        )
         return self.gap(rares, 32) * leniency >= paying_gap
 
     def nominal_work(self) -> int:

@@ -1,56 +1,77 @@
-"""Find the period that a sequence ends in, in linear time and no extra memory."""
+"""Find the period that a sequence ends in, in about linear time and no extra memory."""
 
 from array import array
+from collections.abc import Callable
 from operator import sub
-from typing import Any
 
 from grundy.core.period import Period
+from grundy.engines.tables.store import Buffer
 from grundy.engines.tables.table import Table
 
-# Preparing a long needle costs more than the search, so its last bytes go first, a few times.
-_PROBE = 4096
 _PROBES = 4
+_COMPARED_AT_ONCE = 1 << 16  # bytes, which are copied to be compared
+_SEARCHED_AT_ONCE = 1 << 25
 
 
 def repeating_tail(
-    buffer: bytes | bytearray, width: int, count: int, tail: int, first: int = 0
+    buffer: bytes | Buffer,
+    width: int,
+    count: int,
+    tail: int,
+    first: int = 0,
+    *,
+    probe: int = 4096,
+    check: Callable[[], None] = lambda: None,
 ) -> tuple[int, int] | None:
     """The least preperiod and period under which items `tail` to `count` repeat earlier ones.
 
-    Items are `width` bytes long. The earlier copy must start at item `first` or later.
+    Items are `width` bytes long. The earlier copy must start at item `first` or later. The search
+    begins with `probe` bytes of the tail, and calls `check` between its steps.
     """
     if not first < tail < count:
         return None
-    view, start, end = memoryview(buffer), tail * width, count * width
-    needle = view[start:end]
-    earliest = _find_aligned(buffer, needle, first * width, end, width)
+    start, end = tail * width, count * width
+
+    def agreement(low: int, high: int, shift: int) -> int:
+        """The first item from which the bytes up to `high` recur `shift` later, down to `low`."""
+        step = _COMPARED_AT_ONCE
+        while low < high and step >= width:
+            middle = max(low, high - step)
+            if buffer[middle:high] == buffer[middle + shift : high + shift]:
+                high = middle
+                check()
+            else:
+                step //= 2
+        return high
+
+    def find(at: int, stop: int, length: int) -> int:
+        """The first place from `at` of the `length` bytes before `stop`."""
+        needle, step = memoryview(buffer)[stop - length : stop], max(_SEARCHED_AT_ONCE, length)
+        while (found := buffer.find(needle, at, min(stop, at + step + length))) < 0:
+            at += step
+            check()
+        return found
+
+    def next_copy(at: int) -> int:
+        """The first place from `at` where the whole tail lies, as it does at `start`."""
+        # Preparing a long needle costs more than the search, so only its end is looked for. After
+        # false matches, that end grows to take in the latest mismatch.
+        length, misses = min(probe, end - start), 0
+        while True:
+            before = end - start - length
+            at = find(at + before, end, length) - before
+            agreed = agreement(start, end, at - start) if at < start else start
+            if agreed == start and at % width == 0:
+                return at
+            at, misses = at + 1, misses + 1
+            if misses % _PROBES == 0:
+                length = min(max(2 * length, end - agreed + width), end - start)
+
+    earliest = next_copy(first * width)
     if earliest == start:
         return None
-    period = _find_aligned(buffer, needle, earliest + width, end, width) - earliest
-    # Bisect for where the period begins, comparing each byte about once.
-    low, high = 0, earliest
-    while low < high:
-        middle = max(low, high - max(width, (high - low) // width // 2 * width))
-        if buffer.startswith(view[middle:high], middle + period):
-            high = middle
-        else:
-            low = middle + width
-    return low // width, period // width
-
-
-def _find_aligned(buffer: bytes | bytearray, needle: Any, start: int, end: int, width: int) -> int:
-    """The first place of a needle that is known to be there."""
-    probe = needle[-_PROBE:]
-    before = len(needle) - len(probe)
-    for _ in range(_PROBES):
-        start = buffer.find(probe, start + before, end) - before
-        if start % width == 0 and buffer.startswith(needle, start):
-            return start
-        start += 1
-    found = buffer.find(needle, start, end)
-    while found % width:
-        found = buffer.find(needle, found + 1, end)
-    return found
+    period = next_copy(earliest + width) - earliest
+    return agreement(0, earliest, period) // width, period // width
 
 
 def window_period(table: Table, parts: int, longest_take: int) -> tuple[Period, int] | None:
@@ -61,7 +82,9 @@ def window_period(table: Table, parts: int, longest_take: int) -> tuple[Period, 
     """
     longest_take = max(longest_take, parts == 1)
     tail = (table.size - longest_take) // parts
-    found = repeating_tail(table.buffer, table.width, table.size, tail, first=1)
+    found = repeating_tail(
+        table.store.buffer, table.width, table.size, tail, 1, check=table.budget.check
+    )
     if found is None:
         return None
     preperiod, length = found
@@ -72,8 +95,12 @@ def window_period(table: Table, parts: int, longest_take: int) -> tuple[Period, 
 def rising_period(table: Table, tail: int) -> Period | None:
     """The period and saltus that the table seems to follow from `tail` on. Not a proof."""
     cells = table.cells[: table.size]
-    steps = array("q", map(sub, cells[1:], cells[:-1]))
-    found = repeating_tail(steps.tobytes(), steps.itemsize, len(steps), tail)
+    table.budget.require(len(cells) * (16 + table.width), "looking for a rising period")
+    steps = array("q")
+    for start in range(0, len(cells), _COMPARED_AT_ONCE):
+        steps.extend(map(sub, cells[start + 1 : start + 1 + _COMPARED_AT_ONCE], cells[start:]))
+        table.budget.check()
+    found = repeating_tail(steps.tobytes(), 8, len(steps), tail, check=table.budget.check)
     if found is None:
         return None
     preperiod, length = found

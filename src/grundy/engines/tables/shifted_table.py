@@ -1,7 +1,9 @@
 """A table that is another game's, a few heaps along."""
 
 from grundy.core.cells import Shape
-from grundy.engines.tables.table import Store, Table
+from grundy.engines.tables.table import Table, TableCheckpoint
+
+_CHUNK = 1 << 24
 
 
 class ShiftedTable(Table):
@@ -15,13 +17,16 @@ class ShiftedTable(Table):
     def fill(self, shape: Shape) -> None:
         (stop,), inner = shape, self.inner
         inner.grow((max(1, stop + self.offset),))
-        lead = max(0, -self.offset)
-        cells = inner.cells[max(0, self.offset) : stop + self.offset]
-        self.adopt(bytearray(lead * inner.width) + cells.tobytes(), inner.typecode)
+        self.budget.require(2 * stop * inner.width, "a table and its shifted copy")
+        self.reserve(stop, 256**inner.width - 1)
+        for start in range(max(self.size, -self.offset), stop, _CHUNK):
+            end = min(stop, start + _CHUNK)
+            self.cells[start:end] = inner.cells[start + self.offset : end + self.offset]
+            self.budget.check()
         self.shape, self.work = shape, inner.work
 
-    def save_to(self, store: Store) -> None:
-        self.inner.save_to(store)
+    def save_to(self, checkpoint: TableCheckpoint) -> None:
+        self.inner.save_to(checkpoint)
 
     def forecast(self, shape: Shape) -> float:
         return self.inner.forecast((shape[0] + self.offset,))

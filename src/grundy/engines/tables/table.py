@@ -1,4 +1,4 @@
-"""A table of values that grows on demand, in a buffer that NumPy can share but does not need."""
+"""A table of values that grows on demand, in a store that NumPy can share but does not need."""
 
 from __future__ import annotations
 
@@ -6,20 +6,16 @@ import math
 import sys
 from collections.abc import Iterable, Iterator
 from itertools import compress
-from typing import TYPE_CHECKING, Any, NamedTuple, Protocol
+from typing import Any, NamedTuple, Protocol
 
+from grundy.core.arrays import Array
 from grundy.core.budget import Budget
 from grundy.core.cells import Shape
 from grundy.core.integers import brief
-from grundy.core.policy import SECOND
+from grundy.core.period import Period
+from grundy.engines.tables.store import Buffer, DenseStore
 
-if TYPE_CHECKING:
-    from grundy.core.period import Period
-
-
-# Less work than this is done before Numba could have loaded.
-PYTHON_WORK = SECOND // 4
-_WIDTH = {"B": 1, "H": 2, "I": 4, "i": 4}
+_CHUNK = 1 << 20
 
 
 class Proof(NamedTuple):
@@ -30,7 +26,7 @@ class Proof(NamedTuple):
     checked_to: int
 
 
-class Store(Protocol):
+class TableCheckpoint(Protocol):
     """Where a table's finished cells outlive the run."""
 
     def restore(self, table: Table, shape: Shape) -> None: ...
@@ -50,12 +46,10 @@ class Table:
     def __init__(self, budget: Budget, coordinates: int = 1, typecode: str = "B") -> None:
         self.budget = budget
         self.shape: Shape = (0,) * coordinates
-        self.typecode = typecode
-        self.buffer = bytearray()
-        self.cells: Any = memoryview(self.buffer).cast(typecode)  # type: ignore[call-overload]
+        self.store = DenseStore(budget, typecode)
         # Nominal nanoseconds spent so far; see `budget.SECOND`.
         self.work = 0
-        self._store: Store | None = None
+        self.checkpoint: TableCheckpoint | None = None
         # What one cell may spend on a search of its own. None leaves it to the budget.
         self.cell_allowance: float | None = None
         # The work at which a table of unknown cost gives up, whatever was forecast.
@@ -80,7 +74,23 @@ class Table:
 
     @property
     def width(self) -> int:
-        return _WIDTH[self.typecode]
+        return self.store.cells.itemsize
+
+    @property
+    def cells(self) -> memoryview:
+        return self.store.cells
+
+    @property
+    def buffer(self) -> Any:
+        return self.store.buffer
+
+    @property
+    def typecode(self) -> str:
+        return self.store.cells.format
+
+    @property
+    def _store(self) -> TableCheckpoint | None:
+        return self.checkpoint
 
     def holds(self, shape: Shape) -> bool:
         return all(map(int.__le__, shape, self.shape))
@@ -89,12 +99,12 @@ class Table:
         if not self.holds(shape):
             shape = tuple(map(max, shape, self.shape))
             self.require(shape)
-            if self._store is not None:
-                self._store.restore(self, shape)
+            if self.checkpoint is not None:
+                self.checkpoint.restore(self, shape)
             if not self.holds(shape):
                 self.fill(shape)
-            if self._store is not None:
-                self._store.save(self, self.size, now=True)
+            if self.checkpoint is not None:
+                self.checkpoint.save(self, self.size, now=True)
             self._history.append((self.size, self.work))
 
     def require(self, shape: Shape) -> None:
@@ -117,13 +127,17 @@ class Table:
         return float(work * ((cells / size) ** min(max(exponent, 1.0), 4.0) - 1))
 
     def python_allowance(self, driver: str) -> int:
-        """The work to do in Python before turning to the kernel that the module `driver` runs."""
-        loaded = not self.metered and driver in sys.modules
-        return PYTHON_WORK // 100 if loaded else PYTHON_WORK
+        """The work to do in Python before turning to the kernel that the module `driver` runs.
+
+        A kernel that is loaded already pays sooner. That changes `work` and no value, so it is
+        heeded only where `work` decides nothing.
+        """
+        work = self.budget.policy.engines.compiled_table_work
+        return work // 100 if not self.metered and driver in sys.modules else work
 
     def restart_count(self) -> None:
         """Forget the work so far, when a faster way of filling takes over."""
-        if self._store is None:  # a resumed table could not tell where that happened
+        if self.checkpoint is None:  # a resumed table could not tell where that happened
             self.work = 0
             self._history.clear()
 
@@ -134,13 +148,17 @@ class Table:
     def distinct_values(self, heaps: slice) -> list[int]:
         import numpy as np
 
-        cells = self.array()[heaps]
-        least = int(cells.min())
-        present = np.zeros(int(cells.max()) - least + 1, bool)
-        present[cells - least] = True
-        return [value + least for value in np.flatnonzero(present).tolist()]
+        cells, found = self.array()[heaps], set()
+        for start in range(0, len(cells), _CHUNK):
+            chunk = cells[start : start + _CHUNK]
+            least = int(chunk.min())
+            present = np.zeros(int(chunk.max()) - least + 1, bool)
+            present[chunk - least] = True
+            found.update((np.flatnonzero(present) + least).tolist())
+            self.budget.check()
+        return sorted(found)
 
-    def index(self, position: Any) -> int | None:
+    def index(self, position: object) -> int | None:
         """Where a position is among `cells`, or None if it is not in the table."""
         if len(self.shape) == 1:
             return position if type(position) is int and 0 <= position < self.shape[0] else None
@@ -153,37 +171,20 @@ class Table:
             index = index * extent + coordinate
         return index
 
-    def array(self) -> Any:
+    def array(self) -> Array:
         """The finished cells as a NumPy array that shares the buffer."""
         return self.storage()[: self.size].reshape(self.shape)
 
-    def storage(self) -> Any:
-        import numpy as np
-
-        return np.frombuffer(self.buffer, self.typecode)
+    def storage(self) -> Array:
+        """Every cell that there is room for, finished or not."""
+        return self.store.array()
 
     def reserve(self, cells: int, largest_value: int = 0) -> None:
         """Make room for `cells` values in one coordinate, none above `largest_value`."""
-        typecode = self.typecode
-        while largest_value >> 8 * _WIDTH[typecode] and typecode in "BH":
-            typecode = "H" if typecode == "B" else "I"
-        if typecode == self.typecode and cells <= len(self.cells):
-            return
-        cells = max(cells, len(self.cells))
-        self.budget.require(cells * _WIDTH[typecode], f"a table of {brief(cells)} values")
-        kept, same_type = self.cells[: self.size], typecode == self.typecode
-        self.adopt(bytearray(cells * _WIDTH[typecode]), typecode)
-        if same_type:
-            self.cells[: len(kept)] = kept
-        elif len(kept) < 10_000:
-            for heap, value in enumerate(kept):
-                self.cells[heap] = value
-        else:
-            self.storage()[: len(kept)] = kept
+        self.store.reserve(cells, largest_value, self.size)
 
-    def adopt(self, buffer: bytearray, typecode: str) -> None:
-        self.buffer, self.typecode = buffer, typecode
-        self.cells = memoryview(buffer).cast(typecode)  # type: ignore[call-overload]
+    def adopt(self, buffer: Buffer, typecode: str) -> None:
+        self.store.adopt(buffer, typecode)
 
     def append(self, values: Iterable[int]) -> None:
         """Add values to a table in one coordinate that has room for them."""
@@ -191,19 +192,19 @@ class Table:
             heap = self.shape[0]
             if value > 255:
                 self.reserve(0, value)
-            self.cells[heap] = value
+            self.store.cells[heap] = value
             self.shape = (heap + 1,)
 
     def advance(self, done: int, total: int) -> None:
         """Save and show progress. Every cell before `done` is final."""
-        if self._store is not None:
-            self._store.save(self, done, now=False)
+        if self.checkpoint is not None:
+            self.checkpoint.save(self, done, now=False)
         self.budget.report("tabulating", done, max(total, self.wanted))
 
-    def save_to(self, store: Store) -> None:
-        self._store = store
+    def save_to(self, checkpoint: TableCheckpoint) -> None:
+        self.checkpoint = checkpoint
 
-    def receive(self, shape: Shape, layout: Shape, start: int, cells: Any) -> None:
+    def receive(self, shape: Shape, layout: Shape, start: int, cells: Array) -> None:
         """Take saved cells, from index `start` of `layout`, as far as they lie within `shape`."""
         cells = cells[: shape[0] - start]
         self.reserve(shape[0], int(cells.max()))
