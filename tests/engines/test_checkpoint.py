@@ -3,9 +3,12 @@
 import random
 import resource
 import shutil
+import struct
 import subprocess
 import sys
 import time
+import zlib
+from contextlib import closing
 from pathlib import Path
 
 import numpy as np
@@ -42,8 +45,86 @@ def wait_for(condition):
     ],
 )
 def test_resuming_gives_the_same_bytes(cli, write, name, sizes):
+    stored = []
     for size in *sizes, sizes[0]:
-        assert cli(f"table {name} {size} --checkpoint saved") == cli(f"table {name} {size}")
+        resumed = cli(f"table {name} {size} --checkpoint saved -v")
+        assert (resumed.status, resumed.out) == (0, cli(f"table {name} {size}").out)
+        assert ("resuming" in resumed.err) == bool(stored)
+        stored.append(Path("saved/cells.bin").read_bytes())
+    assert stored[1].startswith(stored[0]) and stored[2] == stored[1] != stored[0]
+
+
+def steps(n):
+    return range(max(0, n - 2), n)
+
+
+def rooks(a, b):
+    return [(k, b) for k in range(a)] + [(a, k) for k in range(b)]
+
+
+@pytest.mark.parametrize("size", [60, (7, 7)])
+def test_a_resumed_cell_is_read_and_not_computed(tmp_path, size):
+    game = grundy.rule(steps if size == 60 else rooks)
+    fresh = grundy.table(game, size, checkpoint=tmp_path)
+    path = tmp_path / "cells.bin"
+    forged = path.read_bytes()[:-8] + struct.pack("<i", 99)
+    path.write_bytes(forged + struct.pack("<I", zlib.crc32(forged)))
+    resumed = grundy.table(game, size, checkpoint=tmp_path)
+    assert resumed.ravel().tolist() == [*fresh.ravel()[:-1], 99]
+
+
+def recomputing(options):
+    return lambda position, stored: grundy.mex(map(stored, options(position)))
+
+
+def as_first_stored(folder, game, *sizes):
+    """Stores a rule's table, and returns the text that stands for it there."""
+    for size in sizes:
+        grundy.table(grundy.rule(game), size, checkpoint=folder)
+    return f"values {grundy.rule(game).fingerprint()}"
+
+
+def test_a_first_identity_is_adopted_once_and_for_one_rule(tmp_path):
+    first = as_first_stored(tmp_path, rooks, (5, 9), (12, 12))
+    cells = (tmp_path / "cells.bin").read_bytes()
+    with pytest.raises(grundy.BadInput, match="belongs to"):
+        Checkpoint(tmp_path, "rooks", "new", first)
+    for arguments in (first, recomputing(lambda position: rooks(*position))), ():
+        with closing(Checkpoint(tmp_path, "rooks", "new", *arguments)) as opened:
+            assert opened.saved((13, 13)) == 169
+    assert (tmp_path / "cells.bin").read_bytes() == cells
+    with pytest.raises(grundy.BadInput, match="belongs to"):
+        Checkpoint(tmp_path, "rooks", "newer", first, recomputing(lambda p: rooks(*p)))
+
+
+@pytest.mark.parametrize("labelled", [True, False])
+@pytest.mark.parametrize("differs", [range(4, 5), range(5000, 5012), range(9000, 9001)])
+def test_a_first_identity_is_never_trusted_unchecked(tmp_path, differs, labelled):
+    first = as_first_stored(tmp_path, steps, 9000)
+    with (tmp_path / "cells.bin").open("ab") as file:
+        file.write(b"cut short")
+    if not labelled:
+        (tmp_path / "checkpoint.json").unlink()
+    before = contents(tmp_path)
+    other = recomputing(lambda n: range(n) if n in differs else steps(n))
+    with pytest.raises(grundy.BadInput, match="another version"):
+        Checkpoint(tmp_path, "steps", "new", first, other)
+    assert contents(tmp_path) == before
+    with closing(Checkpoint(tmp_path, "steps", "new", first, recomputing(steps))) as opened:
+        assert opened.saved(()) == 9001
+
+
+def test_another_bound_method_is_another_game(tmp_path):
+    class Take:
+        def __init__(self, most):
+            self.most = most
+
+        def moves(self, n):
+            return range(max(0, n - self.most), n)
+
+    grundy.table(grundy.rule(Take(2).moves), 7, checkpoint=tmp_path)
+    with pytest.raises(grundy.BadInput, match="another version"):
+        grundy.table(grundy.rule(Take(3).moves), 7, checkpoint=tmp_path)
 
 
 @pytest.mark.parametrize("coordinates", [1, 2])

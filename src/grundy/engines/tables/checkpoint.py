@@ -2,17 +2,21 @@
 
 import hashlib
 import json
+import mmap
 import os
 import struct
 import time
 import zlib
+from bisect import bisect_right
+from collections.abc import Callable, Iterator
 from contextlib import suppress
+from itertools import accumulate, chain
 from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
 
-from grundy.core.cells import Shape
+from grundy.core.cells import UNKNOWN, Shape
 from grundy.core.errors import BadInput, GrundyError
 from grundy.core.files import lock, replacing
 from grundy.core.notes import note
@@ -27,6 +31,13 @@ _CHECKSUM = struct.Struct("<I")
 _TYPES = {b"B": "<u1", b"H": "<u2", b"I": "<u4", b"i": "<i4"}
 _RECORD_CELLS = 1 << 18
 _FIRST_INTERVAL, _LONGEST_INTERVAL = 1.0, 60.0
+# A sample of this many cells is recomputed, or of fewer if their options are very many.
+_SAMPLE, _LEAST_SAMPLE, _SAMPLE_OPTIONS = 4096, 128, 2_000_000
+
+# Gives the stored cell of a position, or None if there is none.
+Stored = Callable[[object], int | None]
+# Gives the cell of a position from its options' stored cells, or None if they don't settle it.
+Recompute = Callable[[int | tuple[int, ...], Stored], int | None]
 
 
 class _Record(NamedTuple):
@@ -39,10 +50,75 @@ class _Record(NamedTuple):
     offset: int
 
 
+class _StoredCells:
+    """The cells of a file's records, read in place."""
+
+    def __init__(self, data: mmap.mmap, records: list[_Record]) -> None:
+        self.data, self.records, self.reads = data, records, 0
+        self.layouts: dict[Shape, list[_Record]] = {}
+        for record in records:
+            self.layouts.setdefault(record.layout, []).append(record)
+
+    def cell(self, record: _Record, index: int) -> int:
+        width = int(record.dtype[2])
+        at = record.offset + (index - record.start) * width
+        return int.from_bytes(self.data[at : at + width], "little", signed="i" in record.dtype)
+
+    def at(self, position: object) -> int | None:
+        self.reads += 1
+        for layout, records in reversed(self.layouts.items()):
+            if (index := _index(position, layout)) is not None:
+                record = records[bisect_right(records, index, key=lambda r: r.start) - 1]
+                if index < record.start + record.cells:
+                    return None if (cell := self.cell(record, index)) == UNKNOWN else cell
+        return None
+
+    def sample(self) -> Iterator[tuple[int | tuple[int, ...], int]]:
+        """Positions and their cells: the last, the first few, then others spread evenly."""
+        ends = [*accumulate(record.cells for record in self.records)]
+        total = ends[-1]
+        # Multiples of the golden ratio fall in step with no period.
+        spread = (int(k * 0.6180339887498949 % 1 * total) for k in range(_SAMPLE))
+        rest = range(total) if total <= _SAMPLE else ()
+        for place in dict.fromkeys(chain([total - 1], range(min(total, 64)), spread, rest)):
+            which = bisect_right(ends, place)
+            record = self.records[which]
+            index = record.start + record.cells + place - ends[which]
+            position = record.layout and tuple(map(int, np.unravel_index(index, record.layout)))
+            yield position or index, self.cell(record, index)
+
+    def agree_with(self, recompute: Recompute) -> bool:
+        confirmed = 0
+        for position, cell in self.sample():
+            if cell != UNKNOWN and (fresh := recompute(position, self.at)) is not None:
+                if fresh != cell:
+                    return False
+                confirmed += 1
+            if confirmed >= _LEAST_SAMPLE and self.reads > _SAMPLE_OPTIONS:
+                break
+        return confirmed > 0
+
+
 class Checkpoint:
-    def __init__(self, folder: Path, name: str, fingerprint: str) -> None:
+    """The folder of the table that the text `identity` stands for, locked until `close`.
+
+    A folder that version 1.0 stored under `first_identity` is adopted if a sample of its cells
+    agrees with `recompute`. Any other table's folder raises BadInput, and is left as it was.
+    """
+
+    def __init__(
+        self,
+        folder: Path,
+        name: str,
+        identity: str,
+        first_identity: str | None = None,
+        recompute: Recompute | None = None,
+    ) -> None:
         self.folder = folder
-        self.identity = hashlib.sha256(fingerprint.encode(errors="replace")).digest()[:16]
+        self.identity = _digest(identity)
+        self.first_identity = _digest(first_identity) if first_identity and recompute else None
+        # The earlier identity of records that have passed the check, which the label remembers.
+        self.adopted: bytes | None = None
         self.records: list[_Record] = []
         self.started = time.monotonic()
         self.due = self.started + _FIRST_INTERVAL
@@ -58,6 +134,10 @@ class Checkpoint:
         try:
             lock(self.file, f"the checkpoint in {folder}")
             self.end = self.read_records(name)
+            if recompute is not None and not all(map(self.trusts, self.records)):
+                self.adopt(name, recompute)
+                labelled = False
+            self.cut_off_damage()
             if not labelled:
                 self.write_label(name)
         except BaseException:
@@ -69,7 +149,7 @@ class Checkpoint:
         return BadInput(f"the checkpoint in {self.folder} belongs to {whose}; name another folder")
 
     def read_label(self, name: str) -> bool:
-        """Whether the label is sound. Raises if it is sound and not ours."""
+        """Whether the label is sound and up to date. Raises if it is another table's."""
         path = self.folder / "checkpoint.json"
         try:
             with path.open("rb") as file:
@@ -86,9 +166,22 @@ class Checkpoint:
         except (OSError, ValueError, KeyError, TypeError, RecursionError):
             note(f"{path} is damaged, and is written anew", warning=True)
             return False
-        if label.get("identity") != self.identity.hex():
+        if label.get("identity") == self.identity.hex():
+            with suppress(KeyError, TypeError, ValueError):
+                self.adopted = bytes.fromhex(label["adopted"])
+            return True
+        if self.first_identity is None or label.get("identity") != self.first_identity.hex():
             raise self.other_game(name, label.get("game"))
-        return True
+        return False
+
+    def trusts(self, record: _Record) -> bool:
+        return record.identity in (self.identity, self.adopted)
+
+    def adopt(self, name: str, recompute: Recompute) -> None:
+        with mmap.mmap(self.file.fileno(), self.end, access=mmap.ACCESS_READ) as data:
+            if not _StoredCells(data, self.records).agree_with(recompute):
+                raise self.other_game(name, name)
+        self.adopted = self.first_identity
 
     def write_label(self, name: str) -> None:
         label = {
@@ -97,30 +190,34 @@ class Checkpoint:
             "game": name,
             "identity": self.identity.hex(),
         }
+        if self.adopted is not None:
+            label["adopted"] = self.adopted.hex()
         with suppress(GrundyError), replacing(self.folder / "checkpoint.json") as file:
             file.write(json.dumps(label | {"checksum": _label_checksum(label)}).encode() + b"\n")
 
     def read_records(self, name: str) -> int:
-        """Index the sound records, cut off whatever follows them, and return where they end."""
+        """Index the sound records, and return where they end."""
         end = self.file.seek(0)
         while (record := self.read_record()) is not None:
-            if record.identity != self.identity:
+            if not self.trusts(record) and record.identity != self.first_identity:
                 raise self.other_game(name, "another game")
             if record.start != self.saved(record.layout):
                 break
             self.records.append(record)
             end = self.file.tell()
-        if end < self.file.seek(0, os.SEEK_END):
+        return end
+
+    def cut_off_damage(self) -> None:
+        if self.end < self.file.seek(0, os.SEEK_END):
             kept = self.saved(self.records[-1].layout) if self.records else 0
             note(
                 f"the checkpoint in {self.folder} is damaged or cut short; "
                 f"going on from its last good part, which has {kept:,} values",
                 warning=True,
             )
-            self.file.truncate(end)
+            self.file.truncate(self.end)
         elif self.records:
             note(f"resuming from the checkpoint in {self.folder}")
-        return end
 
     def read_record(self) -> _Record | None:
         header = self.file.read(_HEADER.size)
@@ -205,6 +302,24 @@ class Checkpoint:
     def close(self) -> None:
         with self.file:
             self.flush()
+
+
+def _index(position: object, layout: Shape) -> int | None:
+    """Where a position is among the cells of a layout, or None if it is outside."""
+    if not layout:
+        return position if type(position) is int and position >= 0 else None
+    if type(position) is not tuple or len(position) != len(layout):
+        return None
+    index = 0
+    for coordinate, extent in zip(position, layout, strict=True):
+        if type(coordinate) is not int or not 0 <= coordinate < extent:
+            return None
+        index = index * extent + coordinate
+    return index
+
+
+def _digest(identity: str) -> bytes:
+    return hashlib.sha256(identity.encode(errors="replace")).digest()[:16]
 
 
 def _label_checksum(label: object) -> int:
