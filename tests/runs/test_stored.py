@@ -50,8 +50,14 @@ def test_the_first_fingerprint_is_as_released():
 
 
 def test_a_survey_file_is_kept(cli, stored):
-    before = Path("survey.jsonl").read_text().splitlines()
+    def lines():
+        return sorted(Path("survey.jsonl").read_text().splitlines())
+
+    def findings(lines):
+        return [json.loads(line) | {"source": None} for line in lines]
+
+    before = lines()
     summary = cli("survey @family.txt --upto 400 -o survey.jsonl --json").json
-    after = Path("survey.jsonl").read_text().splitlines()
-    assert (summary["games"], summary["skipped"]) == (5, 4)  # the one that failed is tried again
-    assert sorted(after) == sorted(before)
+    # The stored digest is not that of rules.py as it stands, so that game alone is done again.
+    assert (summary["games"], summary["skipped"]) == (5, 4)
+    assert findings(lines()) == findings(before)
