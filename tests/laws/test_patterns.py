@@ -7,9 +7,9 @@ from math import isqrt
 
 import numpy as np
 import pytest
+from sample_rules import RULES
 
 import grundy
-from benchmarks.law_rules import RULES
 
 
 def trailing_ones(x):
@@ -237,15 +237,12 @@ def test_planted_laws_are_recovered_and_a_late_exception_spoils_them(kind, seed)
         table[place] = law(*place)
     found = grundy.pattern(table, of=of)
     assert found.certainty == "conjectured"
-    program = dict(found._law.program().constants)
-    exec(found._law.program().functions, program)
     for _ in range(60):
         place = tuple(
             chance.randrange(extent if extent < 5 else 10 ** chance.randint(1, 18))
             for extent in table.shape
         )
         cell = law(*place)
-        assert program["law"](*place) == cell
         assert found.predict(place if table.ndim > 1 else place[0]) == (
             cell if of == "values" else "PN"[cell]
         )
@@ -291,8 +288,8 @@ def test_a_missing_first_position_is_not_part_of_a_line():
 
 def test_a_coordinate_that_does_not_matter_is_not_named():
     cells = np.repeat(np.array([0, 2, 1] * 20)[:, None], 60, axis=1)
-    assert grundy.pattern(cells).formula == "by a mod 3, g is 0 2 1"
-    assert grundy.pattern(cells.T, of="outcomes").formula == "P iff b mod 3 is 0"
+    assert grundy.pattern(cells).formula == "g(a, b) = 0, 2, 1 for a mod 3 = 0..2"
+    assert grundy.pattern(cells.T, of="outcomes").formula == "P iff b mod 3 = 0"
 
 
 def test_a_dict_is_a_table_by_heap():

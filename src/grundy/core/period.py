@@ -1,10 +1,29 @@
 """Values that repeat, perhaps rising by a fixed saltus: g(n + length) = g(n) + saltus."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from itertools import compress
 from math import gcd
+from typing import overload
 
 from grundy.core.integers import length as span_length
+
+
+class Computed(Sequence[int]):
+    """The values of a function from 0 to below `size`, each computed when it is asked for."""
+
+    def __init__(self, function: Callable[[int], int], size: int) -> None:
+        self.function, self.size = function, size
+
+    def __len__(self) -> int:
+        return self.size
+
+    @overload
+    def __getitem__(self, index: int) -> int: ...
+    @overload
+    def __getitem__(self, index: slice) -> list[int]: ...
+    def __getitem__(self, index: int | slice) -> int | list[int]:
+        chosen = range(self.size)[index]
+        return self.function(chosen) if isinstance(chosen, int) else [*map(self.function, chosen)]
 
 
 class Period:

@@ -1,12 +1,16 @@
 """P-positions that are Beatty pairs, such as (⌊kφ⌋, ⌊kφ²⌋)."""
 
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
+from grundy.core.arrays import Array
 from grundy.core.cells import N_CELL, NO_POSITION, P_CELL
 from grundy.core.values import Quantity
-from grundy.laws.law import Law, Program
+from grundy.ir import law_terms as terms
+from grundy.ir.law_terms import K, any_of, compare
+from grundy.ir.nodes import Condition, Variable
+from grundy.laws.law import Law, coordinates
 from grundy.laws.lines import Line, fit_line
 
 _MOST_EARLY = 3
@@ -19,40 +23,17 @@ class Pairs(NamedTuple):
     early: list[tuple[int, int]]
     lines: tuple[Line, Line] | None
 
-    def has(self, smaller: int, larger: int) -> bool:
-        if self.lines is None or (smaller, larger) in self.early:
-            return (smaller, larger) in self.early
-        first, second = self.lines
-        scale = 4 * larger + 64
-        near = (larger - second.constant) * scale // second.times(scale) - second.lead
-        ks = range(max(0, near - 1), near + 3)
-        return any(second.at(k) == larger and first.at(k) == smaller for k in ks)
-
-    def formula(self, order: int) -> str:
-        pairs = [tuple(map(str, pair)) for pair in self.early]
-        pairs += [tuple(line.formula("k") for line in self.lines)] if self.lines else []
-        return " or ".join(f"({', '.join(pair[::order])})" for pair in pairs)
-
-    def function(self, name: str) -> str:
-        early = "".join(f"\n    if a == {a} and b == {b}:\n        return 0" for a, b in self.early)
-        if self.lines is None:
-            return f"\ndef {name}(a, b):{early}\n    return 1\n"
-        first, second = self.lines
-        return f"""{first.function(f"{name}_first")}{second.function(f"{name}_second")}
-def {name}(a, b):{early}
-    low = 0
-    high = b + 8
-    while low < high:
-        middle = (low + high) // 2
-        if {name}_second(middle) < b:
-            low = middle + 1
-        else:
-            high = middle
-    return 0 if {name}_first(low) == a and {name}_second(low) == b else 1
-"""
+    def condition(self, smaller: Variable, larger: Variable) -> Condition:
+        found: list[Condition] = []
+        if self.early:
+            found.append(terms.Among((smaller, larger), tuple(self.early)))
+        if self.lines:
+            sides = zip((smaller, larger), self.lines, strict=True)
+            found.append(terms.Some(tuple(compare(x, "==", each.term(K)) for x, each in sides)))
+        return any_of(found)
 
 
-def _fit_side(cells: Any) -> Pairs | None:
+def _fit_side(cells: Array) -> Pairs | None:
     smaller, larger = np.nonzero(np.triu(cells == P_CELL))
     if len(smaller) > len(cells):
         return None
@@ -71,41 +52,19 @@ def _fit_side(cells: Any) -> Pairs | None:
     return None
 
 
-def find_beatty(cells: Any, of: Quantity) -> Law | None:
+def find_beatty(cells: Array, of: Quantity) -> Law | None:
     if cells.ndim != 2 or of != "outcomes" or cells.max() > N_CELL:
         return None
-    sides = cells, cells.T
-    upper, lower = (_fit_side(s) if np.triu(s != NO_POSITION, 1).any() else None for s in sides)
-    if not np.tril(cells != NO_POSITION, -1).any():
-        lower = upper
-    elif not np.triu(cells != NO_POSITION, 1).any():
-        upper = lower
-    if upper is None or lower is None or not (upper.lines or lower.lines):
+    a, b = coordinates(2)
+    sides = {(a, b): cells, (b, a): cells.T}
+    fitted = {xy: _fit_side(s) for xy, s in sides.items() if np.triu(s != NO_POSITION, 1).any()}
+    found = {xy: pairs for xy, pairs in fitted.items() if pairs is not None}
+    if len(found) < len(fitted) or not any(pairs.lines for pairs in found.values()):
         return None
-    return Beatty(upper, lower)
-
-
-class Beatty(Law):
-    kind = "Beatty pairs"
-
-    def __init__(self, upper: Pairs, lower: Pairs) -> None:
-        self.upper, self.lower = upper, lower
-
-    def at(self, position: tuple[int, int]) -> int:
-        a, b = position
-        return P_CELL if (self.upper.has(a, b) if a <= b else self.lower.has(b, a)) else N_CELL
-
-    def formula(self, of: Quantity) -> str:
-        if self.upper == self.lower:
-            return f"for a ≤ b, P iff (a, b) is {self.upper.formula(1)} for some k ≥ 0"
-        sides = filter(None, (self.upper.formula(1), self.lower.formula(-1)))
-        return f"P iff (a, b) is {' or '.join(sides)} for some k ≥ 0"
-
-    def program(self) -> Program:
-        lower = "upper" if self.upper == self.lower else "lower"
-        source = self.upper.function("upper") + (
-            self.lower.function(lower) if lower == "lower" else ""
-        )
-        return Program(
-            f"{source}\ndef law(a, b):\n    return upper(a, b) if a <= b else {lower}(b, a)\n", {}
-        )
+    term = terms.losing_if(any_of(pairs.condition(*xy) for xy, pairs in found.items()))
+    if len(found) == 1:
+        ((smaller, larger),) = found
+        term = terms.unless(compare(larger, "<", smaller), term)
+    elif found[a, b] == found[b, a]:
+        term = terms.Symmetric(terms.losing_if(found[a, b].condition(a, b)))
+    return Law("Beatty pairs", of, term, (a, b))

@@ -1,26 +1,32 @@
 """XOR, OR or AND of some coordinates or their gaps, or the lowest set or clear bit of that."""
 
-import operator
-from collections.abc import Callable, Iterator, Sequence
-from functools import reduce
-from itertools import combinations, pairwise, product
-from typing import Any, NamedTuple
+from collections.abc import Callable, Iterator
+from functools import partial, reduce
+from itertools import combinations, islice, pairwise, product
+from typing import NamedTuple
 
 import numpy as np
 
+from grundy.core.arrays import Array
 from grundy.core.cells import NO_POSITION
 from grundy.core.values import Quantity
-from grundy.laws.law import Law, Program
-from grundy.laws.words import COORDINATES, affine, listing
+from grundy.ir import law_terms as terms
+from grundy.ir.law_terms import all_of, any_of, binary, compare, plus
+from grundy.ir.nodes import Binary, Condition, Constant, Number, Operator, Unary
+from grundy.laws.law import Law, coordinates
 
-_OPERATIONS = {"XOR": (operator.xor, "^"), "OR": (operator.or_, "|"), "AND": (operator.and_, "&")}
+_OPERATIONS: dict[Operator, np.ufunc] = {
+    "^": np.bitwise_xor,
+    "|": np.bitwise_or,
+    "&": np.bitwise_and,
+}
 _SHIFTS = (0, -1, 1, -2, 2)
 _PROBES = 32
 _MOST_FITTED = 20_000
 _MOST_FULL_CHECKS = 200
 
 
-class Term(NamedTuple):
+class Part(NamedTuple):
     """A coordinate, or its distance from another, plus `shift`, and halved if so marked."""
 
     axis: int
@@ -28,93 +34,149 @@ class Term(NamedTuple):
     shift: int = 0
     halved: bool = False
 
-    def at(self, position: Sequence[Any]) -> Any:
-        base = position[self.axis]
-        gap = base if self.other is None else abs(base - position[self.other])
-        return gap + self.shift >> self.halved
+    def at(self, places: Array) -> Array:
+        base = places[self.axis]
+        gap = base if self.other is None else abs(base - places[self.other])
+        return np.asarray(gap + self.shift >> self.halved)
 
-    def text(self, ordered: bool, code: bool = False) -> str:
-        text = COORDINATES[self.axis]
+    def term(self, places: Array) -> Number:
+        """A distance has no bars if its ends are in one order at all the places."""
+        names = coordinates(len(places))
+        base: Number = names[self.axis]
         if self.other is not None:
-            text = f"{text} - {COORDINATES[self.other]}"
-            text = f"distance({text})" if code else text if ordered else f"|{text}|"
-        text = affine((1, text), (self.shift, "")) + (" >> 1" if self.halved else "")
-        return f"({text})" if " " in text and text[-1] != "|" else text
+            other, gaps = names[self.other], places[self.axis] - places[self.other]
+            base = Binary("-", base, other) if gaps.min() >= 0 else Binary("-", other, base)
+            base = Unary("abs", base) if gaps.min() < 0 < gaps.max() else base
+        return binary(plus(base, self.shift), "//", 1 + self.halved)
 
 
 class Finish(NamedTuple):
-    """What is made of the combined number x. `code` may use trailing_ones."""
+    """What is made of the combined number: for many at once, and as a term."""
 
-    words: str
-    apply: Callable[[Any], Any]
-    code: str
+    apply: Callable[[Array], Array]
+    term: Callable[[Number], Number]
 
 
-def _trailing_ones(x: Any) -> Any:
-    below = x & ~(x + 1)
-    return below.bit_length() if isinstance(below, int) else np.bitwise_count(below).astype(x.dtype)
+def _ones(x: Array) -> Array:
+    """How many ones each number ends in."""
+    return np.asarray(np.bitwise_count(x & ~(x + 1)), x.dtype)
+
+
+def _unshifted(x: Number) -> tuple[Number, int]:
+    match x:
+        case Binary("+" | "-" as sign, base, Constant(shift)):
+            return base, shift if sign == "+" else -shift
+    return x, 0
+
+
+def _is_zero(x: Number) -> Condition:
+    match x:
+        case Binary("|", left, right):
+            return all_of([_is_zero(left), _is_zero(right)])
+        case Binary("^", Binary("^"), _):
+            return compare(x, "==", 0)
+        case Binary("^", left, right):
+            base, shift = _unshifted(left)
+            return compare(base, "==", plus(right, -shift))
+        case Binary("//", base, Constant(2)):
+            return compare(base, "<=", 1)
+    match _unshifted(x):
+        case (Unary("abs", Binary("-", left, right)), 0):
+            return compare(left, "==", right)
+        case (Binary("-", left, right), shift):
+            return compare(left, "==", plus(right, -shift))
+        case (base, shift):
+            return compare(base, "==", -shift)
+
+
+def _has_parity(parity: int, x: Number) -> Condition:
+    match x:
+        case Binary("|" | "&" as operator, left, right):
+            join = all_of if (operator == "&") == parity else any_of
+            return join([_has_parity(parity, left), _has_parity(parity, right)])
+    base, shift = _unshifted(_as_sum(x))
+    return compare(binary(base, "%", 2), "==", (parity + shift) % 2)
+
+
+def _as_sum(x: Number) -> Number:
+    """A number of the same parity, with no XOR and no bars."""
+    match x:
+        case Binary("^", left, right):
+            return plus(_as_sum(left), _as_sum(right))
+        case Binary("+" | "-", base, Constant(shift)):
+            return plus(_as_sum(base), shift)
+        case Unary("abs", Binary("-", left, right)):
+            return plus(left, right)
+    return x
 
 
 _FINISHES: dict[Quantity, list[Finish]] = {
     "values": [
-        Finish("g = {}", lambda x: x, "x"),
-        Finish("g = the trailing ones of {}", _trailing_ones, "trailing_ones(x)"),
-        Finish(
-            "g = the trailing zeros of {}",
-            lambda x: _trailing_ones(x - 1) * (x > 0),
-            "trailing_ones(x - 1)",
-        ),
-        Finish("g = the lowest set bit of {}", lambda x: x & -x, "x & -x"),
-        Finish("g = the lowest clear bit of {}", lambda x: ~x & x + 1, "~x & x + 1"),
-        Finish(
-            "g = 1 + the trailing ones of {}",
-            lambda x: _trailing_ones(x) + 1,
-            "trailing_ones(x) + 1",
-        ),
+        Finish(lambda x: x, lambda x: x),
+        Finish(_ones, partial(terms.Trailing, 1)),
+        Finish(lambda x: _ones(x - 1) * (x > 0), partial(terms.Trailing, 0)),
+        Finish(lambda x: x & -x, lambda x: Binary("&", x, Unary("-", x))),
+        Finish(lambda x: ~x & x + 1, lambda x: Binary("&", Unary("~", x), plus(x, 1))),
+        Finish(lambda x: _ones(x) + 1, lambda x: Binary("+", Constant(1), terms.Trailing(1, x))),
     ],
     "outcomes": [
-        Finish("P iff {} is 0", lambda x: (x != 0) * 1, "x != 0"),
-        Finish("P iff {} is even", lambda x: x & 1, "x & 1"),
-        Finish("P iff {} is odd", lambda x: ~x & 1, "~x & 1"),
+        Finish(lambda x: (x != 0) * 1, lambda x: terms.losing_if(_is_zero(x))),
+        Finish(lambda x: x & 1, lambda x: terms.losing_if(_has_parity(0, x))),
+        Finish(lambda x: ~x & 1, lambda x: terms.losing_if(_has_parity(1, x))),
         Finish(
-            "P iff {} has an even number of trailing ones",
-            lambda x: _trailing_ones(x) & 1,
-            "trailing_ones(x) & 1",
+            lambda x: _ones(x) & 1, lambda x: terms.losing_if(_has_parity(0, terms.Trailing(1, x)))
         ),
     ],
 }
 
 
-class Domain(NamedTuple):
-    """Where a law holds, for a rule that does not say which positions make sense."""
+class Candidate(NamedTuple):
+    parts: list[Part]
+    operator: Operator
+    finish: Finish
 
-    least: int
-    increasing: bool
+    def fits(self, places: Array, cells: Array) -> bool:
+        combined = reduce(_OPERATIONS[self.operator], (part.at(places) for part in self.parts))
+        return bool((self.finish.apply(combined) == cells).all())
 
-    def conditions(self, position: Sequence[Any]) -> Any:
-        above = [coordinate >= self.least for coordinate in position]
-        rising = [one < other for one, other in pairwise(position) if self.increasing]
-        return reduce(operator.and_, above + rising)
+    def term(self, places: Array) -> Number:
+        parts = [part.term(places) for part in self.parts]
+        signed = zip(parts, self.parts, strict=True)
+        absent = any_of(compare(x, "<", 0) for x, p in signed if p.shift < 0 or p.other is not None)
+        return terms.unless(absent, self.finish.term(reduce(partial(Binary, self.operator), parts)))
 
 
-def find_bitwise(cells: Any, of: Quantity) -> Law | None:
+def find_bitwise(cells: Array, of: Quantity) -> Law | None:
     if not 2 <= cells.ndim <= 4:
         return None
-    everywhere: Any = np.array(np.nonzero(cells != NO_POSITION))
+    everywhere, names = np.array(np.nonzero(cells != NO_POSITION)), coordinates(cells.ndim)
     tried = set()
+    # A rule may not say which positions make sense, so the usual domains are tried.
     for increasing, least in product((False, True), (0, 1)):
-        domain = Domain(least, increasing)
-        places = everywhere[:, domain.conditions(everywhere)]
-        if places.shape[1] >= 64 and places.shape[1] not in tried:
-            tried.add(places.shape[1])
-            law = _fit(places, cells[tuple(places)], domain, of)
-            # A law that fails its test is not rescued by a narrower domain.
-            if law is not None:
-                return law if (law.evaluate(places) == cells[tuple(places)]).all() else None
+        rising = (np.diff(everywhere, axis=0) > 0).all(axis=0) | (not increasing)
+        places = everywhere[:, rising & (everywhere.min(axis=0) >= least)]
+        if places.shape[1] < 64 or places.shape[1] in tried:
+            continue
+        tried.add(places.shape[1])
+        if (found := _fit(places, cells[tuple(places)], of)) is None:
+            continue
+        # A law that fails its test is not rescued by a narrower domain.
+        if not found.fits(places, cells[tuple(places)]):
+            return None
+        domain = [compare(x, ">=", 1) for x in names] * least
+        if increasing:
+            domain = [compare(x, "<", y) for x, y in pairwise([*[Constant(0)] * least, *names])]
+        term = found.term(places)
+        return Law(
+            "bitwise",
+            of,
+            terms.cases([(all_of(domain), term)], terms.SILENT) if domain else term,
+            names,
+        )
     return None
 
 
-def _fit(places: Any, cells: Any, domain: Domain, of: Quantity) -> "Bitwise | None":
+def _fit(places: Array, cells: Array, of: Quantity) -> Candidate | None:
     """The simplest law of the quarter of the cells nearest the origin."""
     nearest = np.argsort(places.max(axis=0), kind="stable")[: min(len(cells) // 4, _MOST_FITTED)]
     fit_places, fit_cells = places[:, nearest], cells[nearest]
@@ -123,101 +185,26 @@ def _fit(places: Any, cells: Any, domain: Domain, of: Quantity) -> "Bitwise | No
     if len(groups) < 2:
         return None
     probes = np.concatenate([group[: _PROBES // len(groups)] for group in groups])
-    ordered = bool((np.diff(places, axis=0) >= 0).all())
-    laws = _candidates(fit_places, probes, fit_cells[probes], of)
-    for (terms, operation, finish), _ in zip(laws, range(_MOST_FULL_CHECKS), strict=False):
-        law = Bitwise(len(places), terms, operation, finish, domain, ordered)
-        if (law.evaluate(fit_places) == fit_cells).all():
-            return law
-    return None
+    likely = islice(_candidates(fit_places, probes, fit_cells[probes], of), _MOST_FULL_CHECKS)
+    return next((found for found in likely if found.fits(fit_places, fit_cells)), None)
 
 
-def _candidates(
-    places: Any, probes: Any, wanted: Any, of: Quantity
-) -> Iterator[tuple[list[Term], str, Finish]]:
+def _candidates(places: Array, probes: Array, wanted: Array, of: Quantity) -> Iterator[Candidate]:
     axes = range(len(places))
     bases = [(axis, None) for axis in axes] + [(b, a) for a, b in combinations(axes, 2)]
     variants = [
-        [Term(axis, other, shift) for shift in _SHIFTS] + [Term(axis, other, halved=True)]
+        [Part(axis, other, shift) for shift in _SHIFTS] + [Part(axis, other, halved=True)]
         for axis, other in bases
     ]
-    variants = [[term for term in terms if term.at(places).min() >= 0] for terms in variants]
-    values = [
-        np.array([term.at(places[:, probes]) for term in terms], np.int32) for terms in variants
-    ]
-    for count in range(1, 5):
-        choices = list(combinations(range(len(bases) if count < 4 else len(axes)), count))
-        for finish in _FINISHES[of]:
-            for name, (operation, _) in list(_OPERATIONS.items())[: 1 if count == 1 else None]:
-                for chosen in choices:
-                    combined = reduce(
-                        lambda x, y: operation(x[..., None, :], y), (values[n] for n in chosen)
-                    )
-                    for found in np.argwhere((finish.apply(combined) == wanted).all(axis=-1)):
-                        yield (
-                            [variants[n][i] for n, i in zip(chosen, found, strict=True)],
-                            name,
-                            finish,
-                        )
-
-
-class Bitwise(Law):
-    kind = "bitwise"
-
-    def __init__(
-        self,
-        size: int,
-        terms: list[Term],
-        operation: str,
-        finish: Finish,
-        domain: Domain,
-        ordered: bool,
-    ) -> None:
-        self.names = COORDINATES[:size]
-        self.terms, self.operation, self.finish = terms, operation, finish
-        self.domain, self.ordered = domain, ordered
-
-    def evaluate(self, position: Sequence[Any]) -> Any:
-        combine = _OPERATIONS[self.operation][0]
-        return self.finish.apply(reduce(combine, (term.at(position) for term in self.terms)))
-
-    def at(self, position: tuple[int, ...]) -> int | None:
-        if not self.domain.conditions(position) or min(t.at(position) for t in self.terms) < 0:
-            return None
-        return int(self.evaluate(position))
-
-    def formula(self, of: Quantity) -> str:
-        text = self.finish.words.format(
-            f" {self.operation} ".join(t.text(self.ordered) for t in self.terms)
-        )
-        if self.domain.increasing:
-            chain = ["0", *self.names] if self.domain.least else self.names
-            return f"for {' < '.join(chain)}, {text}"
-        return f"for {listing(self.names)} ≥ 1, {text}" if self.domain.least else text
-
-    def program(self) -> Program:
-        terms = [term.text(self.ordered, code=True) for term in self.terms]
-        outside = [f"{name} < {self.domain.least}" for name in self.names if self.domain.least]
-        outside += [f"{a} >= {b}" for a, b in pairwise(self.names) if self.domain.increasing]
-        outside += [
-            f"{text} < 0" for text, term in zip(terms, self.terms, strict=True) if term.shift < 0
-        ]
-        guard = f"\n    if {' or '.join(outside)}:\n        return {NO_POSITION}" if outside else ""
-        source = f"""
-def law({listing(self.names)}):{guard}
-    x = {f" {_OPERATIONS[self.operation][1]} ".join(terms)}
-    return {self.finish.code}
-"""
-        helpers = {
-            "distance": "\ndef distance(x):\n    return x if x > 0 else -x\n",
-            "trailing_ones": """
-def trailing_ones(x):
-    count = 0
-    while x > 0 and x >> count & 1:
-        count += 1
-    return count
-""",
-        }
-        return Program(
-            "".join(text for name, text in helpers.items() if name in source) + source, {}
-        )
+    variants = [[part for part in parts if part.at(places).min() >= 0] for parts in variants]
+    values = [np.array([p.at(places[:, probes]) for p in parts], np.int32) for parts in variants]
+    for size in range(1, 5):
+        choices = combinations(range(len(bases) if size < 4 else len(axes)), size)
+        operators = list(_OPERATIONS)[: 1 if size == 1 else None]
+        for finish, operator, chosen in product(_FINISHES[of], operators, choices):
+            combined = values[chosen[0]]
+            for n in chosen[1:]:
+                combined = _OPERATIONS[operator](combined[..., None, :], values[n])
+            for found in np.argwhere((finish.apply(combined) == wanted).all(axis=-1)):
+                parts = [variants[n][i] for n, i in zip(chosen, found, strict=True)]
+                yield Candidate(parts, operator, finish)

@@ -1,24 +1,25 @@
 """Tables that repeat along a diagonal, with a period along each edge."""
 
-from typing import Any
-
 import numpy as np
 
+from grundy.core.arrays import Array
 from grundy.core.values import Quantity
-from grundy.laws.law import Law, Program
-from grundy.laws.linear import Linear, fit_strips, say_strips, with_strips
-from grundy.laws.words import affine
+from grundy.ir import law_terms as terms
+from grundy.ir.law_terms import compare
+from grundy.laws.law import Law, coordinates
+from grundy.laws.periodic import fit_strips
+from grundy.laws.strips import strip_cases
 
 _CORNER = 12
 _MOST_FULL_CHECKS = 12
 
 
-def _breaks(cells: Any, down: int, across: int, saltus: int) -> Any:
+def _breaks(cells: Array, down: int, across: int, saltus: int) -> Array:
     earlier, later = cells[:-down, :-across], cells[down:, across:]
-    return later != np.where(earlier >= 0, earlier + saltus, earlier)
+    return np.asarray(later != np.where(earlier >= 0, earlier + saltus, earlier))
 
 
-def find_diagonal(cells: Any, of: Quantity) -> Law | None:
+def find_diagonal(cells: Array, of: Quantity) -> Law | None:
     if cells.ndim != 2 or min(cells.shape) < 2 * _CORNER:
         return None
     side = min(cells.shape)
@@ -46,50 +47,11 @@ def find_diagonal(cells: Any, of: Quantity) -> Law | None:
         if margin + max(down, across) <= side // 8:
             strips = fit_strips([*cells[: margin + down], *cells.T[: margin + across]])
             if strips is not None:
-                return Diagonal(down, across, saltus, margin, strips)
+                a, b = coordinates(2)
+                edges = [(compare(a, "==", row), b) for row in range(margin + down)]
+                edges += [(compare(b, "==", column), a) for column in range(margin + across)]
+                guarded = [(at, strip, n) for (at, n), strip in zip(edges, strips, strict=True)]
+                base = strip_cases(guarded, terms.ABSENT, of)
+                term = terms.Repeats((down, across), (margin, margin), saltus, base)
+                return Law("periodic along a diagonal", of, term, (a, b))
     return None
-
-
-class Diagonal(Law):
-    """`strips` are the first `margin + down` rows, then the first `margin + across` columns."""
-
-    kind = "periodic along a diagonal"
-
-    def __init__(
-        self, down: int, across: int, saltus: int, margin: int, strips: list[Linear]
-    ) -> None:
-        self.down, self.across, self.saltus, self.margin = down, across, saltus, margin
-        self.strips, self.rows = strips, margin + down
-        self.hidden_entries = sum(strip.hidden_entries for strip in strips)
-
-    def at(self, position: tuple[int, int]) -> int:
-        a, b = position
-        laps = max(0, min((a - self.margin) // self.down, (b - self.margin) // self.across))
-        a, b = a - laps * self.down, b - laps * self.across
-        cell = self.strips[a].at(b) if a < self.rows else self.strips[self.rows + b].at(a)
-        return cell + laps * self.saltus if cell >= 0 else cell
-
-    def formula(self, of: Quantity) -> str:
-        labels = [f"({a}, n)" for a in range(self.rows)]
-        labels += [f"(n, {b})" for b in range(self.margin + self.across)]
-        step = (
-            f"g(a + {self.down}, b + {self.across}) = {affine((1, 'g(a, b)'), (self.saltus, ''))}"
-        )
-        floor = f" for a, b ≥ {self.margin}" if self.margin else ""
-        return f"{step}{floor}; {say_strips(labels, self.strips, of)}"
-
-    def program(self) -> Program:
-        margin, down, across = self.margin, self.down, self.across
-        source = f"""
-def law(a, b):
-    laps = 0
-    if a >= {margin} and b >= {margin}:
-        laps = (a - {margin}) // {down}
-        if (b - {margin}) // {across} < laps:
-            laps = (b - {margin}) // {across}
-    a -= laps * {down}
-    b -= laps * {across}
-    cell = strip(a, b) if a < {self.rows} else strip({self.rows} + b, a)
-    return cell + laps * {self.saltus} if cell >= 0 else cell
-"""
-        return with_strips(self.strips, source)

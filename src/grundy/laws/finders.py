@@ -1,10 +1,10 @@
 """Run every kind of finder on a table. A new kind of pattern adds one line here."""
 
-from collections.abc import Callable
-from typing import Any
+from collections.abc import Callable, Sequence
 
 import numpy as np
 
+from grundy.core.arrays import Array
 from grundy.core.budget import Budget
 from grundy.core.cells import NO_POSITION
 from grundy.core.values import Quantity
@@ -14,16 +14,14 @@ from grundy.laws.cones import find_cones
 from grundy.laws.diagonal import find_diagonal
 from grundy.laws.lattice import find_lattice
 from grundy.laws.law import Law
-from grundy.laws.linear import find_linear
-from grundy.laws.periodic import find_periodic
+from grundy.laws.periodic import find_linear, find_periodic
 from grundy.laws.recurrence import find_recurrence
 from grundy.laws.runs import find_runs
 from grundy.laws.sparse import find_sparse
 from grundy.laws.states import find_states
-from grundy.laws.words import COORDINATES
 
 # Each fits its law to at most a quarter of the cells, and returns it only if all the cells agree.
-Finder = Callable[[Any, Quantity], Law | None]
+Finder = Callable[[Array, Quantity], Law | None]
 
 ONE_COORDINATE: list[Finder] = [find_linear, find_recurrence, find_sparse, find_runs]
 SEVERAL_COORDINATES: list[Finder] = [
@@ -39,11 +37,14 @@ SEVERAL_COORDINATES: list[Finder] = [
 _BYTES_A_CELL = 64
 _MOST_CELLS = 1 << 24
 _SPOT_CHECKS = 64
+_MOST_COORDINATES = 8
 
 
-def find_laws(cells: Any, of: Quantity, budget: Budget) -> list[Law]:
-    """The laws that predict every cell, shortest description first."""
-    if cells.size < 8 or cells.ndim > len(COORDINATES) or cells.max() < 0:
+def find_laws(
+    cells: Array, of: Quantity, budget: Budget, names: Sequence[str] | None = None
+) -> list[Law]:
+    """The laws that predict every cell, shortest first. Their words use `names`."""
+    if cells.size < 8 or cells.ndim > _MOST_COORDINATES or cells.max() < 0:
         return []
     laws = []
     if cells.ndim == 1 and (periodic := find_periodic(cells, of)) is not None:
@@ -65,10 +66,13 @@ def find_laws(cells: Any, of: Quantity, budget: Budget) -> list[Law]:
             laws.append(law)
             law.checked_shape = head.shape
     laws = [law for law in laws if _survives_spot_checks(law, cells)]
-    return sorted(laws, key=lambda law: len(law.formula(of)) + 2 * law.hidden_entries)
+    laws.sort(key=lambda law: len(law.formula()) + 2 * law.hidden_entries)
+    for law in laws:
+        law.names = tuple(names or law.names)
+    return laws
 
 
-def _survives_spot_checks(law: Law, cells: Any) -> bool:
+def _survives_spot_checks(law: Law, cells: Array) -> bool:
     """Tries the law's own arithmetic, and the part of a huge table that its finder did not see."""
     places = np.random.default_rng(0).integers(cells.shape, size=(_SPOT_CHECKS, cells.ndim))
     return all(

@@ -2,208 +2,127 @@
 
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
-from itertools import count, pairwise, product
-from math import comb, lcm
-from typing import Protocol
+from itertools import count, islice, pairwise, product
+from math import lcm
+from operator import eq
 
-from grundy.laws.law import Program
-from grundy.laws.words import affine, listing
+from grundy.ir import law_terms as terms
+from grundy.ir.law_terms import K, binary, line, plus
+from grundy.ir.nodes import Number
+from grundy.laws.law import Evaluator, N
 
 _EXPORTED_BELOW = 1 << 63
 _MOST_EARLY = 4
 _MOST_STRANDS = 6
 _MOST_TERMS = 4000  # that an exponential sequence may have below 2^63
-
-
-class Strand(Protocol):
-    unknowns: int  # how many terms fix it
-    is_closed: bool  # whether its formula gives a term without the earlier ones
-
-    def term(self, k: int) -> int: ...
-    def rank(self, limit: int) -> int:
-        """How many terms are at most `limit`."""
-
-    def formula(self) -> str: ...
-    def rank_program(self, name: str) -> Program: ...
+# How many terms, or runs between them, a search over a range may visit.
+MOST_LISTED = 5000
 
 
 class Polynomial:
     is_closed = True
 
-    def __init__(self, terms: Sequence[int]) -> None:
-        self.unknowns = len(terms)
-        powers = [[k**power for power in range(len(terms))] for k in range(len(terms))]
-        solution = _solve(powers, terms) or []
+    def __init__(self, first: Sequence[int]) -> None:
+        self.unknowns = len(first)
+        powers = [[k**power for power in range(len(first))] for k in range(len(first))]
+        solution = _solve(powers, first) or []
         self.divisor = lcm(*(part.denominator for part in solution))
         self.coefficients = [int(part * self.divisor) for part in solution]
 
+    def __iter__(self) -> Iterator[int]:
+        for k in count():
+            yield sum(c * k**power for power, c in enumerate(self.coefficients)) // self.divisor
+
     def keeps_rising(self, start: int) -> bool:
         """True if no difference of any order is negative at `start`."""
-        differences = [
-            sum(
-                (-1) ** (order - i) * comb(order, i) * self.term(start + i)
-                for i in range(order + 1)
-            )
-            for order in range(1, self.unknowns)
-        ]
+        row, differences = list(islice(self, start, start + self.unknowns)), []
+        while row := [after - before for before, after in pairwise(row)]:
+            differences.append(row[0])
         return min(differences) >= 0 and differences[0] > 0
 
-    def term(self, k: int) -> int:
-        return int(sum(c * k**power for power, c in enumerate(self.coefficients))) // self.divisor
-
-    def rank(self, limit: int) -> int:
-        low, high = 0, 1
-        while self.term(high) <= limit:
-            high *= 2
-        while low < high:
-            middle = (low + high) // 2
-            low, high = (middle + 1, high) if self.term(middle) <= limit else (low, middle)
-        return low
-
-    def formula(self) -> str:
-        names = ["", "k", "k^2", "k^3", "k^4"]
-        text = affine(*reversed(list(zip(self.coefficients, names, strict=False))))
-        return text if self.divisor == 1 else f"({text})/{self.divisor}"
-
-    def rank_program(self, name: str) -> Program:
-        horner = "0"
-        for coefficient in reversed(self.coefficients):
-            horner = f"({horner}) * k + {coefficient}" if horner != "0" else str(coefficient)
-        source = f"""
-def {name}_term(k):
-    return ({horner}) // {self.divisor}
-
-def {name}(n):
-    low = 0
-    high = 1
-    while {name}_term(high) <= n:
-        high *= 2
-    while low < high:
-        middle = (low + high) // 2
-        if {name}_term(middle) <= n:
-            low = middle + 1
-        else:
-            high = middle
-    return low
-"""
-        return Program(source, {})
+    def term(self, k: Number) -> Number:
+        constant, *others = self.coefficients
+        parts = [binary(c, "*", binary(k, "**", power)) for power, c in enumerate(others, 1)]
+        return binary(plus(*reversed(parts), constant), "//", self.divisor)
 
 
-class Recurrent:
+class Exponential:
     """x(k) = constant + the weighted terms before it. With no weights, each is the last squared."""
 
-    def __init__(
-        self, seeds: Sequence[int], weights: list[int], constant: int, unknowns: int
-    ) -> None:
-        self.terms, self.weights, self.constant, self.unknowns = (
-            [*seeds],
-            weights,
-            constant,
-            unknowns,
-        )
-
+    def __init__(self, seeds: list[int], weights: list[int], constant: int, unknowns: int) -> None:
+        self.seeds, self.weights, self.constant, self.unknowns = seeds, weights, constant, unknowns
+        # Whether its formula gives a term without the earlier ones.
         self.is_closed = len(weights) < 2
 
-    def term(self, k: int) -> int:
-        terms = self.terms
-        while len(terms) <= k:
-            earlier = zip(self.weights, reversed(terms), strict=False)
-            mixed = sum(weight * term for weight, term in earlier) + self.constant
-            terms.append(mixed if self.weights else terms[-1] ** 2)
-        return terms[k]
+    def __iter__(self) -> Iterator[int]:
+        window = self.seeds
+        while True:
+            yield window[0]
+            mixed = sum(w * x for w, x in zip(self.weights, reversed(window), strict=False))
+            window = [*window[1:], mixed + self.constant if self.weights else window[0] ** 2]
 
     def keeps_rising(self, start: int) -> bool:
         """True if it does so exponentially, far past what a program is asked."""
-        for k in range(1, _MOST_TERMS):
-            if self.term(k) <= self.term(k - 1):
-                return False
-            if self.term(k) > _EXPORTED_BELOW**2:
-                return True
+        for before, after in islice(pairwise(self), _MOST_TERMS):
+            if after <= before or after > _EXPORTED_BELOW**2:
+                return after > before
         return False
 
-    def rank(self, limit: int) -> int:
-        return next(k for k in count() if self.term(k) > limit)
-
-    def formula(self) -> str:
-        first = self.terms[0]
+    def term(self, k: Number) -> Number:
         if not self.weights:
-            return f"{first}^(2^k)"
-        if len(self.weights) == 1:
-            ratio = self.weights[0]
-            shift = Fraction(self.constant, ratio - 1)
-            scale, divisor = (first + shift) * shift.denominator, shift.denominator
-            power = (1, f"{ratio}^(k+1)") if scale == ratio else (int(scale), f"{ratio}^k")
-            text = affine(power, (-shift.numerator, ""))
-            return text if divisor == 1 else f"({text})/{divisor}"
-        before = ((weight, f"x(k-{lag})") for lag, weight in enumerate(self.weights, 1))
-        seeds = listing(self.terms[: len(self.weights)])
-        return f"x(k) = {affine(*before, (self.constant, ''))} from {seeds}"
-
-    def rank_program(self, name: str) -> Program:
-        terms = [self.term(k) for k in range(self.rank(_EXPORTED_BELOW - 1))]
-        return counting_program(name, terms)
+            return binary(self.seeds[0], "**", binary(2, "**", k))
+        if not self.is_closed:
+            return terms.Recurrent(tuple(self.seeds), tuple(self.weights), self.constant, k)
+        ratio = self.weights[0]
+        shift = Fraction(self.constant, ratio - 1)
+        scale = int((self.seeds[0] + shift) * shift.denominator)
+        while scale % ratio == 0:
+            scale, k = scale // ratio, plus(k, 1)
+        return binary(
+            line(scale, binary(ratio, "**", k), -shift.numerator), "//", shift.denominator
+        )
 
 
-def counting_program(name: str, terms: list[int]) -> Program:
-    source = f"""
-def {name}(n):
-    k = 0
-    while k < {len(terms)} and {name.upper()}[k] <= n:
-        k += 1
-    return k
-"""
-    return Program(source, {name.upper(): terms})
+Strand = Polynomial | Exponential
 
 
 class Growth:
     """A few early terms, then the terms of the strands in turn."""
 
     def __init__(self, early: list[int], strands: list[Strand]) -> None:
-        self.early, self.strands = early, strands
+        self.early, self.strands = tuple(early), strands
+        self.rising = tuple(strand.term(K) for strand in strands)
+        self._terms = [Evaluator(strand.term(N)) for strand in strands]
+        self._ranks = Evaluator(terms.Rank(self.early, self.rising, N))
 
     def term(self, index: int) -> int:
         if index < len(self.early):
             return self.early[index]
         k, strand = divmod(index - len(self.early), len(self.strands))
-        return self.strands[strand].term(k)
+        return self._terms[strand](k)
 
     def rank(self, limit: int) -> int:
-        early = sum(term <= limit for term in self.early)
-        return early + sum(strand.rank(limit) for strand in self.strands)
-
-    def formula(self) -> str:
-        text = f"{' or '.join(strand.formula() for strand in self.strands)} for k ≥ 0"
-        return f"{listing(self.early)}, or {text}" if self.early else text
-
-    def program(self, functions: str) -> Program:
-        """A program that may call `rank(n)`."""
-        parts = [s.rank_program(f"strand{number}") for number, s in enumerate(self.strands)]
-        names = [f"strand{number}" for number in range(len(parts))]
-        if self.early:
-            parts.append(counting_program("early", self.early))
-            names.append("early")
-        rank = f"\ndef rank(n):\n    return {' + '.join(f'{name}(n)' for name in names)}\n"
-        constants = {name: items for part in parts for name, items in part.constants.items()}
-        return Program("".join(part.functions for part in parts) + rank + functions, constants)
+        """How many terms are below `limit`."""
+        return self._ranks(limit)
 
 
-def fit_growth(terms: list[int], fitted_below: int, size: int) -> Growth | None:
-    """A law for all the terms below `size`, fixed by those below `fitted_below`."""
-    fitted = sum(term < fitted_below for term in terms)
+def fit_growth(heaps: list[int], fitted_below: int, size: int) -> Growth | None:
+    """A law for all the heaps below `size`, fixed by those below `fitted_below`."""
+    fitted = sum(heap < fitted_below for heap in heaps)
     shapes = [(e, s) for e in range(_MOST_EARLY + 1) for s in range(1, _MOST_STRANDS + 1)]
     shapes.sort(key=lambda shape: shape[0] + 2 * shape[1])
     # Strands that have a closed form read better than one recurrence over all the terms.
     for closed, (early, width) in product((True, False), shapes):
         strands = []
         for first in range(early, early + width):
-            strand = _fit_strand(terms[first::width], len(range(first, fitted, width)))
+            strand = _fit_strand(heaps[first::width], len(range(first, fitted, width)))
             if strand is None or (closed and not strand.is_closed):
                 break
             strands.append(strand)
         else:
-            growth = Growth(terms[:early], strands)
-            spare = len(terms) - early - sum(strand.unknowns for strand in strands)
-            if spare >= 2 and growth.term(len(terms)) >= size and _stays_in_order(growth):
+            growth = Growth(heaps[:early], strands)
+            spare = len(heaps) - early - sum(strand.unknowns for strand in strands)
+            if spare >= 2 and growth.term(len(heaps)) >= size and _stays_in_order(growth):
                 return growth
     return None
 
@@ -217,27 +136,26 @@ def _stays_in_order(growth: Growth) -> bool:
     return True
 
 
-def _fit_strand(terms: list[int], fitted: int) -> Strand | None:
-    for strand in _candidates(terms[: min(fitted, len(terms) - 1, 9)]):
-        fits = all(strand.term(k) == term for k, term in enumerate(terms))
-        if fits and strand.keeps_rising(len(terms) - 1):
+def _fit_strand(heaps: list[int], fitted: int) -> Strand | None:
+    for strand in _candidates(heaps[: min(fitted, len(heaps) - 1, 9)]):
+        if all(map(eq, heaps, strand)) and strand.keeps_rising(len(heaps) - 1):
             return strand
     return None
 
 
-def _candidates(terms: list[int]) -> Iterator[Polynomial | Recurrent]:
+def _candidates(heaps: list[int]) -> Iterator[Strand]:
     """Laws that the first few terms determine, those that need the fewest first."""
-    if terms and terms[0] > 1:
-        yield Recurrent(terms[:1], [], 0, 1)
-    for unknowns in range(2, len(terms) + 1):
+    if heaps and heaps[0] > 1:
+        yield Exponential(heaps[:1], [], 0, 1)
+    for unknowns in range(2, len(heaps) + 1):
         if unknowns <= 5:
-            yield Polynomial(terms[:unknowns])
+            yield Polynomial(heaps[:unknowns])
         order, has_constant = divmod(unknowns, 2)
-        rows = [[*terms[k : k + order][::-1], *[1] * has_constant] for k in range(unknowns - order)]
-        solution = _solve(rows, terms[order:unknowns])
+        rows = [[*heaps[k : k + order][::-1], *[1] * has_constant] for k in range(unknowns - order)]
+        solution = _solve(rows, heaps[order:unknowns])
         if solution is not None and all(part.denominator == 1 for part in solution):
             *weights, constant = map(int, solution if has_constant else [*solution, Fraction()])
-            yield Recurrent(terms[:order], weights, constant, unknowns)
+            yield Exponential(heaps[:order], weights, constant, unknowns)
 
 
 def _solve(rows: list[list[int]], results: Sequence[int]) -> list[Fraction] | None:

@@ -1,25 +1,31 @@
 """Tables that are periodic along every axis."""
 
-from typing import Any
+from collections.abc import Sequence
+from itertools import product
+from math import prod
 
 import numpy as np
 
-from grundy.core.cells import NO_POSITION, P_CELL
+from grundy.core.arrays import Array
+from grundy.core.cells import N_CELL, NO_POSITION, P_CELL
 from grundy.core.values import Quantity
-from grundy.laws.law import Law, Program
-from grundy.laws.words import COORDINATES, listing, say
+from grundy.ir import law_terms as terms
+from grundy.ir.law_terms import LONGEST_SHOWN, all_of, any_of, binary, compare, plus
+from grundy.ir.nodes import Condition, Constant, Number, Variable
+from grundy.laws.law import Law, coordinates
+from grundy.laws.strips import by_guard, lap
 
 _MOST_FULL_CHECKS = 8
-_LARGEST_SHOWN = 64
+_MOST_EDGES = 6
 
 
-def _clashes(slices: Any, lag: int) -> Any:
+def _clashes(slices: Array, lag: int) -> Array:
     earlier, later = slices[:-lag], slices[lag:]
     differ = (earlier != later) & (earlier != NO_POSITION) & (later != NO_POSITION)
-    return differ.reshape(len(differ), -1).any(axis=1)
+    return np.asarray(differ.reshape(len(differ), -1).any(axis=1))
 
 
-def _axis_period(cells: Any, axis: int) -> tuple[int, int] | None:
+def _axis_period(cells: Array, axis: int) -> tuple[int, int] | None:
     slices = np.moveaxis(cells, axis, 0)
     fitted = len(slices) // 3
     likely = (
@@ -34,7 +40,7 @@ def _axis_period(cells: Any, axis: int) -> tuple[int, int] | None:
     return None
 
 
-def find_lattice(cells: Any, of: Quantity) -> Law | None:
+def find_lattice(cells: Array, of: Quantity) -> Law | None:
     periods = []
     for axis in range(cells.ndim):
         if (found := _axis_period(cells, axis)) is None:
@@ -48,57 +54,95 @@ def find_lattice(cells: Any, of: Quantity) -> Law | None:
     exists = cells != NO_POSITION
     places = np.nonzero(exists)
     tile[tuple(fold[place] for fold, place in zip(folded, places, strict=True))] = cells[exists]
-    return Lattice(periods, tile) if (tile[np.ix_(*folded)] == cells)[exists].all() else None
+    if not (tile[np.ix_(*folded)] == cells)[exists].all():
+        return None
+    names = coordinates(cells.ndim)
+    starts = [start for start, _ in periods]
+    if prod(lag for _, lag in periods) > LONGEST_SHOWN or sum(starts) > _MOST_EDGES:
+        term = _tiled(tile, starts, names)
+    else:
+        term = _with_edges(tile, starts, names, of)
+        if (gaps := tile == NO_POSITION).any():
+            term = terms.unless(_gaps(gaps, starts, names), term)
+    return Law("periodic along the axes", of, term, names)
 
 
-def _bracketed(items: Any) -> str:
-    return listing(items) if len(items) == 1 else f"({listing(items)})"
+def _tiled(tile: Array, starts: Sequence[int], names: Sequence[Variable]) -> Number:
+    """The periods of the axes, and a table that they reduce every position to."""
+    place = terms.number(0)
+    for x, extent in zip(names, tile.shape, strict=True):
+        place = plus(binary(extent, "*", place), x)
+    term: Number = terms.Lookup(tuple(tile.ravel().tolist()), place)
+    for axis, start in reversed(list(enumerate(starts))):
+        steps = tuple((tile.shape[axis] - start) * (x == names[axis]) for x in names)
+        term = terms.Repeats(steps, tuple(starts), 0, term)
+    return term
 
 
-class Lattice(Law):
-    kind = "periodic along the axes"
+def _gaps(gaps: Array, starts: Sequence[int], names: Sequence[Variable]) -> Condition:
+    """Where positions do not exist."""
+    edges = np.ones_like(gaps)
+    edges[tuple(slice(start, None) for start in starts)] = False
+    if (gaps == edges).all():
+        return any_of(compare(x, "<", n) for x, n in zip(names, starts, strict=True) if n)
+    return compare(_tiled(gaps.astype(int), starts, names), "==", 1)
 
-    def __init__(self, periods: list[tuple[int, int]], tile: Any) -> None:
-        self.periods, self.tile = periods, tile
-        starts = [start for start, _ in periods]
-        # The part past the preperiods, turned so that it is indexed by the residues.
-        self.core = np.roll(tile[tuple(slice(n, None) for n in starts)], starts, range(tile.ndim))
-        extended = self.core[np.ix_(*(np.arange(start + lag) % lag for start, lag in periods))]
-        self.plain_edges = bool((extended == tile)[tile != NO_POSITION].all())
-        stated = self.plain_edges and self.core.size <= _LARGEST_SHOWN
-        self.hidden_entries = 0 if stated else 4 * tile.size + _LARGEST_SHOWN
 
-    def at(self, position: tuple[int, ...]) -> int:
-        folded = (
-            n if n < start else start + (n - start) % lag
-            for n, (start, lag) in zip(position, self.periods, strict=True)
-        )
-        return int(self.tile[tuple(folded)])
+def _with_edges(tile: Array, starts: list[int], names: Sequence[Variable], of: Quantity) -> Number:
+    """The law by residues, after the slices in the preperiods that do not follow it."""
+    if not any(starts):
+        return _by_residues(tile, names, of)
+    axis = next(axis for axis, start in enumerate(starts) if start)
+    start, rest = starts[axis], [*starts[:axis], 0, *starts[axis + 1 :]]
+    core = np.roll(tile.take(range(start, tile.shape[axis]), axis), start, axis)
+    odd = [
+        (compare(names[axis], "==", n), _with_edges(edge, rest, names, of))
+        for n in range(start)
+        if ((edge := tile.take([n], axis)) != core.take([n], axis, mode="wrap"))[
+            edge != NO_POSITION
+        ].any()
+    ]
+    return by_guard(odd, _with_edges(core, rest, names, of))
 
-    def formula(self, of: Quantity) -> str:
-        named = list(zip(COORDINATES, self.periods, strict=False))
-        core, exact = np.atleast_1d(self.core.squeeze()), self.plain_edges
-        floors = listing(f"{name} ≥ {start}" for name, (start, _) in named if start and not exact)
-        residues = _bracketed([f"{name} mod {lag}" for name, (_, lag) in named if lag > 1])
-        if core.size == 1:
-            text = f"always {say(core[0], of)}"
-        elif core.size > _LARGEST_SHOWN:
-            text = f"g depends only on {residues}"
-        elif of == "outcomes" and core.max() < 2:
-            losing = [_bracketed(place) for place in np.argwhere(core == P_CELL)]
-            text = f"P iff {residues} is {' or '.join(losing)}" if losing else "always N"
-        else:
-            rows = core.reshape(len(core) if core.ndim > 1 else 1, -1)
-            cells = " / ".join(" ".join(say(cell, of) for cell in row) for row in rows)
-            text = f"by {residues}, g is {cells}"
-        return f"for {floors}: {text}; the edges have the same periods" if floors else text
 
-    def program(self) -> Program:
-        names = COORDINATES[: len(self.periods)]
-        lines = [f"\ndef law({listing(names)}):", "    place = 0"]
-        for name, (start, lag) in zip(names, self.periods, strict=True):
-            lines += [f"    if {name} >= {start}:"]
-            lines += [f"        {name} = {start} + ({name} - {start}) % {lag}"]
-            lines += [f"    place = place * {start + lag} + {name}"]
-        lines += ["    return TILE[place]\n"]
-        return Program("\n".join(lines), {"TILE": self.tile.ravel().tolist()})
+def _by_residues(core: Array, names: Sequence[Variable], of: Quantity) -> Number:
+    """The simplest term that gives `core` at the residues of the coordinates."""
+    for axis, size in enumerate(core.shape):
+        least = next(n for n in range(1, size + 1) if (np.roll(core, n, axis) == core).all())
+        core = core.take(range(least), axis)
+    names = [x for x, size in zip(names, core.shape, strict=True) if size > 1]
+    core, present = core.squeeze(), set(core[core != NO_POSITION].tolist())
+    if len(present) < 2:
+        return Constant(max(present, default=NO_POSITION))
+    if (term := _along_a_sum(core, names, of)) is not None:
+        return term
+    residues = [binary(x, "%", size) for x, size in zip(names, core.shape, strict=True)]
+    if of == "values" or present != {P_CELL, N_CELL}:
+        rows = (_by_residues(row, names[1:], of) for row in core)
+        return by_guard(((compare(residues[0], "==", r), t) for r, t in enumerate(rows)), None)
+    for cell in P_CELL, N_CELL:
+        sides = [np.unique(places) for places in np.nonzero(core == cell)]
+        if np.isin(core[np.ix_(*sides)], (cell, NO_POSITION)).all():
+            each = (
+                terms.one_of(x, (r for r in range(size) if (r in side) == (cell == P_CELL)))
+                for x, size, side in zip(residues, core.shape, sides, strict=True)
+                if len(side) < size
+            )
+            return terms.losing_if((all_of if cell == P_CELL else any_of)(each))
+    losing = tuple(map(tuple, np.argwhere(core == P_CELL).tolist()))
+    return terms.losing_if(terms.Among(tuple(residues), losing))
+
+
+def _along_a_sum(core: Array, names: Sequence[Variable], of: Quantity) -> Number | None:
+    """A term in one residue, such as (a - b) mod 3, if there is one."""
+    size, places = core.shape[0], np.nonzero(core != NO_POSITION)
+    if set(core.shape) != {size}:
+        return None
+    factors = sorted(range(-((size - 1) // 2), size // 2 + 1), key=lambda f: (abs(f), -f))[1:]
+    for weights in product([1], *[factors] * (core.ndim - 1)):
+        residues, cells = np.dot(weights, places) % size, np.full(size, NO_POSITION)
+        cells[residues] = core[places]
+        if (cells[residues] == core[places]).all():
+            total = plus(*(binary(w, "*", x) for w, x in zip(weights, names, strict=True)))
+            return lap(cells.tolist(), [0] * size, total, of)
+    return None

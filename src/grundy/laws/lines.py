@@ -3,14 +3,16 @@
 from collections.abc import Iterator
 from functools import cache
 from math import gcd, isqrt
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
-from grundy.laws.words import affine
+from grundy.core.arrays import Array
+from grundy.ir import law_terms as terms
+from grundy.ir.law_terms import binary, plus
+from grundy.ir.nodes import Constant, Number
 
 _LARGEST_DENOMINATOR = 12
-_NAMES = {(1, 1, 5, 2): "φ", (3, 1, 5, 2): "φ²", (-1, 1, 5, 2): "(1/φ)"}
 
 
 class Line(NamedTuple):
@@ -32,51 +34,15 @@ class Line(NamedTuple):
         root = root if self.sign >= 0 or not k else -root - 1
         return (self.whole * k + root + self.nudge) // self.divisor
 
-    def formula(self, name: str) -> str:
-        if not self.sign:
-            top = affine((self.whole, name), (self.nudge + self.constant * self.divisor, ""))
-            return top if self.divisor == 1 else f"⌊({top})/{self.divisor}⌋"
-        return affine((1, f"⌊{self.product(name)}⌋"), (self.constant, ""))
-
-    def product(self, name: str) -> str:
-        """An irrational slope times its argument."""
-        whole, square, divisor = self.whole, self.square, self.divisor
-        if whole % 2 == square % 4 == divisor % 2 == 0:
-            whole, square, divisor = whole // 2, square // 4, divisor // 2
-        slope = affine((whole, ""), (self.sign, f"√{square}"))
-        slope = f"({slope})" if whole else slope
-        slope = _NAMES.get(self[:4], slope if divisor == 1 else f"{slope}/{divisor}")
-        argument = f"({name} + {self.lead})" if self.lead else name
-        return f"{slope}{'' if slope[0] == 'φ' else '·'}{argument}"
-
-    def function(self, name: str) -> str:
-        """Code that is exact for k up to 2^64, with no product above 2^127."""
-        if not self.sign:
-            rise = f"{self.whole} * k + {self.nudge}"
-            return f"\ndef {name}(k):\n    return ({rise}) // {self.divisor} + {self.constant}\n"
-        top, bottom = self.convergent(1 << 65)
-        whole, top = divmod(top, bottom)
-        return f"""
-def {name}(k):
-    k += {self.lead}
-    high = (k >> 32) * {top}
-    low = (high % {bottom} << 32) + (k & 4294967295) * {top}
-    return {whole} * k + (high // {bottom} << 32) + low // {bottom} + {self.constant}
-"""
-
-    def convergent(self, beyond: int) -> tuple[int, int]:
-        """A fraction whose multiples have the slope's floors, for all k up to `beyond`."""
-        scale = beyond**4
-        top, bottom, fractions = self.times(scale), scale, ((0, 1), (1, 0))
-        while fractions[1][1] <= beyond:
-            quotient, (older, newer) = top // bottom, fractions
-            top, bottom = bottom, top % bottom
-            fractions = newer, (older[0] + quotient * newer[0], older[1] + quotient * newer[1])
-        return fractions[1]
+    def term(self, k: Number) -> Number:
+        if self.sign:
+            return plus(terms.Surd(*self[:4], plus(k, self.lead)), self.constant)
+        top = terms.line(self.whole, k, self.nudge + self.constant * self.divisor)
+        return binary(top, "//", self.divisor) if self.whole else Constant(self.at(0))
 
 
 @cache
-def _quadratics() -> tuple[list[Line], Any]:
+def _quadratics() -> tuple[list[Line], Array]:
     """Positive roots of a x^2 + b x + c, the smallest coefficients first, and their sizes."""
     equations = sorted(
         (3 * a + abs(b) + abs(c), a, b, c)
@@ -94,7 +60,7 @@ def _quadratics() -> tuple[list[Line], Any]:
     return lines, slopes
 
 
-def _candidates(ks: Any, heights: Any) -> Iterator[Line]:
+def _candidates(ks: Array, heights: Array) -> Iterator[Line]:
     run = int(ks[-1] - ks[0])
     slope = int(heights[-1] - heights[0]) / run
     for divisor in range(1, _LARGEST_DENOMINATOR + 1):

@@ -1,127 +1,93 @@
-"""Laws that repeat after a preperiod, perhaps rising by one saltus each period."""
+"""Laws that repeat after a preperiod, each residue perhaps rising by its own slope."""
 
-from collections.abc import Iterator
-from typing import Any
+from collections.abc import Iterable
 
 import numpy as np
 
-from grundy.core.cells import NO_POSITION, P_CELL
+from grundy.core.arrays import Array
 from grundy.core.period import Period
 from grundy.core.values import Quantity
 from grundy.engines.tables.periods import repeating_tail
-from grundy.laws.law import Law, Program
-from grundy.laws.words import affine, listing, say
+from grundy.laws.known import periodic_law
+from grundy.laws.law import Law, N
+from grundy.laws.strips import Strip
 
-_LONGEST_SHOWN = 64
-_MOST_EXCEPTIONS = 24
+_MOST_FULL_CHECKS = 32
 
 
-def find_periodic(cells: Any, of: Quantity) -> Law | None:
+def find_periodic(cells: Array, of: Quantity) -> Law | None:
+    period = _fit_period(cells)
+    return None if period is None else periodic_law(period, of)
+
+
+def find_linear(cells: Array, of: Quantity) -> Law | None:
+    strip = _fit_rising(cells) if of == "values" else None
+    if strip is None or not any(strip.slopes):
+        return None
+    values, preperiod, slopes = strip
+    if len(set(slopes)) == 1:
+        return periodic_law(Period(values, preperiod, len(slopes), slopes[0]), of)
+    return Law("periodic plus linear", of, strip.term(N, of), counter=strip.count_with)
+
+
+def fit_strips(rows: Iterable[Array]) -> list[Strip] | None:
+    """Each row of a grid as a period, with or without slopes."""
+    strips = []
+    for row in rows:
+        if period := _fit_period(row):
+            strips.append(Strip(period.values, period.preperiod, [0] * period.length))
+        elif strip := _fit_rising(row):
+            strips.append(strip)
+        else:
+            return None
+    return strips
+
+
+def _fit_period(cells: Array) -> Period | None:
     found = repeating_tail(cells.tobytes(), cells.itemsize, len(cells), len(cells) // 4)
     if found is None or len(cells) < 8:
         return None
-    return Periodic(Period(cells[: sum(found)].tolist(), *found))
+    return Period(cells[: sum(found)].tolist(), *found)
 
 
-def least_period(cells: Any, preperiod: int, length: int) -> Period:
-    """The least preperiod and period of cells that are known to have this one."""
+def _fit_rising(cells: Array) -> Strip | None:
+    """The least lag at which second differences vanish. Each failure also rules out other lags."""
+    fitted, last = len(cells) // 4, len(cells) - 1
+    lags = np.arange(1, fitted // 2 + 1)
+
+    def straight_at(end: int) -> Array:
+        bend = (
+            cells[end] - 2 * cells[np.maximum(end - lags, 0)] + cells[np.maximum(end - 2 * lags, 0)]
+        )
+        straight: Array = lags[(bend == 0) | (end < fitted)]
+        return straight
+
+    for end in range(last, max(last - 12, 0), -1):
+        lags = straight_at(end)
+    for _ in range(_MOST_FULL_CHECKS):
+        if not len(lags):
+            break
+        lag = int(lags[0])
+        rises = cells[lag:] - cells[:-lag]
+        bent = np.flatnonzero(rises[lag:] != rises[:-lag])
+        # A cell without a value is a negative number that may happen to lie on the line.
+        blank = np.flatnonzero((cells[:fitted] < 0) & (rises[:fitted] != 0))
+        preperiod = int(max(bent.max(initial=-1), blank.max(initial=-1))) + 1
+        if preperiod + 2 * lag <= fitted:
+            slopes = rises[preperiod : preperiod + lag].tolist()
+            strip = Strip(cells[: preperiod + lag].tolist(), preperiod, slopes)
+            return strip if min(slopes) >= 0 else None
+        lags = straight_at(preperiod - 1 + 2 * lag)
+    return None
+
+
+# The rest is kept for callers that do not use `known` yet.
+def Periodic(period: Period) -> Law:
+    return periodic_law(period, "values")
+
+
+def least_period(cells: Array, preperiod: int, length: int) -> Period:
     lap = cells[preperiod : preperiod + length].tobytes()
     length = (lap + lap).find(lap, 1)
     differing = np.flatnonzero(cells[:preperiod] != cells[length : preperiod + length])
-    return Period(memoryview(cells), int(differing.max(initial=-1)) + 1, length)
-
-
-class Periodic(Law):
-    kind = "periodic"
-    period: Period
-
-    def __init__(self, period: Period) -> None:
-        self.period = period
-        self.hidden_entries = period.end if period.end > _LONGEST_SHOWN else 0
-
-    def at(self, position: int) -> int:
-        return self.period.at(position)
-
-    def count_with(self, cell: int, span: range) -> int:
-        return self.period.count_with(cell, span)
-
-    def heaps_with(self, cell: int, span: range) -> Iterator[int]:
-        return self.period.heaps_with(cell, span)
-
-    def formula(self, of: Quantity) -> str:
-        period = self.period
-        return repeating_formula(
-            period.values,
-            period.preperiod,
-            [period.saltus] * period.length if period.length <= _LONGEST_SHOWN else None,
-            of,
-        ) or (
-            f"g(n + {period.length}) = {affine((1, 'g(n)'), (period.saltus, ''))} for n ≥ "
-            f"{period.preperiod}"
-        )
-
-    def program(self) -> Program:
-        period = self.period
-        rise = f" + laps * {period.saltus}" if period.saltus else ""
-        source = f"""
-def law(n):
-    if n < {period.preperiod}:
-        return CELLS[n]
-    laps = (n - {period.preperiod}) // {period.length}
-    return CELLS[n - laps * {period.length}]{rise}
-"""
-        return Program(source, {"CELLS": list(period.values[: period.end])})
-
-
-def repeating_formula(values: Any, preperiod: int, slopes: list[int] | None, of: Quantity) -> str:
-    """A short period in words, with its exceptions. `slopes` start at heap `preperiod`."""
-    if slopes is None or len(slopes) > _LONGEST_SHOWN:
-        return ""
-    length = len(slopes)
-    laps, places = np.divmod(np.arange(max(length, preperiod)) - preperiod, length)
-    rises = np.array(slopes)[places]
-    expected = np.array(values[preperiod : preperiod + length])[places] + laps * rises
-    early = np.array(values[:preperiod])
-    odd = np.flatnonzero((expected[:preperiod] != early) & (early != NO_POSITION))
-    text = _one_period(expected[:length].tolist(), rises[:length].tolist(), of)
-    if len(odd) > _MOST_EXCEPTIONS:
-        return f"for n ≥ {preperiod}, {text}"
-    if of == "outcomes" and len(odd):
-        groups = {say(cell, of): odd[early[odd] == cell] for cell in np.unique(early[odd])}
-        exceptions = " and ".join(f"{letter} at {listing(at)}" for letter, at in groups.items())
-    else:
-        exceptions = listing(f"g({heap}) = {say(early[heap], of)}" for heap in odd)
-    return f"{text}, except {exceptions}" if exceptions else text
-
-
-def _one_period(firsts: list[int], slopes: list[int], of: Quantity) -> str:
-    """`firsts[r]` is the cell that the period gives heap r."""
-    length = len(firsts)
-    residues = f"n mod {length}"
-    if of == "outcomes" and length == 1:
-        return f"always {say(firsts[0], of)}"
-    if of == "outcomes" and max(firsts) < 2:
-        losing = [residue for residue, cell in enumerate(firsts) if cell == P_CELL]
-        return (
-            f"P iff {residues} = {losing[0]}"
-            if len(losing) == 1
-            else f"P iff {residues} is one of {listing(losing)}"
-        )
-    if not any(slopes):
-        if length == 1:
-            return f"g(n) = {say(firsts[0], of)}"
-        if firsts == list(range(length)):
-            return f"g(n) = {residues}"
-        return (
-            f"g(n) = {listing(say(cell, of) for cell in firsts)} for {residues} = 0..{length - 1}"
-        )
-    if length == 1:
-        return f"g(n) = {affine((slopes[0], 'n'), (firsts[0], ''))}"
-    if length > 8 and len(set(slopes)) == 1:
-        rise = affine((slopes[0], "k"))
-        return f"g({length}k + r) = {rise} + ({listing(firsts)}) for r = 0..{length - 1}"
-    return listing(
-        f"g({affine((length, 'k'), (residue, ''))}) = {affine((slope, 'k'), (first, ''))}"
-        for residue, (first, slope) in enumerate(zip(firsts, slopes, strict=True))
-        if slope or first != NO_POSITION
-    )
+    return Period(cells.data, int(differing.max(initial=-1)) + 1, length)

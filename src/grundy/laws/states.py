@@ -2,20 +2,21 @@
 
 from itertools import product
 from math import prod
-from typing import Any
 
 import numpy as np
 
-from grundy.core.cells import NO_POSITION
+from grundy.core.arrays import Array
 from grundy.core.values import Quantity
-from grundy.laws.law import Law, Program
-from grundy.laws.linear import Linear, fit_strips, say_strips, with_strips
-from grundy.laws.words import COORDINATES, listing
+from grundy.ir import law_terms as terms
+from grundy.ir.law_terms import all_of, compare
+from grundy.laws.law import Law, coordinates
+from grundy.laws.periodic import fit_strips
+from grundy.laws.strips import strip_cases
 
 _MOST_STATES = 400
 
 
-def settled_extent(cells: Any, axis: int) -> int | None:
+def settled_extent(cells: Array, axis: int) -> int | None:
     """How many slices along an axis matter, if at least three times as many repeat the last."""
     slices = np.moveaxis(cells, axis, 0).reshape(cells.shape[axis], -1)
     differing = np.flatnonzero((slices != slices[-1]).any(axis=1))
@@ -23,7 +24,7 @@ def settled_extent(cells: Any, axis: int) -> int | None:
     return extent if 4 * extent <= len(slices) else None
 
 
-def find_states(cells: Any, of: Quantity) -> Law | None:
+def find_states(cells: Array, of: Quantity) -> Law | None:
     settled = [settled_extent(cells, axis) for axis in range(cells.ndim)]
     for large in sorted(range(cells.ndim), key=lambda axis: -cells.shape[axis]):
         others = [axis for axis in range(cells.ndim) if axis != large]
@@ -32,49 +33,22 @@ def find_states(cells: Any, of: Quantity) -> Law | None:
             continue
         rows = np.moveaxis(cells, large, -1)[tuple(map(slice, extents))]
         strips = fit_strips(rows.reshape(prod(extents), -1))
-        if strips is not None:
-            return States(large, extents, [settled[axis] is not None for axis in others], strips)
-    return None
-
-
-class States(Law):
-    """Along an `open_ended` axis, the last state stands for all larger ones."""
-
-    kind = "periodic for each state"
-
-    def __init__(
-        self, large: int, extents: list[int], open_ended: list[bool], strips: list[Linear]
-    ) -> None:
-        self.large, self.strips = large, strips
-        axes = [axis for axis in range(len(extents) + 1) if axis != large]
-        self.axes = list(zip(axes, extents, open_ended, strict=True))
-        self.hidden_entries = sum(strip.hidden_entries for strip in strips)
-
-    def at(self, position: tuple[int, ...]) -> int | None:
-        state = 0
-        for axis, extent, open_ended in self.axes:
-            if position[axis] >= extent and not open_ended:
-                return None
-            state = state * extent + min(position[axis], extent - 1)
-        return self.strips[state].at(position[self.large])
-
-    def formula(self, of: Quantity) -> str:
+        if strips is None:
+            continue
+        names = coordinates(cells.ndim)
+        # Along a settled axis, the last state stands for all larger ones.
         choices = [
             [
-                f"{COORDINATES[axis]} {'≥' if open_ended and n == extent - 1 else '='} {n}"
+                compare(names[axis], ">=" if n + 1 == settled[axis] else "==", n)
                 for n in range(extent)
             ]
-            for axis, extent, open_ended in self.axes
+            for axis, extent in zip(others, extents, strict=True)
+            if settled[axis] != 1
         ]
-        labels = list(map(listing, product(*choices)))
-        return f"with n = {COORDINATES[self.large]}, {say_strips(labels, self.strips, of)}"
-
-    def program(self) -> Program:
-        lines = [f"\ndef law({listing(COORDINATES[: len(self.axes) + 1])}):", "    state = 0"]
-        for axis, extent, open_ended in self.axes:
-            name = COORDINATES[axis]
-            beyond = f"{name} = {extent - 1}" if open_ended else f"return {NO_POSITION}"
-            lines += [f"    if {name} >= {extent}:", f"        {beyond}"]
-            lines += [f"    state = state * {extent} + {name}"]
-        lines += [f"    return strip(state, {COORDINATES[self.large]})\n"]
-        return with_strips(self.strips, "\n".join(lines))
+        guarded = zip(map(all_of, product(*choices)), strips, strict=True)
+        term = strip_cases([(at, strip, names[large]) for at, strip in guarded], None, of)
+        bounded = [compare(names[a], "<=", cells.shape[a] - 1) for a in others if not settled[a]]
+        if bounded:
+            term = terms.cases([(all_of(bounded), term)], terms.SILENT)
+        return Law("periodic for each state", of, term, names)
+    return None

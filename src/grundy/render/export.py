@@ -1,6 +1,5 @@
 """A stand-alone solution that a judge would accept."""
 
-import ast
 import re
 import textwrap
 from typing import Literal
@@ -10,17 +9,29 @@ from grundy.core.cells import WINS_AT_ONCE
 from grundy.core.errors import BadInput
 from grundy.core.game import Game
 from grundy.core.values import Quantity
-from grundy.laws.law import Program
+from grundy.ir.cpp import to_cpp, wrapped
+from grundy.ir.lowering import Lowered, lower
+from grundy.ir.python import imports, to_python
 from grundy.questions.programs import law_program
 from grundy.questions.sizes import Size
-from grundy.render.cpp import to_cpp, wrapped
 
 _IN_ASCII = str.maketrans(
-    {"≥": ">=", "≤": "<=", "·": "*", "⌊": "floor(", "⌋": ")", "φ": "phi*", "√": "sqrt ", "è": "e"}
+    {
+        "≠": "!=",
+        "∞": "infinity",
+        "≥": ">=",
+        "≤": "<=",
+        "·": "*",
+        "⌊": "floor(",
+        "⌋": ")",
+        "φ": "phi*",
+        "√": "sqrt ",
+        "è": "e",
+    }
 )
 
 _PYTHON = """import sys
-
+{imports}
 {constants}{functions}
 
 def {entry}({names}):
@@ -102,7 +113,7 @@ def export(
     ]
     marker, write = ("#", _python) if lang == "python" else ("//", _cpp)
     comment = "".join(f"{marker} {line}\n" for note in notes for line in _comment_lines(note))
-    return f"{comment}\n{write(found.program, outcomes)}"
+    return f"{comment}\n{write(lower(found[0].statement), outcomes)}"
 
 
 def _comment_lines(text: str) -> list[str]:
@@ -112,20 +123,15 @@ def _comment_lines(text: str) -> list[str]:
     return textwrap.wrap(plain[:4000], 96, subsequent_indent="  ")
 
 
-def _names(program: Program) -> list[str]:
-    law = ast.parse(program.functions).body[-1]
-    assert isinstance(law, ast.FunctionDef)
-    return [argument.arg for argument in law.args.args]
-
-
-def _python(program: Program, outcomes: bool) -> str:
+def _python(program: Lowered, outcomes: bool) -> str:
     return _PYTHON.format(
         constants="".join(
-            f"{name} = [{wrapped(items)}]\n" for name, items in program.constants.items()
+            f"{name} = [{wrapped(items)}]\n" for name, items in program.arrays.items()
         ),
-        functions=program.functions.replace("\ndef ", "\n\ndef "),
+        imports=imports(program),
+        functions=to_python(program),
         entry="wins" if outcomes else "sg",
-        names=", ".join(_names(program)),
+        names=", ".join(program.functions[-1].parameters),
         test=" == 1" if outcomes else "",
         answer='"PND"[cell] if cell >= 0 else "?"'
         if outcomes
@@ -133,8 +139,8 @@ def _python(program: Program, outcomes: bool) -> str:
     )
 
 
-def _cpp(program: Program, outcomes: bool) -> str:
-    names = _names(program)
+def _cpp(program: Lowered, outcomes: bool) -> str:
+    names = program.functions[-1].parameters
     return _CPP.format(
         body=to_cpp(program),
         result="bool" if outcomes else "num",

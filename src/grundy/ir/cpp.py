@@ -1,0 +1,136 @@
+"""A lowered law as C++11 over `num`, a signed integer of 128 bits, with Python's arithmetic."""
+
+import re
+from collections.abc import Iterator, Sequence
+
+from grundy.core.errors import Infeasible
+from grundy.ir import nodes
+from grundy.ir.law_terms import walk
+from grundy.ir.lowering import Lowered
+
+_FUNCTIONS = {
+    "//": "quotient", "%": "residue", "**": "power", "<<": "shift_left", ">>": "shift_right",
+    "min": "lesser", "max": "greater", "gcd": "common_divisor", "abs": "magnitude",
+}  # fmt: skip
+
+# Each may use those before it.
+_LIBRARY = {
+    "quotient(num a, num b)": "return a / b - (a % b != 0 && (a < 0) != (b < 0));",
+    "residue(num a, num b)": "return a - quotient(a, b) * b;",
+    "power(num a, num b)": "return b ? (b & 1 ? a : 1) * (b > 1 ? power(a * a, b / 2) : 1) : 1;",
+    "shift_left(num a, num b)": "return a ? a * ((num)1 << (int)b) : 0;",
+    "shift_right(num a, num b)": "return a >> (b < 127 ? (int)b : 127);",
+    "lesser(num a, num b)": "return a < b ? a : b;",
+    "greater(num a, num b)": "return a < b ? b : a;",
+    "magnitude(num a)": "return a < 0 ? -a : a;",
+    "common_divisor(num a, num b)": "return b ? common_divisor(b, a % b) : magnitude(a);",
+    "bit_length(num a)": "return a ? 1 + bit_length(a / 2) : 0;",
+    "bit_count(num a)": "return a ? (a & 1) + bit_count(a / 2) : 0;",
+    "times_root(num k, num square)": """// floor(|k| sqrt(square)). The squares may wrap around, but their difference is small.
+    __extension__ typedef unsigned __int128 wrapping;
+    num root = (num)((double)magnitude(k) * __builtin_sqrt((double)square));
+    for (;;) {
+        num excess = (num)((wrapping)square * k * k - (wrapping)root * root);
+        if (0 <= excess && excess <= 2 * root) return root;
+        root += quotient(excess, 2 * root + 1);
+    }""",  # noqa: E501
+}
+
+
+def wrapped(numbers: Sequence[int]) -> str:
+    """Numbers for the inside of a list or an array."""
+    rows = (",".join(map(str, numbers[start : start + 32])) for start in range(0, len(numbers), 32))
+    return ",\n    ".join(rows)
+
+
+def to_cpp(lowered: Lowered) -> str:
+    """The arrays and functions. Infeasible is raised for a constant that is too large."""
+    text = "".join(map(_function, lowered.functions))
+    for signature, body in reversed(_LIBRARY.items()):
+        if re.search(rf"\b{signature.partition('(')[0]}\(", text):
+            text = f"\nstatic num {signature} {{\n    {body}\n}}\n{text}"
+    for name, items in lowered.arrays.items():
+        bits = max(map(abs, items)).bit_length()
+        if bits > 63:
+            raise Infeasible("a value of this law is too large for C++; export it as Python")
+        kind = "short" if bits < 16 else "long long"
+        text = f"static const {kind} {name}[] = {{{wrapped(items)}}};\n{text}"
+    return text
+
+
+def _function(function: nodes.Function) -> str:
+    assigned = dict.fromkeys(n.name for n in walk(function.body) if isinstance(n, nodes.Assign))
+    local = ", ".join(name for name in assigned if name not in function.parameters)
+    lines = [f"    num {local};"] * bool(local) + list(_block(function.body))
+    signature = ", ".join(f"num {parameter}" for parameter in function.parameters)
+    return "\n".join([f"\nstatic num {function.name}({signature}) {{", *lines, "}\n"])
+
+
+def _block(block: nodes.Block) -> Iterator[str]:
+    return (f"    {line}" for statement in block for line in _statement(statement))
+
+
+def _statement(statement: nodes.Statement, keyword: str = "if") -> Iterator[str]:
+    match statement:
+        case nodes.Assign(name, value):
+            yield f"{name} = {_expression(value)};"
+        case nodes.Return(value):
+            yield f"return {_expression(value)};"
+        case nodes.While(condition, body):
+            yield from (f"while ({_expression(condition)}) {{", *_block(body), "}")
+        case nodes.If(condition, then, otherwise):
+            yield from (f"{keyword} ({_expression(condition)}) {{", *_block(then))
+            if len(otherwise) == 1 and isinstance(otherwise[0], nodes.If):
+                yield from _statement(otherwise[0], "} else if")
+            else:
+                yield from ("} else {", *_block(otherwise), "}") if otherwise else "}"
+        case _:
+            raise TypeError(f"{type(statement).__name__} is not part of a lowered law")
+
+
+def _operand(node: nodes.Node) -> str:
+    text = _expression(node)
+    called = isinstance(node, nodes.Binary | nodes.Unary) and node.operator in _FUNCTIONS
+    plain = called or text.isalnum() or isinstance(node, nodes.Call | nodes.Item)
+    return text if plain else f"({text})"
+
+
+def _expression(node: nodes.Node) -> str:
+    match node:
+        case nodes.Constant(value):
+            if value.bit_length() > 120:
+                raise Infeasible("a number in this law is too large for C++; export it as Python")
+            high, low = divmod(value, 1 << 62)
+            return f"(num){high} * {1 << 62} + {low}" if value.bit_length() > 62 else str(value)
+        case nodes.Variable(name):
+            return name
+        case nodes.Item(array, index):
+            return f"(num){array}[(long long){_operand(index)}]"
+        case nodes.Unary("-" | "~" as sign, operand):
+            return f"{sign}{_operand(operand)}"
+        case nodes.Unary(
+            "isqrt", nodes.Binary("*", square, nodes.Binary("**", factor, nodes.Constant(2)))
+        ) if isinstance(square, nodes.Constant):
+            return f"times_root({_expression(factor)}, {_expression(square)})"
+        case nodes.Unary("isqrt", operand):
+            return f"times_root(1, {_expression(operand)})"
+        case nodes.Unary(name, operand):
+            return f"{_FUNCTIONS.get(name, name)}({_expression(operand)})"
+        case nodes.Binary(symbol, left, right) if symbol in _FUNCTIONS:
+            return f"{_FUNCTIONS[symbol]}({_expression(left)}, {_expression(right)})"
+        case nodes.Binary(symbol, left, right):
+            wide = any(isinstance(side, nodes.Variable | nodes.Binary) for side in (left, right))
+            return f"{'' if wide else '(num)'}{_operand(left)} {symbol} {_operand(right)}"
+        case nodes.Call(function, arguments):
+            return f"{function}({', '.join(map(_expression, arguments))})"
+        case nodes.Choice(condition, then, otherwise):
+            return f"{_operand(condition)} ? {_operand(then)} : {_operand(otherwise)}"
+        case nodes.Compare(relation, left, right):
+            return f"{_operand(left)} {relation} {_operand(right)}"
+        case nodes.Not(operand):
+            return f"!{_operand(operand)}"
+        case nodes.And(operands):
+            return " && ".join(map(_operand, operands)) or "true"
+        case nodes.Or(operands):
+            return " || ".join(map(_operand, operands)) or "false"
+    raise TypeError(f"{type(node).__name__} is not part of a lowered law")

@@ -1,0 +1,100 @@
+"""A lowered law as Python: its source, and the function that the source defines."""
+
+from collections.abc import Callable, Iterator
+from typing import cast
+
+from grundy.ir import nodes
+from grundy.ir.law_terms import Definition, walk
+from grundy.ir.lowering import Lowered, lower
+
+_POWER, _ATOM = 12, 13
+_LEVELS = {"|": 5, "^": 6, "&": 7, "<<": 8, ">>": 8, "+": 9, "-": 9, "*": 10, "//": 10, "%": 10}
+
+
+def to_function(definition: Definition) -> Callable[..., int]:
+    """A function of the definition's parameters. It keeps no state, and copies no array."""
+    lowered = lower(definition)
+    namespace: dict[str, object] = dict(lowered.arrays)
+    exec(imports(lowered) + to_python(lowered), namespace)
+    return cast("Callable[..., int]", namespace["law"])
+
+
+def imports(lowered: Lowered) -> str:
+    used = {
+        n.operator for n in walk(lowered.functions) if isinstance(n, nodes.Unary | nodes.Binary)
+    }
+    names = [name for name in ("gcd", "isqrt") if name in used]
+    return f"from math import {', '.join(names)}\n" if names else ""
+
+
+def to_python(lowered: Lowered) -> str:
+    """The functions, which need `imports` and the arrays."""
+    return "".join(
+        f"\n\ndef {function.name}({', '.join(function.parameters)}):\n"
+        + "".join(f"{line}\n" for line in _block(function.body))
+        for function in lowered.functions
+    )
+
+
+def _block(block: nodes.Block) -> Iterator[str]:
+    return (f"    {line}" for statement in block for line in _statement(statement))
+
+
+def _statement(statement: nodes.Statement, keyword: str = "if") -> Iterator[str]:
+    match statement:
+        case nodes.Assign(name, value):
+            yield f"{name} = {_text(value)}"
+        case nodes.Return(value):
+            yield f"return {_text(value)}"
+        case nodes.While(condition, body):
+            yield from (f"while {_text(condition)}:", *_block(body))
+        case nodes.If(condition, then, otherwise):
+            yield from (f"{keyword} {_text(condition)}:", *_block(then))
+            if len(otherwise) == 1 and isinstance(otherwise[0], nodes.If):
+                yield from _statement(otherwise[0], "elif")
+            elif otherwise:
+                yield from ("else:", *_block(otherwise))
+        case _:
+            raise TypeError(f"{type(statement).__name__} is not part of a lowered law")
+
+
+def _text(node: nodes.Node, least: int = 0) -> str:
+    """An expression, in brackets if it binds less tightly than `least`."""
+    text, level = _expression(node)
+    return text if level >= least else f"({text})"
+
+
+def _expression(node: nodes.Node) -> tuple[str, int]:
+    match node:
+        case nodes.Constant(value):
+            # Python refuses very long numbers in decimal.
+            return hex(value) if value.bit_length() > 256 else str(value), _POWER - (value < 0)
+        case nodes.Variable(name):
+            return name, _ATOM
+        case nodes.Item(array, index):
+            return f"{array}[{_text(index)}]", _ATOM
+        case nodes.Unary("-" | "~" as sign, operand):
+            return f"{sign}{_text(operand, _POWER)}", _POWER - 1
+        case nodes.Unary("bit_length" | "bit_count" as method, operand):
+            return f"{_text(operand, _ATOM)}.{method}()", _ATOM
+        case nodes.Binary("**", left, right):
+            return f"{_text(left, _POWER)} ** {_text(right, _POWER)}", _POWER - 1
+        case nodes.Binary(symbol, left, right) if symbol in _LEVELS:
+            level = _LEVELS[symbol]
+            return f"{_text(left, level)} {symbol} {_text(right, level + 1)}", level
+        case nodes.Unary() | nodes.Binary():
+            operands = (part for part in node.fields if isinstance(part, nodes.Node))
+            return f"{node.operator}({', '.join(map(_text, operands))})", _ATOM
+        case nodes.Call(function, arguments):
+            return f"{function}({', '.join(map(_text, arguments))})", _ATOM
+        case nodes.Choice(condition, then, otherwise):
+            return f"{_text(then, 1)} if {_text(condition, 1)} else {_text(otherwise)}", 0
+        case nodes.Compare(relation, left, right):
+            return f"{_text(left, 5)} {relation} {_text(right, 5)}", 4
+        case nodes.Not(operand):
+            return f"not {_text(operand, 3)}", 3
+        case nodes.And(operands):
+            return " and ".join(_text(operand, 2) for operand in operands) or "True", 2
+        case nodes.Or(operands):
+            return " or ".join(_text(operand, 1) for operand in operands) or "False", 1
+    raise TypeError(f"{type(node).__name__} is not part of a lowered law")

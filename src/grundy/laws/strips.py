@@ -1,0 +1,130 @@
+"""Terms for rows of cells that repeat after a preperiod, each residue rising by its own slope."""
+
+from collections.abc import Iterable, Sequence
+from itertools import islice
+from typing import NamedTuple
+
+from grundy.core.cells import N_CELL, NO_POSITION, P_CELL
+from grundy.core.finding import intersect
+from grundy.core.integers import length
+from grundy.core.values import Quantity
+from grundy.ir import law_terms as terms
+from grundy.ir.law_terms import LONGEST_SHOWN, K, all_of, any_of, binary, compare, line, plus
+from grundy.ir.nodes import Compare, Condition, Constant, Number
+
+_MOST_EXCEPTIONS = 24
+_LONGEST_SCANNED = 1 << 18
+_MOST_EQUATIONS = 8
+
+
+class Strip(NamedTuple):
+    """`values` are those of the preperiod and one period. `slopes` start after the preperiod."""
+
+    values: Sequence[int]
+    preperiod: int
+    slopes: Sequence[int]
+
+    @property
+    def first(self) -> int:
+        """The first heap that exists, or else the preperiod."""
+        present = (n for n in range(self.preperiod) if self.values[n] != NO_POSITION)
+        return next(present, self.preperiod)
+
+    def term(self, n: Number, of: Quantity) -> Number:
+        first = self.first
+        return terms.cases([(compare(n, "<", first), NO_POSITION)] * bool(first), self.body(n, of))
+
+    def body(self, n: Number, of: Quantity) -> Number:
+        """A term that holds from `first` on."""
+        size, start = len(self.slopes), self.preperiod
+        # The first heap past the preperiod with each residue, and its line.
+        heaps = [start + (residue - start) % size for residue in range(size)]
+        slopes = [self.slopes[heap - start] for heap in heaps]
+        firsts = [
+            self.values[h] - h // size * slope for h, slope in zip(heaps, slopes, strict=True)
+        ]
+        general = lap(firsts, slopes, n, of)
+        if start <= _LONGEST_SCANNED:
+            early = ((heap, self.values[heap]) for heap in range(self.first, start))
+            odd = (
+                p for p in early if p[1] != firsts[p[0] % size] + p[0] // size * slopes[p[0] % size]
+            )
+            pairs = tuple(islice(odd, _MOST_EXCEPTIONS + 1))
+            if len(pairs) <= _MOST_EXCEPTIONS:
+                return terms.Except(general, n, pairs) if pairs else general
+        table = terms.Lookup(terms.prefix(self.values, start), n)
+        return terms.cases([(compare(n, ">=", start), general)], table)
+
+    def count_with(self, cell: int, span: range) -> int:
+        count = sum(self.values[heap] == cell for heap in range(self.preperiod) if heap in span)
+        for heap, slope in enumerate(self.slopes, self.preperiod):
+            rise = cell - self.values[heap]
+            if not slope and not rise:
+                count += length(intersect(span, range(heap, span.stop, len(self.slopes))))
+            elif slope and rise >= 0 and rise % slope == 0:
+                count += heap + rise // slope * len(self.slopes) in span
+        return count
+
+
+def lap(firsts: Sequence[int], slopes: Sequence[int], n: Number, of: Quantity) -> Number:
+    """The simplest term that is firsts[r] + slopes[r] k at n = k len(firsts) + r."""
+    size, firsts = len(firsts), list(firsts)
+    residue, slope = binary(n, "%", size), slopes[0]
+    if not any(slopes):
+        if len(set(firsts)) == 1:
+            return Constant(firsts[0])
+        if of == "outcomes" and size <= LONGEST_SHOWN and set(firsts) == {P_CELL, N_CELL}:
+            losing = [r for r, cell in enumerate(firsts) if cell == P_CELL]
+            if len(losing) == size - 1 > 1:
+                return terms.losing_if(compare(residue, "!=", firsts.index(N_CELL)))
+            return terms.losing_if(terms.one_of(residue, losing))
+        width = firsts.count(0)
+        if of == "values" and width and firsts == [r // width for r in range(size)]:
+            return binary(residue, "//", width)
+        if of == "values" and firsts == [(r + firsts[0]) % size for r in range(size)]:
+            return binary(plus(n, firsts[0]), "%", size)
+        return terms.Lookup(tuple(firsts), residue)
+    if len(set(slopes)) == 1:
+        nudge = max(size * first - slope * r for r, first in enumerate(firsts))
+        if firsts == [(slope * r + nudge) // size for r in range(size)]:
+            return binary(line(slope, n, nudge), "//", size)
+    if size <= (_MOST_EQUATIONS if len(set(slopes)) == 1 else LONGEST_SHOWN):
+        lines = (line(rise, K, first) for rise, first in zip(slopes, firsts, strict=True))
+        return terms.Residues(n, tuple((size, r, each) for r, each in enumerate(lines)))
+    rise = Constant(slope) if len(set(slopes)) == 1 else terms.Lookup(tuple(slopes), residue)
+    return plus(binary(rise, "*", binary(n, "//", size)), terms.Lookup(tuple(firsts), residue))
+
+
+def by_guard(pairs: Iterable[tuple[Condition, Number]], otherwise: Number | None) -> Number:
+    """Cases with equal terms together. Where two guards hold, their terms must agree.
+
+    With no `otherwise`, the guards cover every position.
+    """
+    groups: dict[Number, list[Condition]] = {}
+    for guard, term in pairs:
+        groups.setdefault(term, []).append(guard)
+    if otherwise is None:
+        otherwise, _ = groups.popitem()
+    return terms.cases(((_union(guards), term) for term, guards in groups.items()), otherwise)
+
+
+def _union(guards: Sequence[Condition]) -> Condition:
+    """Any of the guards, with those that fix one number said together."""
+    values: dict[Number, list[int]] = {}
+    others = []
+    for guard in guards:
+        match guard:
+            case Compare("==", subject, Constant(value)):
+                values.setdefault(subject, []).append(value)
+            case _:
+                others.append(guard)
+    return any_of([*(terms.one_of(subject, each) for subject, each in values.items()), *others])
+
+
+def strip_cases(
+    strips: Sequence[tuple[Condition, Strip, Number]], otherwise: Number | None, of: Quantity
+) -> Number:
+    """Under each guard, a strip that runs along a coordinate."""
+    gaps = (all_of([at, compare(n, "<", strip.first)]) for at, strip, n in strips if strip.first)
+    body = by_guard(((at, strip.body(n, of)) for at, strip, n in strips), otherwise)
+    return terms.unless(any_of(gaps), body)
