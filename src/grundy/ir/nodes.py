@@ -5,11 +5,23 @@ An operation that would raise in Python, such as a division by zero, fails as `F
 
 from __future__ import annotations
 
-from typing import ClassVar, Literal, dataclass_transform
+from collections.abc import Iterator
+from typing import ClassVar, Literal, NamedTuple, Self, dataclass_transform
 
 Operator = Literal["+", "-", "*", "//", "%", "**", "<<", ">>", "&", "|", "^", "min", "max", "gcd"]
 UnaryOperator = Literal["-", "~", "abs", "isqrt", "bit_length", "bit_count"]
 Relation = Literal["==", "!=", "<", "<=", ">", ">="]
+
+
+class Source(NamedTuple):
+    """The Python that a node was lifted from."""
+
+    file: str
+    line: int
+    text: str
+
+    def __str__(self) -> str:
+        return f"line {self.line}: {self.text}"
 
 
 @dataclass_transform(frozen_default=True)
@@ -28,6 +40,17 @@ class Node:
     @property
     def fields(self) -> tuple[object, ...]:
         return tuple(vars(self)["_fields"])
+
+    @property
+    def source(self) -> Source | None:
+        """Lifted statements and tests have one. It plays no part in equality."""
+        return vars(self).get("_source")
+
+    def at(self, source: Source | None) -> Self:
+        """An equal node with this source."""
+        copy = object.__new__(type(self))
+        vars(copy).update(vars(self), _source=source)
+        return copy
 
     def __setattr__(self, name: str, value: object) -> None:
         raise AttributeError("a node is immutable")
@@ -163,3 +186,120 @@ class Function(Node):
     name: str
     parameters: tuple[str, ...]
     body: Block
+
+
+class Index(Number):
+    """The place of a number in an ascending array. It fails unless the number is there."""
+
+    number: Number
+    array: str
+
+
+class Span(Node):
+    """The numbers of Python's `range`. The step is never 0."""
+
+    start: Number
+    stop: Number
+    step: Number
+
+
+class For(Statement):
+    """The span is evaluated once. Only the body reads `name`, and nothing assigns to it.
+
+    A loop over an array runs from 0 to its `Size`, and reads each `Item`.
+    """
+
+    name: str
+    span: Span
+    body: Block
+
+
+class Scope(Statement):
+    """A block that `Exit` can leave: around a loop for `break`, inside it for `continue`."""
+
+    label: str
+    body: Block
+
+
+class Exit(Statement):
+    """Go on after the enclosing `Scope` with this label."""
+
+    label: str
+
+
+class Fail(Statement):
+    """The rule raises an exception."""
+
+    reason: str
+
+
+class Escape(Statement):
+    """The program does not know what the rule does from here, as where a float loses digits."""
+
+    reason: str
+
+
+class Part(Node):
+    """Components that a move leaves."""
+
+
+class Position(Part):
+    """One component. Nothing has checked that it exists, or that no coordinate is negative."""
+
+    coordinates: tuple[Number, ...]
+
+
+class Copies(Part):
+    """Equal components. The count is never negative."""
+
+    position: Position
+    count: Number
+
+
+class Each(Part):
+    """One component for each cell of a box."""
+
+    spans: tuple[Span, ...]
+
+
+class Option(Node):
+    """What a rule yields."""
+
+
+class Parts(Option):
+    """A move to the sum of these. A plain move has one `Position`."""
+
+    parts: tuple[Part, ...]
+
+
+class AnyHeap(Option):
+    """A move to each heap of a span."""
+
+    span: Span
+
+
+class Win(Option):
+    """A move that wins the whole game at once."""
+
+
+class Yield(Statement):
+    """Options come in no particular order, and may be repeated.
+
+    A labelled move has the numbers that its label is made from, which can't fail. The label
+    itself is left to Python.
+    """
+
+    option: Option
+    label: tuple[Number, ...] | None
+
+
+def walk(root: object) -> Iterator[Node]:
+    """Every node in a node or in nested tuples, in order, and each before those inside it."""
+    stack = [root]
+    while stack:
+        item = stack.pop()
+        if isinstance(item, Node):
+            yield item
+            stack += item.fields[::-1]
+        elif isinstance(item, tuple):
+            stack += item[::-1]

@@ -1,0 +1,132 @@
+"""From a Python function to a program that means exactly the same, or a reason why not."""
+
+from collections.abc import Callable, Mapping
+from typing import NamedTuple
+
+from grundy.core.options import WIN
+from grundy.ir import nodes as ir
+from grundy.ir.arithmetic import indicator, nonzero
+from grundy.ir.lifting.builder import Builder, pruned
+from grundy.ir.lifting.statements import Frame
+from grundy.ir.lifting.values import Compound, Static, Value, as_number, as_span, describe, leaves
+from grundy.ir.source import Opaque
+
+__all__ = ["Lifted", "Opaque", "lift", "lift_predicate"]
+
+
+class Lifted(NamedTuple):
+    """A program over a position's coordinates, and what its inputs and arrays now hold.
+
+    An input that is a keyword has the keyword's name. Other values of the inputs and arrays give
+    an equal program, unless the rule takes a collection apart, or it is no longer of integers.
+    """
+
+    program: ir.Function
+    inputs: Mapping[str, int]
+    arrays: Mapping[str, tuple[int, ...]]
+
+    @property
+    def can_win(self) -> bool:
+        """Whether the program has a `WIN` anywhere."""
+        return any(isinstance(node, ir.Win) for node in ir.walk(self.program))
+
+
+def lift(
+    function: object,
+    keywords: Mapping[str, object],
+    coordinates: int,
+    *,
+    numpy_arrays: bool = False,
+) -> Lifted:
+    """A rule, as a program that yields its options. Globals are read now. Raises `Opaque`.
+
+    `numpy_arrays` reads arrays of int64 as lists, which is wrong wherever their arithmetic would
+    wrap. That suits compiled code, which stops at an overflow, but never a proof.
+    """
+
+    def run(frame: Frame) -> None:
+        spreads = coordinates > 1 or frame.definition.args.vararg is not None
+        frame.options = _Options(frame.builder, coordinates, spreads).give
+        frame.produce(frame.options)
+
+    return _lifted(Builder(numpy_arrays=numpy_arrays), function, keywords, coordinates, run)
+
+
+def lift_predicate(function: object, keywords: Mapping[str, object], coordinates: int) -> Lifted:
+    """A test of a position, as a program that returns 1 or 0. Raises `Opaque`."""
+
+    def run(frame: Frame) -> None:
+        frame.builder.emit(ir.Return(indicator(nonzero(as_number(frame.returned())))))
+
+    return _lifted(Builder(numpy_arrays=False), function, keywords, coordinates, run)
+
+
+def _lifted(
+    builder: Builder,
+    function: object,
+    keywords: Mapping[str, object],
+    coordinates: int,
+    run: Callable[[Frame], None],
+) -> Lifted:
+    try:
+        settings = {name: builder.outer(item, name) for name, item in keywords.items()}
+        # The first frame only shows which parameters the coordinates go to.
+        places = [ir.Variable(str(axis)) for axis in range(coordinates)]
+        given = Frame(builder, function, places, settings).arguments
+        called = {value: name for name, value in given.items() if isinstance(value, ir.Variable)}
+        names = tuple(builder.fresh(called.get(p, f"x{p.name}")) for p in places)
+        frame = Frame(builder, function, [ir.Variable(name) for name in names], settings)
+        frame.locate(frame.body[0])
+        run(frame)
+        body = pruned(tuple(builder.block))
+    except RecursionError:
+        raise Opaque("it is nested too deeply") from None
+    except Opaque as error:
+        raise Opaque(error.reason, builder.source and builder.source.line) from None
+    nodes = list(ir.walk(body))
+    return Lifted(
+        ir.Function(frame.function.__name__, names, body),
+        {node.name: builder.inputs[node.name] for node in nodes if isinstance(node, ir.Input)},
+        {
+            node.array: builder.arrays[node.array]
+            for node in nodes
+            if isinstance(node, ir.Item | ir.Size | ir.Member | ir.Index)
+        },
+    )
+
+
+class _Options(NamedTuple):
+    builder: Builder
+    coordinates: int
+    spreads: bool  # whether a position is a tuple
+
+    def give(self, value: Value) -> None:
+        label = None
+        while isinstance(value, Compound) and value.kind == "move":
+            label = tuple(leaves(value.items[0])) if label is None else label
+            value = value.items[1]
+        option: ir.Option
+        if value == Static(WIN, "WIN"):
+            option = ir.Win()
+        elif not self.spreads and (span := as_span(value)):
+            option = ir.AnyHeap(span)
+        elif isinstance(value, Compound) and value.kind == "split":
+            option = ir.Parts(tuple(part for item in value.items for part in self.parts(item)))
+        else:
+            option = ir.Parts((self.position(value),))
+        self.builder.emit(ir.Yield(option, label))
+
+    def parts(self, value: Value) -> list[ir.Part]:
+        match value:
+            case Compound("repeat", (tuple(items), ir.Number() as count)):
+                return [ir.Copies(self.position(item), count) for item in items]
+            case _ if not self.spreads and (span := as_span(value)):
+                return [ir.Each((span,))]
+        return [self.position(value)]
+
+    def position(self, value: Value) -> ir.Position:
+        numbers = self.builder.opened(value) if self.spreads else (value,)
+        fits = isinstance(numbers, tuple) and len(numbers) == self.coordinates
+        if not (fits and all(isinstance(number, ir.Number) for number in numbers)):  # type: ignore[union-attr]
+            raise Opaque(f"it yields {describe(value)} that is not a position")
+        return ir.Position(tuple(leaves(numbers)))

@@ -1,0 +1,1 @@
+"""The steps from a Python function to a program. `grundy.ir.lift` is the way in."""
