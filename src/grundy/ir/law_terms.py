@@ -177,15 +177,14 @@ def default_names(count: int) -> tuple[str, ...]:
     return ("n",) if count == 1 else tuple(letters[:count])
 
 
-def walk(part: object) -> Iterator[Node]:
-    """A term and all the terms within it."""
-    if isinstance(part, Node):
+def walk(part: object, skipped: tuple[type, ...] = ()) -> Iterator[Node]:
+    """A term and all the terms within it, but for those of some kinds."""
+    if isinstance(part, Node) and not isinstance(part, skipped):
         yield part
-        part = part.index if isinstance(part, Lookup) else part.fields
-        yield from walk(part)
+        yield from walk(part.index if isinstance(part, Lookup) else part.fields, skipped)
     elif isinstance(part, tuple):
         for item in part:
-            yield from walk(item)
+            yield from walk(item, skipped)
 
 
 def prefix(values: Sequence[int], size: int) -> Sequence[int]:

@@ -10,6 +10,7 @@ from grundy.core.values import Quantity
 from grundy.ir import law_terms as terms
 from grundy.ir.law_terms import K, any_of, compare
 from grundy.ir.nodes import Condition, Variable
+from grundy.laws.guards import union
 from grundy.laws.law import Law, coordinates
 from grundy.laws.lines import Line, fit_line
 
@@ -61,7 +62,7 @@ def find_beatty(cells: Array, of: Quantity) -> Law | None:
     found = {xy: pairs for xy, pairs in fitted.items() if pairs is not None}
     if len(found) < len(fitted) or not any(pairs.lines for pairs in found.values()):
         return None
-    term = terms.losing_if(any_of(pairs.condition(*xy) for xy, pairs in found.items()))
+    term = terms.losing_if(union(pairs.condition(*xy) for xy, pairs in found.items()))
     if len(found) == 1:
         ((smaller, larger),) = found
         term = terms.unless(compare(larger, "<", smaller), term)

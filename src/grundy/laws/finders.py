@@ -8,6 +8,7 @@ from grundy.core.arrays import Array
 from grundy.core.budget import Budget
 from grundy.core.cells import NO_POSITION
 from grundy.core.values import Quantity
+from grundy.ir.law_terms import SILENT, walk
 from grundy.laws.beatty import find_beatty
 from grundy.laws.bitwise import find_bitwise
 from grundy.laws.cones import find_cones
@@ -21,22 +22,24 @@ from grundy.laws.sparse import find_sparse
 from grundy.laws.states import find_states
 
 # Each fits its law to at most a quarter of the cells, and returns it only if all the cells agree.
+# Of two that give the same words, the earlier names the kind.
 Finder = Callable[[Array, Quantity], Law | None]
 
 ONE_COORDINATE: list[Finder] = [find_linear, find_recurrence, find_sparse, find_runs]
 SEVERAL_COORDINATES: list[Finder] = [
-    find_lattice,
     find_states,
+    find_lattice,
+    find_bitwise,
     find_diagonal,
     find_cones,
     find_beatty,
-    find_bitwise,
 ]
 
 # The finders other than the plain period copy the table as 64-bit numbers, several times over.
 _BYTES_A_CELL = 64
 _MOST_CELLS = 1 << 24
 _SPOT_CHECKS = 64
+_COST_OF_A_GAP = 200
 _MOST_COORDINATES = 8
 
 
@@ -66,10 +69,18 @@ def find_laws(
             laws.append(law)
             law.checked_shape = head.shape
     laws = [law for law in laws if _survives_spot_checks(law, cells)]
-    laws.sort(key=lambda law: len(law.formula()) + 2 * law.hidden_entries)
+    laws.sort(key=_length)
     for law in laws:
         law.names = tuple(names or law.names)
-    return laws
+    formulas = [law.formula() for law in laws]
+    return [law for place, law in enumerate(laws) if formulas[place] not in formulas[:place]]
+
+
+def _length(law: Law) -> int:
+    """That of the formula, and more for what it leaves unsaid."""
+    hidden = law.hidden_entries
+    incomplete = (hidden and not law.period) or SILENT in walk(law.statement)
+    return len(law.formula()) + 2 * hidden + _COST_OF_A_GAP * incomplete
 
 
 def _survives_spot_checks(law: Law, cells: Array) -> bool:

@@ -12,11 +12,14 @@ from grundy.core.values import Quantity
 from grundy.ir import law_terms as terms
 from grundy.ir.law_terms import LONGEST_SHOWN, all_of, any_of, binary, compare, plus
 from grundy.ir.nodes import Condition, Constant, Number, Variable
+from grundy.laws.guards import by_guard
 from grundy.laws.law import Law, coordinates
-from grundy.laws.strips import by_guard, lap
+from grundy.laws.strips import lap
 
+_KIND = "periodic along the axes"
 _MOST_FULL_CHECKS = 8
-_MOST_EDGES = 6
+_LARGEST_STATED = 1024
+_LONGEST_FORMULA = 500
 
 
 def _clashes(slices: Array, lag: int) -> Array:
@@ -58,13 +61,12 @@ def find_lattice(cells: Array, of: Quantity) -> Law | None:
         return None
     names = coordinates(cells.ndim)
     starts = [start for start, _ in periods]
-    if prod(lag for _, lag in periods) > LONGEST_SHOWN or sum(starts) > _MOST_EDGES:
-        term = _tiled(tile, starts, names)
-    else:
-        term = _with_edges(tile, starts, names, of)
-        if (gaps := tile == NO_POSITION).any():
-            term = terms.unless(_gaps(gaps, starts, names), term)
-    return Law("periodic along the axes", of, term, names)
+    if prod(lag for _, lag in periods) <= LONGEST_SHOWN and tile.size <= _LARGEST_STATED:
+        gaps = _gaps(tile == NO_POSITION, starts, names)
+        law = Law(_KIND, of, terms.unless(gaps, _with_edges(tile, starts, names, of)), names)
+        if tile.size <= LONGEST_SHOWN or len(law.formula()) <= _LONGEST_FORMULA:
+            return law
+    return Law(_KIND, of, _tiled(tile, starts, names), names)
 
 
 def _tiled(tile: Array, starts: Sequence[int], names: Sequence[Variable]) -> Number:
@@ -81,10 +83,12 @@ def _tiled(tile: Array, starts: Sequence[int], names: Sequence[Variable]) -> Num
 
 def _gaps(gaps: Array, starts: Sequence[int], names: Sequence[Variable]) -> Condition:
     """Where positions do not exist."""
-    edges = np.ones_like(gaps)
-    edges[tuple(slice(start, None) for start in starts)] = False
-    if (gaps == edges).all():
-        return any_of(compare(x, "<", n) for x, n in zip(names, starts, strict=True) if n)
+    firsts = np.argwhere(~gaps).min(axis=0).tolist()
+    if (
+        np.less_equal(firsts, starts).all()
+        and not gaps[tuple(slice(n, None) for n in firsts)].any()
+    ):
+        return any_of(compare(x, "<", n) for x, n in zip(names, firsts, strict=True) if n)
     return compare(_tiled(gaps.astype(int), starts, names), "==", 1)
 
 
@@ -102,7 +106,7 @@ def _with_edges(tile: Array, starts: list[int], names: Sequence[Variable], of: Q
             edge != NO_POSITION
         ].any()
     ]
-    return by_guard(odd, _with_edges(core, rest, names, of))
+    return by_guard(odd, _with_edges(core, rest, names, of), of)
 
 
 def _by_residues(core: Array, names: Sequence[Variable], of: Quantity) -> Number:
@@ -119,7 +123,7 @@ def _by_residues(core: Array, names: Sequence[Variable], of: Quantity) -> Number
     residues = [binary(x, "%", size) for x, size in zip(names, core.shape, strict=True)]
     if of == "values" or present != {P_CELL, N_CELL}:
         rows = (_by_residues(row, names[1:], of) for row in core)
-        return by_guard(((compare(residues[0], "==", r), t) for r, t in enumerate(rows)), None)
+        return by_guard(((compare(residues[0], "==", r), t) for r, t in enumerate(rows)), None, of)
     for cell in P_CELL, N_CELL:
         sides = [np.unique(places) for places in np.nonzero(core == cell)]
         if np.isin(core[np.ix_(*sides)], (cell, NO_POSITION)).all():

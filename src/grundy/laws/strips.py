@@ -1,6 +1,6 @@
 """Terms for rows of cells that repeat after a preperiod, each residue rising by its own slope."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from itertools import islice
 from typing import NamedTuple
 
@@ -10,7 +10,8 @@ from grundy.core.integers import length
 from grundy.core.values import Quantity
 from grundy.ir import law_terms as terms
 from grundy.ir.law_terms import LONGEST_SHOWN, K, all_of, any_of, binary, compare, line, plus
-from grundy.ir.nodes import Compare, Condition, Constant, Number
+from grundy.ir.nodes import Condition, Constant, Number, Or
+from grundy.laws.guards import by_guard, losing_where
 
 _MOST_EXCEPTIONS = 24
 _LONGEST_SCANNED = 1 << 18
@@ -30,12 +31,22 @@ class Strip(NamedTuple):
         present = (n for n in range(self.preperiod) if self.values[n] != NO_POSITION)
         return next(present, self.preperiod)
 
+    @property
+    def ends(self) -> bool:
+        """Whether only the preperiod has positions."""
+        return all(self.values[self.preperiod + r] == NO_POSITION for r in range(len(self.slopes)))
+
     def term(self, n: Number, of: Quantity) -> Number:
-        first = self.first
-        return terms.cases([(compare(n, "<", first), NO_POSITION)] * bool(first), self.body(n, of))
+        return terms.unless(self.gaps(n), self.body(n, of))
+
+    def gaps(self, n: Number) -> Condition:
+        """Where `body` does not hold, since there is no position."""
+        before = [compare(n, "<", self.first)] if self.first else []
+        return any_of([*before, compare(n, ">=", self.preperiod)] if self.ends else before)
 
     def body(self, n: Number, of: Quantity) -> Number:
-        """A term that holds from `first` on."""
+        if self.ends:
+            return _listed(terms.prefix(self.values, self.preperiod), self.first, n, of)
         size, start = len(self.slopes), self.preperiod
         # The first heap past the preperiod with each residue, and its line.
         heaps = [start + (residue - start) % size for residue in range(size)]
@@ -51,7 +62,7 @@ class Strip(NamedTuple):
             )
             pairs = tuple(islice(odd, _MOST_EXCEPTIONS + 1))
             if len(pairs) <= _MOST_EXCEPTIONS:
-                return terms.Except(general, n, pairs) if pairs else general
+                return _with_exceptions(general, n, pairs, of)
         table = terms.Lookup(terms.prefix(self.values, start), n)
         return terms.cases([(compare(n, ">=", start), general)], table)
 
@@ -64,6 +75,24 @@ class Strip(NamedTuple):
             elif slope and rise >= 0 and rise % slope == 0:
                 count += heap + rise // slope * len(self.slopes) in span
         return count
+
+
+def _listed(cells: Sequence[int], first: int, n: Number, of: Quantity) -> Number:
+    kinds = set(cells[first:])
+    if len(kinds) < 2:
+        return Constant(max(kinds, default=NO_POSITION))
+    if of == "outcomes" and kinds == {P_CELL, N_CELL} and len(cells) <= LONGEST_SHOWN:
+        return terms.losing_if(terms.one_of(n, (h for h, c in enumerate(cells) if c == P_CELL)))
+    return terms.Lookup(cells, n)
+
+
+def _with_exceptions(
+    general: Number, n: Number, pairs: tuple[tuple[int, int], ...], of: Quantity
+) -> Number:
+    losing = losing_where(general) if of == "outcomes" else None
+    if losing is not None and {cell for _, cell in pairs} == {P_CELL}:
+        return terms.losing_if(any_of([terms.one_of(n, (heap for heap, _ in pairs)), losing]))
+    return terms.Except(general, n, pairs) if pairs else general
 
 
 def lap(firsts: Sequence[int], slopes: Sequence[int], n: Number, of: Quantity) -> Number:
@@ -95,36 +124,11 @@ def lap(firsts: Sequence[int], slopes: Sequence[int], n: Number, of: Quantity) -
     return plus(binary(rise, "*", binary(n, "//", size)), terms.Lookup(tuple(firsts), residue))
 
 
-def by_guard(pairs: Iterable[tuple[Condition, Number]], otherwise: Number | None) -> Number:
-    """Cases with equal terms together. Where two guards hold, their terms must agree.
-
-    With no `otherwise`, the guards cover every position.
-    """
-    groups: dict[Number, list[Condition]] = {}
-    for guard, term in pairs:
-        groups.setdefault(term, []).append(guard)
-    if otherwise is None:
-        otherwise, _ = groups.popitem()
-    return terms.cases(((_union(guards), term) for term, guards in groups.items()), otherwise)
-
-
-def _union(guards: Sequence[Condition]) -> Condition:
-    """Any of the guards, with those that fix one number said together."""
-    values: dict[Number, list[int]] = {}
-    others = []
-    for guard in guards:
-        match guard:
-            case Compare("==", subject, Constant(value)):
-                values.setdefault(subject, []).append(value)
-            case _:
-                others.append(guard)
-    return any_of([*(terms.one_of(subject, each) for subject, each in values.items()), *others])
-
-
 def strip_cases(
     strips: Sequence[tuple[Condition, Strip, Number]], otherwise: Number | None, of: Quantity
 ) -> Number:
     """Under each guard, a strip that runs along a coordinate."""
-    gaps = (all_of([at, compare(n, "<", strip.first)]) for at, strip, n in strips if strip.first)
-    body = by_guard(((at, strip.body(n, of)) for at, strip, n in strips), otherwise)
-    return terms.unless(any_of(gaps), body)
+    gaps = (all_of([at, gap]) for at, strip, n in strips if (gap := strip.gaps(n)) != Or(()))
+    bodies = ((at, strip.body(n, of)) for at, strip, n in strips)
+    present = (pair for pair in bodies if pair[1] != terms.ABSENT)
+    return terms.unless(any_of(gaps), by_guard(present, otherwise, of))
