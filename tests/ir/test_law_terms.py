@@ -45,7 +45,7 @@ def meaning(term, at, k=None, law=None):
             return value
         case Variable() | Input():
             return at[term]
-        case t.Index():
+        case t.Bound():
             return k
         case Unary(name, x):
             return UNARY[name](of(x))

@@ -60,6 +60,18 @@ FORMULAS = {
     "ferguson": (lambda a, b: trailing_ones(a - 1 | b - 1), PAIRS),
 }
 
+KIND_OF = {
+    **dict.fromkeys(["powers", "laskers"], "periodic"),
+    **dict.fromkeys(["half", "proper_divisors", "mock_turtles"], "recurrence"),
+    **dict.fromkeys(["staircase", "silver_dollar", "ferguson"], "bitwise"),
+    "boxes": "sparse",
+    "multiply": "runs",
+    "no_repeat": "periodic for each state",
+    "king": "periodic along the axes",
+    "euclid": "cones",
+    "wythoff": "Beatty pairs",
+}
+
 
 def run(command, positions):
     text = "".join(",".join(map(str, p if isinstance(p, tuple) else [p])) + "\n" for p in positions)
@@ -92,7 +104,7 @@ def test_laws_are_found_solved_with_and_exported(name, exported):
     (game, of), (formula, positions) = RULES[name], FORMULAS[name]
     expected = [formula(*p) if isinstance(p, tuple) else formula(p) for p in positions]
     found = grundy.pattern(game, of=of)
-    assert found.certainty == "conjectured"
+    assert (found.certainty, found.kind) == ("conjectured", KIND_OF[name])
     assert list(map(found.predict, positions)) == expected, found.formula
     assert exported(game, positions, of=of) == list(map(str, expected))
     solution = grundy.solve(game.at(positions[1]), of=of)

@@ -17,6 +17,9 @@ class Computed(Sequence[int]):
     def __len__(self) -> int:
         return self.size
 
+    def __iter__(self) -> Iterator[int]:
+        return map(self.function, range(self.size))
+
     @overload
     def __getitem__(self, index: int) -> int: ...
     @overload

@@ -5,8 +5,8 @@ from collections.abc import Iterator, Sequence
 
 from grundy.core.errors import Infeasible
 from grundy.ir import nodes
-from grundy.ir.law_terms import walk
 from grundy.ir.lowering import Lowered
+from grundy.ir.nodes import walk
 
 _FUNCTIONS = {
     "//": "quotient", "%": "residue", "**": "power", "<<": "shift_left", ">>": "shift_right",

@@ -6,7 +6,7 @@ that does not exist, and UNKNOWN one that the law does not cover.
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 
 from grundy.core.cells import N_CELL, NO_POSITION, P_CELL, UNKNOWN
 from grundy.core.period import Computed
@@ -37,7 +37,7 @@ class Definition(Node):
     body: Number
 
 
-class Index(Number):
+class Bound(Number):
     """The k ≥ 0 of the nearest Some, Rank or Residues around it."""
 
 
@@ -163,7 +163,7 @@ class Some(Condition):
     comparisons: tuple[Compare, ...]
 
 
-K = Index()
+K = Bound()
 ABSENT = Constant(NO_POSITION)
 SILENT = Constant(UNKNOWN)
 Operand = Number | int
@@ -175,16 +175,6 @@ def default_names(count: int) -> tuple[str, ...]:
     if count > len(letters):
         return tuple(f"a{place + 1}" for place in range(count))
     return ("n",) if count == 1 else tuple(letters[:count])
-
-
-def walk(part: object, skipped: tuple[type, ...] = ()) -> Iterator[Node]:
-    """A term and all the terms within it, but for those of some kinds."""
-    if isinstance(part, Node) and not isinstance(part, skipped):
-        yield part
-        yield from walk(part.index if isinstance(part, Lookup) else part.fields, skipped)
-    elif isinstance(part, tuple):
-        for item in part:
-            yield from walk(item, skipped)
 
 
 def prefix(values: Sequence[int], size: int) -> Sequence[int]:

@@ -5,7 +5,7 @@ from itertools import groupby, pairwise
 from typing import NamedTuple
 
 from grundy.ir import law_terms as terms
-from grundy.ir.law_terms import K, all_of, any_of, binary, compare, default_names, plus, walk
+from grundy.ir.law_terms import K, all_of, any_of, binary, compare, default_names, plus
 from grundy.ir.nodes import (
     And,
     Assign,
@@ -28,6 +28,7 @@ from grundy.ir.nodes import (
     Unary,
     Variable,
     While,
+    walk,
 )
 
 _ZERO, _ONE = Constant(0), Constant(1)
@@ -54,7 +55,7 @@ def _bump(variable: Variable, *more: Number) -> Assign:
 
 
 class _Lowering:
-    """`k`, wherever it is passed, is the plain expression that the bound Index stands for."""
+    """`k`, wherever it is passed, is the plain expression that Bound stands for."""
 
     def __init__(self, definition: terms.Definition) -> None:
         inputs = [p.name for p in definition.parameters if isinstance(p, Input)]
@@ -139,7 +140,7 @@ class _Lowering:
                 return self.variables[name]
             case Input(name):
                 return self.inputs[name]
-            case terms.Index():
+            case terms.Bound():
                 return k
             case Unary(operator, operand):
                 return Unary(operator, self.value(operand, k))
@@ -175,7 +176,7 @@ class _Lowering:
             case terms.Repeats():
                 return self.call("reduced", self.repeats(term))
             case terms.Cases() | terms.Except() | terms.Residues() | terms.Shortcut():
-                if isinstance(k, terms.Index):
+                if isinstance(k, terms.Bound):
                     return self.call("cases", self.block(term, K, False))
                 return self.call("cases", self.block(term, _INDEX, False), index=k)
         raise TypeError(f"{type(term).__name__} can't stand here in a law")
@@ -216,7 +217,7 @@ class _Lowering:
                 below = plus(_surd(*inverse, _LIMIT), 1 - _LEADS.index(factor))
                 body = (Return(Choice(compare(_LIMIT, ">", 0), binary(below, "max", 0), _ZERO)),)
                 return self.call("rank", body, limit=limit)
-            case terms.Recurrent(index=terms.Index()):
+            case terms.Recurrent(index=terms.Bound()):
                 start, step, first = _recurrence(term)
                 body = (*start, While(compare(first, "<", _LIMIT), (*step, onward)))
             case _ if any(map(_is_exponential, walk(term))):

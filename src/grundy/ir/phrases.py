@@ -160,7 +160,7 @@ class Phrases:
                 return self.names[name], _ATOM
             case Input(name):
                 return name, _ATOM
-            case terms.Index():
+            case terms.Bound():
                 return self.k, _ATOM
             case Unary("abs", operand):
                 return f"|{say(operand)}|", _ATOM
@@ -190,8 +190,11 @@ class Phrases:
             case terms.Shortcut(stated, _):
                 return self.phrase(stated)
             case terms.Lookup(entries, index):
-                listed = listing(entries) if len(entries) <= LONGEST_SHOWN else "a table"
-                return f"[{listed}][{say(index)}]", _ATOM
+                if entries not in self.defined:
+                    c = self.fresh("cde")
+                    listed = listing(entries) if len(entries) <= LONGEST_SHOWN else "tabulated"
+                    self.defined[entries] = c, f"{c}(0..{len(entries) - 1}) are {listed}"
+                return f"{self.defined[entries][0]}({say(index)})", _ATOM
             case Choice(condition, then, otherwise):
                 return f"{say(then)} if {self.condition(condition)}, else {say(otherwise)}", _PROSE
             case terms.Recurrent():

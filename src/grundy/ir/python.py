@@ -4,8 +4,9 @@ from collections.abc import Callable, Iterator
 from typing import cast
 
 from grundy.ir import nodes
-from grundy.ir.law_terms import Definition, walk
+from grundy.ir.law_terms import Definition
 from grundy.ir.lowering import Lowered, lower
+from grundy.ir.nodes import walk
 
 _POWER, _ATOM = 12, 13
 _LEVELS = {"|": 5, "^": 6, "&": 7, "<<": 8, ">>": 8, "+": 9, "-": 9, "*": 10, "//": 10, "%": 10}

@@ -62,10 +62,6 @@ def _ones(x: Array) -> Array:
     return np.asarray(np.bitwise_count(x & ~(x + 1)), x.dtype)
 
 
-def _subtracts(node: object) -> bool:
-    return isinstance(node, Binary) and node.operator == "-"
-
-
 def _unshifted(x: Number) -> tuple[Number, int]:
     match x:
         case Binary("+" | "-" as sign, base, Constant(shift)):
@@ -145,8 +141,11 @@ class Candidate(NamedTuple):
 
     def term(self, places: Array) -> Number:
         parts = [part.term(places) for part in self.parts]
-        signed = (x for x in parts if any(map(_subtracts, terms.walk(x, (Unary,)))))
-        absent = any_of(compare(x, "<", 0) for x in signed)
+        # The parts are not negative at any position that exists.
+        signed = (
+            x for x, p in zip(parts, self.parts, strict=True) if p.shift < 0 or p.other is not None
+        )
+        absent = any_of(compare(x, "<", 0) for x in signed if not isinstance(x, Unary))
         return terms.unless(absent, self.finish.term(reduce(partial(Binary, self.operator), parts)))
 
 

@@ -8,7 +8,8 @@ from grundy.core.arrays import Array
 from grundy.core.budget import Budget
 from grundy.core.cells import NO_POSITION
 from grundy.core.values import Quantity
-from grundy.ir.law_terms import SILENT, walk
+from grundy.ir.law_terms import SILENT
+from grundy.ir.nodes import walk
 from grundy.laws.beatty import find_beatty
 from grundy.laws.bitwise import find_bitwise
 from grundy.laws.cones import find_cones

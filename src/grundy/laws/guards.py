@@ -7,9 +7,9 @@ from grundy.core.cells import N_CELL, P_CELL
 from grundy.core.values import Quantity
 from grundy.ir import law_terms as terms
 from grundy.ir.law_terms import ABSENT, Among, all_of, any_of
-from grundy.ir.nodes import And, Choice, Compare, Condition, Constant, Number, Or
+from grundy.ir.nodes import And, Choice, Compare, Condition, Constant, Number, Or, walk
 
-_MOST_ALTERNATIVES = 4
+_MOST_CONJUNCTIONS = 2
 
 
 def by_guard(
@@ -37,7 +37,7 @@ def by_guard(
 
 
 def _is_endless(guard: Condition) -> bool:
-    return any(isinstance(part, Compare) and part.relation == ">=" for part in terms.walk(guard))
+    return any(isinstance(part, Compare) and part.relation == ">=" for part in walk(guard))
 
 
 def losing_where(term: Number) -> Condition | None:
@@ -64,7 +64,8 @@ def _losing(cases: list[tuple[Condition, Number]], otherwise: Number | None) -> 
     if otherwise is None and len(cases) == 1:
         return losing
     joined = union(parts)
-    return None if isinstance(joined, Or) and joined.operands[_MOST_ALTERNATIVES:] else joined
+    conjunctions = sum(isinstance(part, And) for part in walk(joined))
+    return joined if conjunctions <= _MOST_CONJUNCTIONS else None
 
 
 def union(conditions: Iterable[Condition]) -> Condition:

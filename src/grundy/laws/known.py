@@ -11,7 +11,7 @@ from grundy.core.period import Computed, Period
 from grundy.core.values import Quantity
 from grundy.ir import law_terms as terms
 from grundy.ir.law_terms import LONGEST_SHOWN, all_of, binary, compare, plus
-from grundy.ir.nodes import Binary, Constant, Number, Variable
+from grundy.ir.nodes import Binary, Constant, Number, Variable, walk
 from grundy.laws.law import Law, N, coordinates
 
 _MOST_EQUATIONS = 4
@@ -85,7 +85,7 @@ def outcomes_of(law: Law, losing: int) -> Law | None:
         found = periodic_law(_outcome_period(period, losing), "outcomes")
     else:
         term = law.statement.body
-        if any(type(node).__module__ == terms.__name__ for node in terms.walk(term)):
+        if any(type(node).__module__ == terms.__name__ for node in walk(term)):
             return None
         plain = terms.losing_if(compare(term, "==", losing))
         found = _one_block(term, losing) or Law(law.kind, "outcomes", plain, law.variables)
@@ -150,10 +150,9 @@ def table_law(cells: Array, box: Sequence[range], of: Quantity) -> Law:
     for x, side in zip(variables, box, strict=True):
         inside += [compare(side.start, "<=", x), compare(x, "<", side.stop)]
         place = plus(binary(len(side), "*", place), x, -side.start)
-    entries = [
-        max(cell, NO_POSITION) if cell != WINS_AT_ONCE else cell for cell in cells.ravel().tolist()
-    ]
-    table = terms.Lookup(terms.prefix(entries, len(entries)), place)
+    flat = cells.astype("q").ravel()
+    flat[flat < WINS_AT_ONCE] = NO_POSITION
+    table = terms.Lookup(terms.prefix(flat.tolist(), flat.size), place)
     return Law("table", of, terms.cases([(all_of(inside), table)], terms.SILENT), variables)
 
 

@@ -74,7 +74,7 @@ def _tiled(tile: Array, starts: Sequence[int], names: Sequence[Variable]) -> Num
     place = terms.number(0)
     for x, extent in zip(names, tile.shape, strict=True):
         place = plus(binary(extent, "*", place), x)
-    term: Number = terms.Lookup(tuple(tile.ravel().tolist()), place)
+    term: Number = terms.Lookup(terms.prefix(tile.ravel().tolist(), tile.size), place)
     for axis, start in reversed(list(enumerate(starts))):
         steps = tuple((tile.shape[axis] - start) * (x == names[axis]) for x in names)
         term = terms.Repeats(steps, tuple(starts), 0, term)

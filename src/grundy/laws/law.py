@@ -8,8 +8,8 @@ from grundy.core.errors import Infeasible
 from grundy.core.integers import length
 from grundy.core.period import Period
 from grundy.core.values import Quantity
-from grundy.ir.law_terms import LONGEST_SHOWN, Definition, Lookup, default_names, walk
-from grundy.ir.nodes import Condition, Number, Variable
+from grundy.ir.law_terms import ABSENT, LONGEST_SHOWN, Cases, Definition, Lookup, default_names
+from grundy.ir.nodes import Number, Variable, walk
 
 # How many heaps of an ascending range have a cell.
 Counter = Callable[[int, range], int]
@@ -77,8 +77,10 @@ class Law(Evaluator):
     @property
     def hidden_entries(self) -> int:
         """How many table entries the law depends on without stating them in its formula."""
-        stated = walk(self.statement, skipped=(Condition,))
-        sizes = (len(node.entries) for node in stated if isinstance(node, Lookup))
+        term = self.statement.body
+        if isinstance(term, Cases) and all(cell == ABSENT for _, cell in term.cases):
+            term = term.otherwise
+        sizes = (len(node.entries) for node in walk(term) if isinstance(node, Lookup))
         return sum(size for size in sizes if size > LONGEST_SHOWN)
 
     def at(self, position: int | tuple[int, ...]) -> int | None:
