@@ -1,14 +1,14 @@
 """Exact integer expressions such as `10^18+7` or `n//2`. They are parsed, never passed to eval."""
 
-import copy
-import math
-import operator
 import re
 from collections.abc import Callable, Mapping
-from typing import Any
+from functools import partial
+from typing import TypeVar
 
 from grundy.core.errors import BadInput, excerpt
 from grundy.core.integers import MAX_BITS, MAX_DIGITS, from_digits
+from grundy.ir.arithmetic import BINARY, UNARY, ZERO, result_bits
+from grundy.ir.nodes import Binary, Constant, Number, Operator, Unary, Variable
 
 MAX_NESTING = 100
 MAX_TOKENS = 2000
@@ -18,47 +18,43 @@ _TOKEN = re.compile(
     r"|(?P<word>[A-Za-z_]+|\*\*|//|\S))"
 )
 _SPELLINGS = {"/": "//", "^": "**", "×": "*", "−": "-"}
-_PRECEDENCE = {"+": 1, "-": 1, "*": 2, "//": 2, "%": 2, "**": 4}
+_PRECEDENCE: dict[Operator, int] = {"+": 1, "-": 1, "*": 2, "//": 2, "%": 2, "**": 4}
 _SIGN_PRECEDENCE = 3
 _TOO_LARGE = f"the number has more than {MAX_DIGITS:,} digits"
 
 
-def _power(base: int, exponent: int) -> int:
-    if exponent < 0:
-        raise ArithmeticError("a negative power is not a whole number")
-    if (abs(base).bit_length() - 1) * exponent > MAX_BITS:
-        raise ArithmeticError(_TOO_LARGE)
-    return _bounded(base**exponent)
+N = Variable("n")
+Value = TypeVar("Value")
 
 
-def _bounded(number: int) -> int:
-    if number.bit_length() > MAX_BITS:
+def _bounded(symbol: str, left: int, right: int) -> int:
+    too_large = symbol == "**" and result_bits(symbol, left, right) > MAX_BITS
+    if too_large or (number := BINARY[symbol](left, right)).bit_length() > MAX_BITS:
         raise ArithmeticError(_TOO_LARGE)
     return number
 
 
-Operations = Mapping[str, Callable[..., Any]]
-
-_EXACT: Operations = {
-    "+": operator.add,
-    "-": operator.sub,
-    "*": lambda left, right: _bounded(left * right),
-    "//": operator.floordiv,
-    "%": operator.mod,
-    "**": _power,
-    "min": min,
-    "max": max,
-    "isqrt": math.isqrt,
+_EXACT: Mapping[str, Callable[..., int]] = {
+    **BINARY,
+    "*": partial(_bounded, "*"),
+    "**": partial(_bounded, "**"),
+    "isqrt": UNARY["isqrt"],
 }
 
 
 class Expression:
-    """An integer expression, perhaps in `n`, held in postfix order."""
+    """An integer expression, perhaps in `n`. Its `tree` is as written, with -x as 0 - x."""
 
-    def __init__(self, text: str, *, variable: bool = False) -> None:
+    def __init__(self, text: str, *, variable: bool = False, tree: Number | None = None) -> None:
         self.text = text.strip()
-        self.postfix = tuple(_Parser(self.text, variable).parse())
-        self.constant = "n" not in self.postfix
+        self.tree = tree or _Parser(self.text, variable).parse()
+        # Each node comes after its operands, so that no depth needs recursion.
+        self._steps, pending = [], [self.tree]
+        while pending:
+            self._steps.append(node := pending.pop())
+            pending += [field for field in node.fields if isinstance(field, Number)]
+        self._steps.reverse()
+        self.constant = N not in self._steps
 
     def __call__(self, n: int = 0) -> int:
         try:
@@ -68,25 +64,37 @@ class Expression:
             place = "" if self.constant else f" at n = {n}"
             raise BadInput(f"can't compute {excerpt(self.text)}{place}: {cause}") from None
 
-    def with_postfix(self, postfix: list[int | str]) -> "Expression":
-        """A part of this expression."""
-        part = copy.copy(self)
-        part.postfix, part.constant = tuple(postfix), "n" not in postfix
-        return part
+    def part(self, tree: Number) -> "Expression":
+        """A part of this expression, whose errors quote the whole."""
+        return Expression(self.text, tree=tree)
 
-    def evaluate(self, n: Any, operations: Operations) -> Any:
+    @property
+    def numbers(self) -> list[int]:
+        """The numbers that are written in it."""
+        return [node.value for node in self._steps if isinstance(node, Constant)]
+
+    @property
+    def postfix(self) -> tuple[int | str, ...]:
+        return tuple(node.fields[0] for node in self._steps)  # type: ignore[misc]
+
+    def with_postfix(self, postfix: list[int | str]) -> "Expression":
+        """The right operand of this expression, whose postfix form is given."""
+        assert isinstance(self.tree, Binary)
+        return self.part(self.tree.right)
+
+    def evaluate(self, n: Value, operations: Mapping[str, Callable[..., Value]]) -> Value | int:
         """The value under other arithmetic, such as that of arrays."""
-        stack: list[Any] = []
-        for item in self.postfix:
-            if isinstance(item, int):
-                stack.append(item)
-            elif item == "n":
-                stack.append(n)
-            elif item == "isqrt":
-                stack[-1] = operations[item](stack[-1])
-            else:
+        stack: list[Value | int] = []
+        for node in self._steps:
+            if type(node) is Constant:
+                stack.append(node.value)
+            elif type(node) is Binary:
                 right = stack.pop()
-                stack[-1] = operations[item](stack[-1], right)
+                stack[-1] = operations[node.operator](stack[-1], right)
+            elif type(node) is Unary:
+                stack[-1] = operations[node.operator](stack[-1])
+            else:
+                stack.append(n)
         return stack[0]
 
 
@@ -95,7 +103,6 @@ class _Parser:
         self.text = text
         self.variable = variable
         self.tokens: list[int | str] = []
-        self.postfix: list[int | str] = []
         for match in _TOKEN.finditer(text):
             word = match["word"]
             self.tokens.append(_SPELLINGS.get(word, word) if word else self.number(match["number"]))
@@ -121,11 +128,11 @@ class _Parser:
             raise self.error("it is not a whole number")
         return int(quotient)
 
-    def parse(self) -> list[int | str]:
-        self.binary(1, 0)
+    def parse(self) -> Number:
+        tree = self.binary(1, 0)
         if self.tokens:
             raise self.error("an operator is missing, or a bracket is unmatched")
-        return self.postfix
+        return tree
 
     def accept(self, token: str) -> bool:
         found = bool(self.tokens) and self.tokens[-1] == token
@@ -137,44 +144,38 @@ class _Parser:
         if not self.accept(token):
             raise self.error(f"{token!r} is missing")
 
-    def binary(self, least: int, depth: int) -> None:
+    def binary(self, least: int, depth: int) -> Number:
         if depth > MAX_NESTING:
             raise self.error(f"it is nested more than {MAX_NESTING} deep")
-        self.operand(depth)
-        while self.tokens and _PRECEDENCE.get(symbol := str(self.peek()), 0) >= least:
-            self.tokens.pop()
-            self.binary(_PRECEDENCE[symbol] + (symbol != "**"), depth + 1)
-            self.postfix.append(symbol)
+        tree = self.operand(depth)
+        while symbol := next(
+            (s for s, p in _PRECEDENCE.items() if p >= least and self.accept(s)), None
+        ):
+            right = self.binary(_PRECEDENCE[symbol] + (symbol != "**"), depth + 1)
+            tree = Binary(symbol, tree, right)
+        return tree
 
-    def peek(self) -> str | None:
-        token = self.tokens[-1]
-        return token if isinstance(token, str) else None
-
-    def operand(self, depth: int) -> None:
+    def operand(self, depth: int) -> Number:
         if not self.tokens:
             raise self.error("a number is missing")
-        token = self.tokens.pop()
-        if isinstance(token, int) or (token == "n" and self.variable):
-            self.postfix.append(token)
-        elif token in ("-", "+"):
-            self.postfix.append(0)
-            self.binary(_SIGN_PRECEDENCE, depth + 1)
-            self.postfix.append(token)
-        elif token == "(":
-            self.binary(1, depth + 1)
-            self.expect(")")
-        elif token in ("min", "max", "isqrt"):
-            self.call(token, depth + 1)
-        else:
-            raise self.error(f"{excerpt(token)} is not expected here")
-
-    def call(self, function: str, depth: int) -> None:
-        self.expect("(")
-        self.binary(1, depth)
-        if function == "isqrt":
-            self.postfix.append(function)
-        else:
-            while self.accept(","):
-                self.binary(1, depth)
-                self.postfix.append(function)
+        match token := self.tokens.pop():
+            case int():
+                return Constant(token)
+            case "n" if self.variable:
+                return N
+            case "-" | "+":
+                return Binary(token, ZERO, self.binary(_SIGN_PRECEDENCE, depth + 1))
+            case "(":
+                tree = self.binary(1, depth + 1)
+            case "isqrt":
+                self.expect("(")
+                tree = Unary(token, self.binary(1, depth + 1))
+            case "min" | "max":
+                self.expect("(")
+                tree = self.binary(1, depth + 1)
+                while self.accept(","):
+                    tree = Binary(token, tree, self.binary(1, depth + 1))
+            case _:
+                raise self.error(f"{excerpt(token)} is not expected here")
         self.expect(")")
+        return tree

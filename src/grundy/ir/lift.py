@@ -1,6 +1,6 @@
 """From a Python function to a program that means exactly the same, or a reason why not."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Collection, Mapping
 from typing import NamedTuple
 
 from grundy.core.options import WIN
@@ -8,10 +8,19 @@ from grundy.ir import nodes as ir
 from grundy.ir.arithmetic import indicator, nonzero
 from grundy.ir.lifting.builder import Builder, pruned
 from grundy.ir.lifting.statements import Frame
-from grundy.ir.lifting.values import Compound, Static, Value, as_number, as_span, describe, leaves
+from grundy.ir.lifting.values import (
+    BUFFER,
+    Compound,
+    Static,
+    Value,
+    as_number,
+    as_span,
+    describe,
+    leaves,
+)
 from grundy.ir.source import Opaque
 
-__all__ = ["Lifted", "Opaque", "lift", "lift_predicate"]
+__all__ = ["Lifted", "Opaque", "lift", "lift_predicate", "lift_routine"]
 
 
 class Lifted(NamedTuple):
@@ -53,12 +62,28 @@ def lift(
 
 
 def lift_predicate(function: object, keywords: Mapping[str, object], coordinates: int) -> Lifted:
-    """A test of a position, as a program that returns 1 or 0. Raises `Opaque`."""
+    """A test of a position, as a program that returns 1 or 0. Raises `Opaque`.
+
+    Give it only the keywords that it takes.
+    """
 
     def run(frame: Frame) -> None:
         frame.builder.emit(ir.Return(indicator(nonzero(as_number(frame.returned())))))
 
     return _lifted(Builder(numpy_arrays=False), function, keywords, coordinates, run)
+
+
+def lift_routine(function: Callable[..., int], buffers: Collection[str]) -> Lifted:
+    """One of grundy's own functions. Parameters named in `buffers` are arrays it may write to."""
+
+    def run(frame: Frame) -> None:
+        frame.arguments |= {
+            name: Static(BUFFER, name) for name in buffers if name in frame.arguments
+        }
+        frame.builder.arrays |= dict.fromkeys(buffers, ())
+        frame.builder.emit(ir.Return(as_number(frame.returned())))
+
+    return _lifted(Builder(numpy_arrays=False), function, {}, function.__code__.co_argcount, run)
 
 
 def _lifted(

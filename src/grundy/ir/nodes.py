@@ -239,6 +239,14 @@ class Escape(Statement):
     reason: str
 
 
+class Store(Statement):
+    """Write to an array. Only grundy's own compiled routines do, never a rule or a law."""
+
+    array: str
+    index: Number
+    value: Number
+
+
 class Part(Node):
     """Components that a move leaves."""
 

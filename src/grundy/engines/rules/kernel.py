@@ -1,139 +1,114 @@
-"""Wrap a compiled rule in the loop that fills its table."""
+"""Wrap a lifted rule in the loop that fills its table, and a predicate in one that marks gaps."""
 
 import ctypes
 from array import array
-from enum import IntEnum
+from collections.abc import Callable
 from typing import Any
 
-import llvmlite.binding as llvm
-from llvmlite import ir
-
-from grundy.core.cells import UNKNOWN, WINS_AT_ONCE, Shape
-from grundy.core.options import WIN
-from grundy.engines.native.machine import I8, I32, I64, Machine
-from grundy.engines.native.source import Unsupported
-from grundy.engines.native.statements import Statements
-from grundy.engines.native.values import Buffer, Compound, Static, as_number, describe, lift
+from grundy.core.cells import NO_POSITION, UNKNOWN, WINS_AT_ONCE, Shape
+from grundy.engines.rules.compiler import Compiled, Compiler, Stop
+from grundy.engines.rules.machine import I8, I32, I64, Bit, Buffer, Span, Word
 from grundy.engines.tables import windows
+from grundy.ir import nodes as ir
+from grundy.ir.lift import Lifted, lift, lift_routine
+
+__all__ = ["GapKernel", "RuleKernel", "Stop"]
 
 _WINDOWS = 8
 _SHORT_RANGE = 48
 # Stamps start this far into their array, so that a negative cell marks a place of its own.
 _MARGIN = 8
 # Places in the array of numbers that go in and out.
-_INDEX, _STOP, _FUEL, _SIZE, _EXTENTS = range(5)
+_INDEX, _STOP, _FUEL, _SIZE, _ENDED, _EXTENTS = range(6)
+
+Cells = bytearray | memoryview  # of 32-bit integers, fewer than 2^31 of them
 
 
-class Stop(IntEnum):
-    DONE = 0
-    ESCAPED = 1
-    OUT_OF_FUEL = 2
-    VALUE_TOO_LARGE = 3
+class _Kernel:
+    _code: Compiled
+    _scratch: tuple["array[int]", ...] = ()
+    size = _ended = 0
+
+    def fill(
+        self, cells: Cells, shape: Shape, start: int, stop: int, fuel: int
+    ) -> tuple[Stop, int, int]:
+        """Visit the UNKNOWN cells from `start`. Returns why and where it stopped, and fuel left.
+
+        A unit of fuel is about a nanosecond. A cell that uses all of it is left unfinished.
+        """
+        numbers = array("q", [start, stop, fuel, self.size, self._ended, *shape])
+        arrays = (scratch.buffer_info()[0] for scratch in [numbers, *self._scratch])
+        status = self._code(ctypes.addressof(ctypes.c_char.from_buffer(cells)), *arrays)
+        return status, numbers[_INDEX], 0 if status == Stop.OUT_OF_FUEL else numbers[_FUEL]
 
 
-class RuleKernel:
-    """Raises Unsupported if the rule can't be compiled. Globals are read now."""
+class GapKernel(_Kernel):
+    """`fill` writes NO_POSITION wherever a lifted predicate, such as `valid`, is false."""
 
-    def __init__(self, function: Any, keywords: dict[str, Any], coordinates: int) -> None:
-        self._keep: list[Any] = []
-        module = ir.Module()
-        _Filler(module, coordinates, self._keep).build(function, keywords)
-        llvm.initialize_native_target()
-        llvm.initialize_native_asmprinter()
-        target = llvm.Target.from_triple(llvm.get_process_triple()).create_target_machine(
-            cpu=llvm.get_host_cpu_name(), features=llvm.get_host_cpu_features().flatten(), opt=2
-        )
-        parsed = llvm.parse_assembly(str(module))
-        parsed.triple, parsed.data_layout = target.triple, str(target.target_data)
-        parsed.verify()
-        passes = llvm.create_pass_builder(target, llvm.create_pipeline_tuning_options(2))
-        passes.getModulePassManager().run(parsed, passes)
-        self._engine = llvm.create_mcjit_compiler(parsed, target)
-        self._engine.finalize_object()
-        signature = ctypes.CFUNCTYPE(ctypes.c_int64, *[ctypes.c_void_p] * 6)
-        self._fill = signature(self._engine.get_function_address("fill"))
+    def __init__(self, predicate: Lifted) -> None:
+        self._code = Compiled(_Gaps, predicate)
+
+
+class RuleKernel(_Kernel):
+    """`fill` writes the mex of each position's options, or `ended` where there is none.
+
+    `ended` is 0, or 1 for misère play, where a WIN or a split into other than one part escapes.
+    """
+
+    def __init__(self, lifted: Any, ended: Any = 0, coordinates: int = 0) -> None:
+        if coordinates:  # the old form: a function, its keywords, and its coordinates
+            lifted, ended = lift(lifted, ended, coordinates, numpy_arrays=True), 0
+        self._code, self._ended = Compiled(_MisereValues if ended else _Values, lifted), ended
         self.reset(0)
 
     def reset(self, largest_value: int) -> None:
         """Forget the marks, and make room for values up to `largest_value`."""
         self.size = max(64, 1 << largest_value.bit_length())
-        self._scratch = [
+        self._scratch = (
             array("i", bytes(4 * (self.size + 2 * _MARGIN))),
             array("i", bytes(4 * self.size)),
             array("b", bytes(2 * self.size)),
             array("q", bytes(16 * _WINDOWS)),
-        ]
-
-    def fill(
-        self, cells: bytearray, shape: Shape, start: int, stop: int, fuel: int
-    ) -> tuple[Stop, int, int]:
-        """Fill the UNKNOWN cells from `start`. Returns why and where it stopped, and fuel left."""
-        numbers = array("q", [start, stop, fuel, self.size, *shape])
-        arrays = (scratch.buffer_info()[0] for scratch in [numbers, *self._scratch])
-        status = self._fill(ctypes.addressof(ctypes.c_char.from_buffer(cells)), *arrays)
-        return Stop(status), numbers[_INDEX], 0 if status == Stop.OUT_OF_FUEL else numbers[_FUEL]
-
-
-class _Filler:
-    def __init__(self, module: Any, coordinates: int, keep: list[Any]) -> None:
-        item_types = I32, I64, I32, I32, I8, I64
-        signature = ir.FunctionType(I64, [item.as_pointer() for item in item_types])
-        function = ir.Function(module, signature, "fill")
-        for argument in function.args:
-            argument.add_attribute("noalias")
-        self.cells, self.numbers, self.stamps, self.counts, self.full, self.bounds = map(
-            Buffer, function.args, item_types
         )
-        self.machine = machine = Machine(function)
-        self.builder = machine.builder
-        self.keep = keep
-        self.size = self.given(_SIZE)
-        self.extents = [self.given(_EXTENTS + axis) for axis in range(coordinates)]
-        self.uses_windows = False
 
-    def given(self, place: int) -> Any:
-        return self.machine.read(self.numbers.pointer, I64(place))
 
-    def build(self, function: Any, keywords: dict[str, Any]) -> None:
+class _Sweep(Compiler):
+    """The loop over the cells."""
+
+    def visit(self, position: list[Word]) -> None:
+        """Do the cell at `self.index`."""
+        raise NotImplementedError
+
+    def given(self, place: int) -> Word:
+        return self.machine.read(self.arguments[1], I64(place))
+
+    def build(self) -> None:
         machine, builder = self.machine, self.builder
+        self.cells, numbers = self.arguments[:2]
+        self.size, self.too_large = self.given(_SIZE), machine.block()
+        self.extents = [self.given(_EXTENTS + i) for i in range(len(self.program.parameters))]
         cursor, stop = machine.slot(self.given(_INDEX)), self.given(_STOP)
         builder.store(self.given(_FUEL), machine.fuel)
-        head, onward, done, too_large, self.won = (machine.block() for _ in range(5))
-        machine.jump(head, head)
-        self.index = index = builder.load(cursor)
-        self.stamp = builder.add(index, I64(1))
-        # Written for each cell and not at each way out, so that no loop has to keep it current.
-        machine.write(self.numbers.pointer, I64(_FUEL), builder.load(machine.fuel), I64)
-        machine.leave_if(builder.icmp_unsigned(">=", index, stop), done)
-        builder.assume(builder.icmp_unsigned("<", index, I64(1 << 31)))
-        machine.leave_if(
-            machine.test(machine.read(self.cells.pointer, index), "!=", UNKNOWN), onward
-        )
-        machine.burn(I64(5))
-        self.next_window = machine.slot(I64(0))
-
-        rule = Statements(machine, function, self.keep, self.mark)
-        rule.is_rule = True
-        rule.run(self.position(), {name: lift(item) for name, item in keywords.items()})
-        for cell in set(range(UNKNOWN, 0)) - {WINS_AT_ONCE}:
-            machine.escape_if(self.is_marked(I64(cell)))
-        value = self.mex()
-        machine.leave_if(machine.test(value, ">=", self.size), too_large, seldom=True)
-        machine.write(self.cells.pointer, index, value, I32)
-        machine.jump(onward, self.won)
-        machine.write(self.cells.pointer, index, I64(WINS_AT_ONCE), I32)
-        machine.jump(onward, onward)
-        builder.store(self.stamp, cursor)
-        builder.branch(head)
-
-        for status, block in zip(
-            Stop, (done, machine.escape, machine.out_of_fuel, too_large), strict=True
-        ):
+        with machine.loop() as done:
+            self.index, self.onward = builder.load(cursor), machine.block()
+            self.stamp = builder.add(self.index, I64(1))
+            # Written for each cell and not at each way out, so that no loop has to keep it current.
+            machine.write(numbers, I64(_FUEL), builder.load(machine.fuel))
+            machine.leave_if(builder.icmp_unsigned(">=", self.index, stop), done)
+            builder.assume(builder.icmp_unsigned("<", self.index, I64(1 << 31)))
+            known = machine.test(machine.read(self.cells, self.index), "!=", UNKNOWN)
+            machine.leave_if(known, self.onward)
+            machine.burn(I64(2 + 2 * len(self.extents)))
+            self.visit(self.position())
+            machine.jump(self.onward, self.onward)
+            builder.store(self.stamp, cursor)
+        ways_out = done, machine.escape, machine.out_of_fuel, self.too_large
+        for status, block in zip(Stop, ways_out, strict=False):
             builder.position_at_end(block)
-            machine.write(self.numbers.pointer, I64(_INDEX), builder.load(cursor), I64)
+            machine.write(numbers, I64(_INDEX), builder.load(cursor))
             builder.ret(I64(int(status)))
 
-    def position(self) -> list[Any]:
+    def position(self) -> list[Word]:
         rest, coordinates = self.index, []
         for extent in self.extents[:0:-1]:
             coordinates.append(self.builder.urem(rest, extent))
@@ -143,93 +118,155 @@ class _Filler:
             self.builder.assume(self.builder.icmp_unsigned("<", coordinate, I64(1 << 31)))
         return position
 
-    def is_marked(self, value: Any) -> Any:
-        stamp = self.machine.read(self.stamps.pointer, self.builder.add(value, I64(_MARGIN)))
+
+class _Gaps(_Sweep):
+    item_types = I32, I64
+
+    def visit(self, position: list[Word]) -> None:
+        self.machine.leave_if(
+            self.machine.test(self.run(self.program, position), "!=", 0), self.onward
+        )
+        self.machine.write(self.cells, self.index, I64(NO_POSITION))
+
+
+class _Values(_Sweep):
+    item_types = I32, I64, I32, I32, I8, I64
+    uses_windows = False
+
+    def visit(self, position: list[Word]) -> None:
+        machine = self.machine
+        self.stamps = self.arguments[2]
+        self.next_window, self.has_moved = machine.slot(I64(0)), machine.slot(I64(0))
+        self.run(self.program, position)
+        for cell in set(range(UNKNOWN, 0)) - {WINS_AT_ONCE}:
+            machine.escape_if(self.is_marked(I64(cell)))
+        value = self.mex()
+        machine.leave_if(machine.test(value, ">=", self.size), self.too_large, seldom=True)
+        machine.write(self.cells, self.index, value)
+
+    def is_marked(self, value: Word) -> Bit:
+        stamp = self.machine.read(self.stamps, self.builder.add(value, I64(_MARGIN)))
         return self.machine.test(stamp, "==", self.stamp)
 
-    def mark_value(self, value: Any) -> None:
+    def mark(self, value: Word) -> None:
         place = self.builder.add(value, I64(_MARGIN), flags=["nsw"])
-        self.machine.write(self.stamps.pointer, place, self.stamp, I32)
+        self.machine.write(self.stamps, place, self.stamp)
+        self.builder.store(I64(1), self.has_moved)
 
-    def cell(self, position: Any) -> Any:
+    def cell(self, *coordinates: Word) -> Word:
         """What the table holds for a position. One outside it escapes."""
-        if len(self.extents) == 1:
-            self.machine.require_below(as_number(position), self.index)
-            return self.machine.read(self.cells.pointer, position)
-        if not isinstance(position, tuple) or len(position) != len(self.extents):
-            raise Unsupported(f"it yields {describe(position)} that is not a position")
-        index = I64(0)
-        for coordinate, extent in zip(position, self.extents, strict=True):
-            self.machine.require_below(as_number(coordinate), extent)
-            index = self.builder.add(self.builder.mul(index, extent), coordinate)
-        return self.machine.read(self.cells.pointer, index)
+        index, limits = I64(0), self.extents if len(coordinates) > 1 else [self.index]
+        for coordinate, limit in zip(coordinates, limits, strict=True):
+            self.machine.require_below(coordinate, limit)
+            index = self.builder.add(self.builder.mul(index, limit), coordinate)
+        return self.machine.read(self.cells, index)
 
-    def mark(self, option: Any) -> None:
-        if isinstance(option, Static) and option.item is WIN:
-            self.machine.jump(self.won)
-        elif isinstance(option, Compound) and option.kind == "split":
-            self.mark_sum([self.cell(part) for part in option.items])
-        elif isinstance(option, Compound) and option.kind == "range":
-            self.mark_range(*option.items)
+    def give(self, option: ir.Option) -> None:
+        match option:
+            case ir.Parts([ir.Position() as position]):
+                self.mark(self.part(position))
+            case ir.Parts(parts):
+                self.mark_sum([self.part(part) for part in parts])
+            case ir.AnyHeap(span):
+                self.mark_range(self.span(span))
+            case _:
+                self.machine.write(self.cells, self.index, I64(WINS_AT_ONCE))
+                self.machine.jump(self.onward)
+
+    def part(self, part: ir.Part) -> Word:
+        """The cell of a position, or the nim-sum of many. One of many with no value escapes."""
+        if isinstance(part, ir.Position):
+            return self.cell(*map(self.number, part.coordinates))
+        machine, builder = self.machine, self.builder
+        total = machine.slot(I64(0))
+
+        def add(cell: Word, times: Word) -> None:
+            machine.escape_if(machine.test(cell, "<", 0))
+            odd = builder.mul(cell, builder.and_(times, I64(1)))
+            builder.store(builder.xor(builder.load(total), odd), total)
+
+        if isinstance(part, ir.Copies):
+            with builder.if_then(machine.test(count := self.number(part.count), ">", 0)):
+                add(self.part(part.position), count)
         else:
-            self.mark_value(self.cell(option))
+            self.each_cell(part, lambda cell: add(self.cell(*cell), I64(1)))
+        return builder.load(total)
 
-    def mark_sum(self, cells: list[Any]) -> None:
+    def mark_sum(self, cells: list[Word]) -> None:
         machine, builder = self.machine, self.builder
         total = any_bits = I64(0)
         for cell in cells:
             total, any_bits = builder.xor(total, cell), builder.or_(any_bits, cell)
         unusual, onward = machine.block(), machine.block()
         machine.leave_if(machine.test(any_bits, "<", 0), unusual, seldom=True)
-        self.mark_value(total)
+        self.mark(total)
         machine.jump(onward, unusual)
         for cell in cells:
-            machine.leave_if(machine.test(cell, "==", WINS_AT_ONCE), onward)
-            machine.escape_if(machine.test(cell, "<", 0))
+            other = machine.test(cell, "!=", WINS_AT_ONCE)
+            machine.escape_if(builder.and_(machine.test(cell, "<", 0), other))
         machine.jump(onward, onward)
 
-    def mark_range(self, start: Any, stop: Any, step: Any) -> None:
-        machine, builder = self.machine, self.builder
+    def mark_range(self, span: Span) -> None:
+        machine, builder, (start, stop, step) = self.machine, self.builder, span
         one_by_one, onward = machine.block(), machine.block()
         window = builder.load(self.next_window)
         machine.leave_if(machine.test(step, "!=", 1), one_by_one)
-        machine.leave_if(
-            machine.test(machine.checked("sub", stop, start), "<", _SHORT_RANGE), one_by_one
-        )
+        is_short = machine.test(machine.checked("sub", stop, start), "<", _SHORT_RANGE)
+        machine.leave_if(is_short, one_by_one)
         machine.leave_if(machine.test(window, "==", _WINDOWS), one_by_one)
         self.cell(start)
         self.cell(builder.sub(stop, I64(1)))
         builder.store(builder.add(window, I64(1)), self.next_window)
+        builder.store(I64(1), self.has_moved)
         self.uses_windows = True
         self.slide(window, start, stop)
         machine.jump(onward, one_by_one)
-        machine.count(
-            (start, stop, step), lambda heap: self.mark_value(self.cell(heap)), whole=True
-        )
+        machine.count(span, lambda heap: self.mark(self.cell(heap)), whole=True)
         machine.jump(onward, onward)
 
-    def routine(self, function: Any, *arguments: Any) -> Any:
-        self.machine.may_stop = False
-        result = Statements(self.machine, function, self.keep).run(list(arguments), {})
+    def routine(self, function: Callable[..., int], *arguments: Word) -> Word:
+        """Build one of the functions of `windows` in place. Its arrays are found by name."""
+        before = self.inputs, self.arrays, self.variables, self.labels, self.wide
+        buffers = map(Buffer, [self.cells, *self.arguments[3:]])
+        self.arrays = dict(zip(("cells", "counts", "full", "bounds"), buffers, strict=True))
+        program, inputs, _ = lift_routine(function, self.arrays)
+        self.inputs = {name: I64(value) for name, value in inputs.items()}
+        self.variables, self.labels, self.wide, self.machine.may_stop = {}, {}, frozenset(), False
+        words = iter(arguments)
+        result = self.run(
+            program, [I64(0) if p in self.arrays else next(words) for p in program.parameters]
+        )
+        self.inputs, self.arrays, self.variables, self.labels, self.wide = before
         self.machine.may_stop = True
         return result
 
-    def slide(self, window: Any, start: Any, stop: Any) -> None:
-        state = self.cells, self.counts, self.full, self.size, self.bounds
-        moved = self.routine(windows.slide, *state, window, start, stop)
+    def slide(self, window: Word, start: Word, stop: Word) -> None:
+        moved = self.routine(windows.slide, self.size, window, start, stop)
         self.machine.escape_if(self.machine.test(moved, "==", 0))
 
-    def mex(self) -> Any:
+    def mex(self) -> Word:
         machine, builder = self.machine, self.builder
         if self.uses_windows:
             unused = builder.load(self.next_window), I64(_WINDOWS), I64(1)
             machine.count(unused, lambda window: self.slide(window, I64(0), I64(0)))
-        candidate, head, end = machine.slot(I64(0)), machine.block(), machine.block()
-        machine.jump(head, head)
-        value = builder.load(candidate)
-        if self.uses_windows:
-            value = self.routine(windows.next_free, self.full, self.size, value)
-        machine.leave_if(builder.not_(self.is_marked(value)), end)
-        builder.store(builder.add(value, I64(1)), candidate)
-        machine.jump(head, end)
+        candidate = machine.slot(I64(0))
+        with machine.loop() as end:
+            value = builder.load(candidate)
+            if self.uses_windows:
+                value = self.routine(windows.next_free, self.size, value)
+            machine.leave_if(builder.not_(self.is_marked(value)), end)
+            builder.store(builder.add(value, I64(1)), candidate)
         return value
+
+
+class _MisereValues(_Values):
+    def give(self, option: ir.Option) -> None:
+        match option:
+            case ir.Parts([ir.Position()]) | ir.AnyHeap():
+                super().give(option)
+            case _:
+                self.machine.jump(self.machine.escape)
+
+    def mex(self) -> Word:
+        has_moved = self.machine.test(self.builder.load(self.has_moved), "!=", 0)
+        return self.builder.select(has_moved, super().mex(), self.given(_ENDED))

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator
 from typing import NamedTuple
 
-from grundy.ir.expression import Expression
+from grundy.ir.expression import Expression, N
 
 # Gives, in ascending order, every member up to a limit.
 Family = Callable[[int], Iterable[int]]
@@ -31,8 +31,7 @@ class Amounts(NamedTuple):
     def is_fixed(self) -> bool:
         """Whether the same amounts apply to every heap."""
         return not self.divisors and all(
-            least.constant and (most.constant or most.postfix == ("n",))
-            for least, most in self.spans
+            least.constant and (most.constant or most.tree == N) for least, most in self.spans
         )
 
     @property

@@ -1,22 +1,24 @@
 """Evaluate an expression for many heaps at once, exactly."""
 
 import operator
-from collections.abc import Callable
-from typing import Any
+from collections.abc import Callable, Mapping
 
 import numpy as np
 
-from grundy.ir.expression import Expression, Operations
+from grundy.core.arrays import Array
+from grundy.ir.expression import Expression
 
 _SAFE = 1 << 62
+Numbers = Array | int
+Operation = Callable[..., Array]
 
 
-def _size(numbers: Any) -> int:
+def _size(numbers: Numbers) -> int:
     return int(np.abs(numbers).max())
 
 
-def _guarded(operation: Callable[[Any, Any], Any], fits: Callable[[Any, Any], bool]) -> Any:
-    def apply(left: Any, right: Any) -> Any:
+def _guarded(operation: Operation, fits: Callable[[Numbers, Numbers], bool]) -> Operation:
+    def apply(left: Numbers, right: Numbers) -> Array:
         if not fits(left, right):
             raise OverflowError
         return operation(left, right)
@@ -24,23 +26,23 @@ def _guarded(operation: Callable[[Any, Any], Any], fits: Callable[[Any, Any], bo
     return apply
 
 
-def _sum_fits(left: Any, right: Any) -> bool:
+def _sum_fits(left: Numbers, right: Numbers) -> bool:
     return _size(left) + _size(right) < _SAFE
 
 
-def _power_fits(base: Any, exponent: Any) -> bool:
+def _power_fits(base: Numbers, exponent: Numbers) -> bool:
     return bool(np.min(exponent) >= 0 and _size(base).bit_length() * _size(exponent) < 62)
 
 
-def _isqrt(numbers: Any) -> Any:
+def _isqrt(numbers: Numbers) -> Array:
     if np.min(numbers) < 0:
         raise OverflowError
-    root = np.sqrt(numbers).astype(np.int64)
+    root: Array = np.sqrt(numbers).astype(np.int64)
     root -= root * root > numbers
     return root + ((root + 1) ** 2 <= numbers)
 
 
-_OPERATIONS: Operations = {
+_OPERATIONS: Mapping[str, Operation] = {
     "+": _guarded(operator.add, _sum_fits),
     "-": _guarded(operator.sub, _sum_fits),
     "*": _guarded(operator.mul, lambda left, right: _size(left) * _size(right) < _SAFE),
@@ -53,9 +55,9 @@ _OPERATIONS: Operations = {
 }
 
 
-def clipped_values(expression: Expression, heaps: Any) -> Any:
+def clipped_values(expression: Expression, heaps: Array) -> Array:
     """The expression at each heap, clipped to 0..heap + 1."""
-    if all(abs(item) < _SAFE for item in expression.postfix if isinstance(item, int)):
+    if all(abs(item) < _SAFE for item in expression.numbers):
         try:
             return np.clip(expression.evaluate(heaps, _OPERATIONS), 0, heaps + 1)
         except OverflowError:

@@ -26,6 +26,7 @@ from grundy.ir.arithmetic import (
 from grundy.ir.lifting.builder import MOST_UNROLLED, Builder, Slot, are_integers
 from grundy.ir.lifting.syntax import unsupported
 from grundy.ir.lifting.values import (
+    BUFFER,
     Compound,
     Static,
     Value,
@@ -33,7 +34,7 @@ from grundy.ir.lifting.values import (
     as_span,
     describe,
     mapped,
-)  # fmt: skip
+)
 from grundy.ir.nodes import And, Condition, Constant, Number, Or
 from grundy.ir.source import Opaque, definition_of
 
@@ -353,6 +354,8 @@ class Expressions(ABC):
 
     def subscript(self, owner: Value, index: Number) -> Value:
         builder = self.builder
+        if isinstance(owner, Static) and owner.item is BUFFER:
+            return builder.temporary(ir.Item(owner.name, index))
         if isinstance(owner, Static) and type(owner.item) is dict:
             keys = builder.ascending(owner)
             values = [owner.item[key] for key in builder.arrays[keys]]

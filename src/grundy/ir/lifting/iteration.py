@@ -15,7 +15,7 @@ from grundy.ir.lifting.builder import MOST_UNROLLED, Slot, reads
 from grundy.ir.lifting.calls import Calls, is_helper
 from grundy.ir.lifting.expressions import Consumer
 from grundy.ir.lifting.syntax import names_in, unsupported
-from grundy.ir.lifting.values import Compound, Static, Value, as_number, as_span, leaves
+from grundy.ir.lifting.values import BUFFER, Compound, Static, Value, as_number, as_span, leaves
 from grundy.ir.source import Opaque, nested
 
 
@@ -41,6 +41,10 @@ class Iteration(Calls):
             ):
                 for part, item in zip(targets, self.unpacked(value), strict=True):
                     self.assign(part, item)
+                return
+            case ast.Subscript(owner, index) if (array := self.value(owner)) == Static(BUFFER, ""):
+                assert isinstance(array, Static)
+                self.builder.emit(ir.Store(array.name, self.number(index), as_number(value)))
                 return
         raise unsupported(target, "assigns to")
 

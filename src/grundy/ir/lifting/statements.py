@@ -182,7 +182,7 @@ class Frame(Iteration):
                 value = builder.frozen(self.value(source))
                 for each in targets:
                     self.assign(each, value)
-            case ast.AugAssign(ast.Name() as target, operator, source):
+            case ast.AugAssign(target, operator, source):
                 self.assign(
                     target, self.arithmetic(self.number(target), operator, self.lazy(source))
                 )

@@ -35,6 +35,9 @@ class Compound:
     items: tuple[Value, ...]
 
 
+# What a `Static` holds for an array of grundy's own, which only compiled code is given.
+BUFFER = object()
+
 Value: TypeAlias = "Number | tuple[Value, ...] | Static | Compound"
 
 
