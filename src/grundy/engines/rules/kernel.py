@@ -256,6 +256,8 @@ class _Values(_Sweep):
                 value = self.routine(windows.next_free, self.size, value)
             machine.leave_if(builder.not_(self.is_marked(value)), end)
             builder.store(builder.add(value, I64(1)), candidate)
+        if not self.uses_windows:
+            machine.charge(builder.lshr(value, I64(1)))
         return value
 
 

@@ -39,7 +39,8 @@ def _isqrt(numbers: Numbers) -> Array:
         raise OverflowError
     root: Array = np.sqrt(numbers).astype(np.int64)
     root -= root * root > numbers
-    return root + ((root + 1) ** 2 <= numbers)
+    root += (root + 1) ** 2 <= numbers
+    return root
 
 
 _OPERATIONS: Mapping[str, Operation] = {
