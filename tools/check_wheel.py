@@ -25,6 +25,10 @@ def run(*command, status=0, **options):
 def check_main_job(grundy, **options):
     assert json.loads(run(grundy, "solve", "nim", "3", "4", "5", "--json", **options))["value"] == 2
     assert "preperiod 105351, period 149459" in run(grundy, "pattern", "0.16", **options)
+    rule = Path(options["cwd"], "rule.py")
+    rule.write_text("def f(n):\n    return range(n)  # é\n", "cp1252")
+    saving = "--checkpoint", "saved", "--memory-limit", "1G", "--json"
+    assert "[0, 1, 2]" in run(grundy, "table", f"{rule}:f", "2", *saving, **options)
 
 
 def check_page(grundy, folder):

@@ -83,6 +83,15 @@ def run(arguments: list[str], policy: Policy | None = None) -> int:
         return _fail(
             f"{error.strerror or error}{f': {error.filename}' if error.filename else ''}", 3
         )
+    except SystemExit as error:
+        return _fail(f"a rule or guess called sys.exit({error.code!r:.60}) before it answered", 2)
+    except Exception as error:  # Python's own status, 1, would mean a counterexample
+        if {"-v", "--verbose"} & set(arguments):
+            import traceback
+
+            traceback.print_exc()
+        cause = f"{type(error).__name__}: {error!s:.200}"
+        return _fail(f"this is a fault of grundy ({cause}); -v shows where, for a report", 3)
 
 
 def _fail(message: str, status: int) -> int:

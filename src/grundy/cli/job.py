@@ -7,22 +7,24 @@ import sys
 import threading
 import time
 from collections.abc import Callable, Iterable
-from contextlib import suppress
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 import click
 
 from grundy.cli.options import BYTES, INTEGER, SECONDS
 from grundy.core import notes
-from grundy.core.budget import Budget, held_bytes, resident_bytes
+from grundy.core.budget import Budget
+from grundy.core.errors import LimitMet
 from grundy.render.printable import printable
+from grundy.runs.watchdog import Watchdog
 
 if TYPE_CHECKING:
     from grundy.cli.progress import Bar
 
-_TICK = 0.1
+Work = Callable[[], int | None]  # returns the exit status
+
+_REDRAW = 0.1
 _QUIET_START = 0.7  # seconds without a progress bar
-_GRACE = 0.6  # seconds that the work gets to stop by itself
 
 _LIMITS = [
     click.option("--json", "as_json", is_flag=True, help="Answer in JSON."),
@@ -33,20 +35,33 @@ _LIMITS = [
 ]
 
 
+def json_text(answer: object) -> str:
+    import json  # slow enough to matter to a small question
+
+    return json.dumps(answer)
+
+
 class Job:
     def __init__(
         self, as_json: bool, time_limit: float | None, memory_limit: int | None, threads: int | None
     ) -> None:
         self.as_json = as_json
-        self.limits = {"time_limit": time_limit, "memory_limit": memory_limit, "threads": threads}
+        self.time_limit, self.memory_limit, self.threads = time_limit, memory_limit, threads
         self.budget = Budget(
             time_limit=time_limit, memory_limit=memory_limit, threads=threads, progress=self.note
         )
         self.progress: tuple[str, int, int | None] = ("working", 0, None)
         self.last_output = time.monotonic()
-        self.waiting = False  # for input, which is neither work nor timed
+        self.last_drawn = 0.0
+        self.watchdog = Watchdog(self.budget)
+        # What to do next if the work has to be stopped from outside. By default the command ends.
+        self.recover: Callable[[LimitMet], int | None] | None = None
         self.bar: Bar | None = None
         self.screen = threading.Lock()
+
+    def lift_limits(self) -> None:
+        """For a command that passes its limits on to workers."""
+        self.budget.time_limit, self.budget.memory_limit = None, Budget().memory_limit
 
     def note(self, task: str, done: int, total: int | None) -> None:
         self.progress = task, done, total
@@ -66,9 +81,7 @@ class Job:
             sys.stdout.flush()
 
     def say_json(self, answer: object) -> None:
-        import json
-
-        self.say([json.dumps(answer)])
+        self.say([json_text(answer)])
 
     def send(self, pieces: Iterable[str | bytes], path: str | None) -> None:
         """Stream a result to stdout, or to a file that is replaced only by a whole one."""
@@ -94,12 +107,11 @@ class Job:
             self.bar = None
 
     def show_bar(self) -> None:
-        if (
-            self.waiting
-            or time.monotonic() - self.last_output < _QUIET_START
-            or not sys.stderr.isatty()
-        ):
+        now = time.monotonic()
+        due = max(self.last_output + _QUIET_START, self.last_drawn + _REDRAW)
+        if self.watchdog.waiting or now < due or not sys.stderr.isatty():
             return
+        self.last_drawn = now
         if self.screen.acquire(blocking=False):
             try:
                 from grundy.cli.progress import Bar
@@ -109,37 +121,32 @@ class Job:
             finally:
                 self.screen.release()
 
-    def run(self, work: Callable[[], int | None]) -> int | None:
-        outcome: list[Any] = []
-        finished = threading.Event()
+    def run(self, work: Work) -> int | None:
+        context = click.get_current_context()
 
-        def attempt() -> None:
-            try:
-                outcome.append(work())
-            except BaseException as error:
-                outcome.append(error)
-            finished.set()
+        def in_context() -> int | None:
+            with context.scope(cleanup=False):
+                return work()
 
-        started_with = resident_bytes()
-        threading.Thread(target=attempt, daemon=True).start()
         try:
-            while not finished.wait(_TICK):
-                self.show_bar()
-                # Only a user's own code, or a compiler, can overrun without noticing.
-                if self.budget.overtime() > 2 * _GRACE and not self.waiting:
-                    self.budget.check()
-                if not self.waiting:
-                    self.budget.require(held_bytes(started_with), "the work")
-        except BaseException:
-            self.budget.cancel()
-            with suppress(KeyboardInterrupt):
-                finished.wait(_GRACE)
-            raise
+            while True:
+                try:
+                    return self.watchdog.run(in_context, self.show_bar)
+                except LimitMet as error:
+                    if self.recover is None:
+                        raise
+                    work = functools.partial(self.recover, error.with_traceback(None))
+                    self.recover = None
+                    self.watchdog.set_waiting(True)
         finally:
             self.hide_bar()
-        if isinstance(outcome[0], BaseException):
-            raise outcome[0]
-        return outcome[0]  # type: ignore[no-any-return]
+
+    def show_note(self, text: str) -> None:
+        was_waiting, began = self.watchdog.waiting, time.monotonic()
+        self.watchdog.set_waiting(True)
+        self.write(f"grundy: {printable(text)}\n", to_stderr=True)
+        self.budget.excuse(time.monotonic() - began)
+        self.watchdog.set_waiting(was_waiting)
 
 
 def computing(work: Callable[..., int | None]) -> Callable[..., int | None]:
@@ -148,24 +155,16 @@ def computing(work: Callable[..., int | None]) -> Callable[..., int | None]:
     @functools.wraps(work)
     def command(
         as_json: bool,
-        time_limit: Any,
-        memory_limit: Any,
-        threads: Any,
+        time_limit: float | None,
+        memory_limit: int | None,
+        threads: int | None,
         verbose: bool,
-        **arguments: Any,
+        **arguments: object,
     ) -> int | None:
         job = Job(as_json, time_limit, memory_limit, threads)
-        with notes.shown(
-            lambda note: job.write(f"grundy: {printable(note)}\n", to_stderr=True), verbose
-        ):
-            context = click.get_current_context()
-            job.budget.policy = context.obj or job.budget.policy
-
-            def in_context() -> int | None:
-                with context.scope(cleanup=False):
-                    return work(job, **arguments)
-
-            return job.run(in_context)
+        job.budget.policy = click.get_current_context().obj or job.budget.policy
+        with notes.shown(job.show_note, verbose):
+            return job.run(lambda: work(job, **arguments))
 
     for option in reversed(_LIMITS):
         command = option(command)

@@ -1,16 +1,24 @@
-from typing import Any
+import sys
+from collections.abc import Callable, Iterator
+from functools import partial
+from itertools import takewhile
 
 import click
 
 from grundy.cli import options
 from grundy.cli.app import status_of
-from grundy.cli.job import Job, computing
+from grundy.cli.job import Job, computing, json_text
 from grundy.core.errors import BadInput, GrundyError, LimitMet
+from grundy.core.values import Quantity
 from grundy.notation.positions import PositionReader, words_of
 from grundy.notation.text import read_lines
 from grundy.questions.solution import Solution
 from grundy.questions.solve import Solver
 from grundy.render import answers
+
+Answer = dict[str, object]
+
+_BYTES_A_CHARACTER = 32  # of a batch line, once it is cut into words and read
 
 
 @click.command("solve", context_settings=options.POSITIONS)
@@ -31,7 +39,10 @@ def command(
     moves: int | None,
     explain: bool,
     batch: str | None,
-    **settings: Any,
+    of: Quantity,
+    misere: bool,
+    proved: bool,
+    upto: tuple[range, ...] | None,
 ) -> int:
     """Who wins, the Grundy value, and the winning moves.
 
@@ -42,39 +53,100 @@ def command(
       grundy solve kayles 1e18 + nim 7 + wythoff 3,5
     """
     options.refuse_options((game, *positions))
-    reader, solver = PositionReader(), Solver(budget=job.budget, **settings)
-    if batch is None:
-        solution = solver.solve(reader.read(game, positions))
-        if job.as_json:
-            job.say_json(_json(solution, moves, explain))
-        else:
-            job.say(answers.solution_lines(solution, moves, settings["of"] == "values"))
-            job.say(["", _explanation(solution)] if explain else [])
-        return 0
-    if positions:
-        raise BadInput("with --batch the positions come from the file, so give none here")
-    reader.game(game)
-    status, job.waiting = 0, True
-    for line in read_lines(batch):
-        job.budget.restart()
-        job.waiting = False
-        try:
-            solution = solver.solve(reader.read(game, words_of(line)))
-            if job.as_json:
-                job.say_json(_json(solution, moves, explain))
-            else:
-                why = "\t" + " ".join(_explanation(solution).split()) if explain else ""
-                job.say([answers.batch_line(solution, moves) + why])
-        except GrundyError as error:
-            status = min(status or 3, status_of(error))
-            if job.as_json:
-                job.say_json({"error": str(error)})
-            else:
-                job.say([f"error: {' '.join(str(error).split())}"])
-            if isinstance(error, LimitMet):
-                solver = Solver(budget=job.budget, **settings)
-        job.waiting = True
-    return status
+    new_solver = partial(Solver, budget=job.budget, of=of, misere=misere, proved=proved, upto=upto)
+    if batch is not None:
+        if positions:
+            raise BadInput("with --batch the positions come from the file, so give none here")
+        return _Batch(job, game, new_solver, moves, explain).answer(batch)
+    solution = new_solver().solve(PositionReader().read(game, positions))
+    if job.as_json:
+        _stream_json(job, solution, moves, explain)
+    else:
+        job.say(answers.solution_lines(solution, moves, of == "values"))
+        job.say(["", _explanation(solution)] if explain else [])
+    return 0
+
+
+def _stream_json(job: Job, solution: Solution, moves: int | None, explain: bool) -> None:
+    """Print the verdict before moves are sought, and close the object however the search ends."""
+
+    def close(answer: Answer) -> None:
+        job.watchdog.set_waiting(True)
+        job.recover = None
+        job.say([", " + json_text({k: v for k, v in answer.items() if k not in verdict})[1:]])
+
+    def give_up(error: GrundyError) -> None:
+        close(_unfinished(brief, error))
+        raise error
+
+    brief = answers.solution_json(solution, 0)
+    verdict = dict(takewhile(lambda item: item[0] != "winning_move_count", brief.items()))
+    job.watchdog.set_waiting(True)
+    job.write(json_text(verdict)[:-1])
+    sys.stdout.flush()
+    job.recover = give_up
+    job.watchdog.set_waiting(False)
+    try:
+        close(_json(solution, moves, explain))
+    except GrundyError as error:
+        give_up(error)
+
+
+class _Batch:
+    """Gives each line an answer or an error. Only a line's own work counts towards its limits."""
+
+    def __init__(
+        self, job: Job, game: str, solvers: Callable[[], Solver], moves: int | None, explain: bool
+    ) -> None:
+        self.job, self.game, self.solvers = job, game, solvers
+        self.moves, self.explain = moves, explain
+        self.reader, self.solver = PositionReader(), solvers()
+        self.solution: Solution | None = None
+        self.status = 0
+
+    def answer(self, path: str) -> int:
+        self.reader.game(self.game)
+        self.job.watchdog.set_waiting(True)
+        return self.go_on(
+            read_lines(path, self.job.budget.memory_limit // _BYTES_A_CHARACTER + 1024)
+        )
+
+    def go_on(self, lines: Iterator[str | None], stopped: LimitMet | None = None) -> int:
+        job = self.job
+        job.recover = partial(self.go_on, lines)
+        job.say([self.failure(stopped)] if stopped else [])
+        for line in lines:
+            job.budget.restart()
+            self.solution = None
+            job.watchdog.set_waiting(False)
+            try:
+                reply = self.reply(line)
+            except GrundyError as error:
+                reply = self.failure(error)
+            job.watchdog.set_waiting(True)
+            job.say([reply])
+        return self.status
+
+    def reply(self, line: str | None) -> str:
+        if line is None:
+            raise LimitMet("this line is too long to read; a larger --memory-limit goes further")
+        self.solution = solution = self.solver.solve(self.reader.read(self.game, words_of(line)))
+        if self.job.as_json:
+            return json_text(_json(solution, self.moves, self.explain))
+        why = "\t" + " ".join(_explanation(solution).split()) if self.explain else ""
+        return answers.batch_line(solution, self.moves) + why
+
+    def failure(self, error: GrundyError) -> str:
+        solution, self.solution = self.solution, None
+        self.status = min(self.status or 3, status_of(error))
+        if isinstance(error, LimitMet):
+            # The old one may fill the memory, or be in the hands of a thread that is stuck.
+            self.solver = self.solvers()
+        if not self.job.as_json:
+            return f"error: {' '.join(str(error).split())}"
+        if solution is not None and isinstance(error, LimitMet):
+            return json_text(_unfinished(answers.solution_json(solution, 0), error))
+        return json_text({"error": str(error)})
 
 
 def _explanation(solution: Solution) -> str:
@@ -83,6 +155,11 @@ def _explanation(solution: Solution) -> str:
     return explain(solution)
 
 
-def _json(solution: Solution, moves: int | None, explain: bool) -> dict[str, Any]:
+def _json(solution: Solution, moves: int | None, explain: bool) -> Answer:
     answer = answers.solution_json(solution, moves)
     return answer | {"explanation": _explanation(solution)} if explain else answer
+
+
+def _unfinished(brief: Answer, error: GrundyError) -> Answer:
+    """A limit leaves the verdict standing. Any other error casts doubt on it."""
+    return brief | {"note" if isinstance(error, LimitMet) else "error": str(error)}

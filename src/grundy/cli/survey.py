@@ -3,7 +3,6 @@ from collections import Counter
 from functools import partial
 from itertools import product
 from pathlib import Path
-from typing import Any
 
 import click
 
@@ -16,33 +15,47 @@ from grundy.notation.codes import looks_like_code
 from grundy.notation.games import file_of
 from grundy.notation.text import read_lines, tidy
 from grundy.render.answers import pattern_json
+from grundy.runs.watchdog import Watchdog
 
 MAX_WILD_DIGITS = 7
 
 
-def survey_one(upto: int, limits: dict[str, Any], text: str) -> dict[str, Any]:
-    """One game's line. Runs in a worker."""
+def survey_one(
+    upto: int, time_limit: float | None, memory_limit: int | None, threads: int, text: str
+) -> dict[str, object]:
+    """One game's line, with the digest of its files as they are here. Runs in a worker."""
     from grundy.questions.pattern import pattern
 
-    try:
+    def work() -> dict[str, object]:
         game = options.load_game(text)
-        size = (upto,) * (game.coordinates or 1)
-        return pattern_json(pattern(game, upto=size, budget=Budget(**limits)))
+        return pattern_json(pattern(game, upto=(upto,) * (game.coordinates or 1), budget=budget))
+
+    source = _source_digest(text)
+    budget = Budget(time_limit=time_limit, memory_limit=memory_limit, threads=threads)
+    budget.restart()
+    try:
+        line = Watchdog(budget).run(work)
     except (GrundyError, MemoryError) as error:
-        return {"error": str(error) or "out of memory"}
+        line = {"error": str(error) or "out of memory"}
+    return line | {"source": source} if source else line
 
 
 def _source_digest(game: str) -> str | None:
     path = file_of(game)
     try:
-        return path and hashlib.sha256(Path(path).read_bytes()).hexdigest()[:16]
+        if path and path.lower().endswith(".py"):
+            from grundy.notation.rule_modules import source_digest
+
+            return source_digest(path)[:16]
+        with open(path or "", "rb") as file:
+            return hashlib.file_digest(file, "sha256").hexdigest()[:16]
     except (OSError, ValueError):
-        return None  # its worker will say why
+        return None  # it has no file, or its worker will say why that can't be read
 
 
 def _family(text: str) -> list[str]:
     if text.startswith("@"):
-        names = (line.strip('"') for line in read_lines(text[1:]) if not line.startswith("#"))
+        names = (line.strip('"') for line in read_lines(text[1:]) if line and line[0] != "#")
         return list(dict.fromkeys(names))
     text = tidy(text)
     wild = text.count("?") if looks_like_code(text.replace("?", "0")) else 0
@@ -77,11 +90,11 @@ def command(
 
     if workers is not None and scheduler is not None:
         raise BadInput("give --workers for local processes or --scheduler for a cluster, not both")
-    job.budget.time_limit = None
+    job.lift_limits()
     games = {game: _source_digest(game) for game in _family(family)}
     upto = natural(upto, "--upto")
-    limits = {name: job.limits[name] for name in ("time_limit", "memory_limit")}
-    task = partial(survey_one, upto, limits | {"threads": job.limits["threads"] or 1})
+    limits = {"time_limit": job.time_limit, "memory_limit": job.memory_limit}
+    task = partial(survey_one, upto, job.time_limit, job.memory_limit, job.threads or 1)
     if scheduler is None:
         count = usable_cores() if workers is None else natural(workers, "--workers", 1)
         run = partial(run_locally, task, count, job.budget)

@@ -4,11 +4,16 @@ import os
 import sys
 import time
 from collections.abc import Callable
+from contextvars import ContextVar
 
+from grundy.core.compiling import compiling
 from grundy.core.errors import BadInput, LimitMet
 from grundy.core.policy import Policy
 
-_LIBRARY_BYTES = 600 << 20  # NumPy, Numba and the compiler
+_LOOK_EVERY = 0.005  # seconds between two measures of memory
+_FIRST_LOOK = 0.5  # under the default limit, quicker work does not wait for psutil to load
+_MODULE_BYTES = 4 << 20  # the most growth that is put down to importing one module
+_SPARE_BYTES = 24 << 20  # the interpreter's own comings and goings
 
 MAX_THREADS = 1024
 
@@ -44,26 +49,43 @@ class Budget:
         self._progress = progress
         self._started = time.monotonic()
         self._cancelled = False
+        self._compile_clock = compiling()
+        self._compiled_before: float | None = None
+        self.memory_given = memory_limit is not None
+        self._memory = MemoryWatch(self, "the work", spare=True)
         self.policy = Policy()
 
     def restart(self) -> None:
-        """Start the clock again, for the next question."""
-        self._started = time.monotonic()
+        """Start the clock again for one question of many, which is not charged for compiling."""
+        self._compile_clock = compiling()
+        self._started, self._compiled_before = time.monotonic(), self._compile_clock.seconds
+
+    def excuse(self, seconds: float) -> None:
+        """Take time that was not the work's, such as a wait for a reader, off the clock."""
+        self._started += seconds
+
+    def resume(self) -> None:
+        """Do not count the memory that the caller has taken since the last `check`."""
+        self._memory.pause()
 
     def overtime(self) -> float:
         """The seconds since the time limit passed; negative until it has."""
-        return time.monotonic() - self._started - (self.time_limit or float("inf"))
+        clock, before = self._compile_clock, self._compiled_before
+        if self.time_limit is None or (before is not None and clock.depth):
+            return -float("inf")
+        excused = 0 if before is None else clock.seconds - before
+        return time.monotonic() - self._started - excused - self.time_limit
 
     def processor_seconds(self) -> float:
-        """A clock of this thread's own work. Only its differences mean anything."""
-        return time.thread_time()
+        """A clock of this thread's work, compiling aside. Only its differences mean anything."""
+        return time.thread_time() - compiling().processor_seconds
 
     def cancel(self) -> None:
         """Make the work raise KeyboardInterrupt soon. Safe to call from another thread."""
         self._cancelled = True
 
     def check(self) -> None:
-        """Raise if the work was cancelled or its time is up."""
+        """Raise if the work was cancelled, its time is up, or it has outgrown a given limit."""
         if self._cancelled:
             raise KeyboardInterrupt
         if self.overtime() > 0:
@@ -71,6 +93,8 @@ class Budget:
                 f"the time limit of {self.time_limit:g} s was met; "
                 "a larger --time-limit goes further"
             )
+        if self.memory_given:
+            self._memory.check()
 
     def report(self, task: str, done: int, total: int | None = None) -> None:
         """Show progress, then `check`."""
@@ -83,6 +107,8 @@ class Budget:
 
     def require(self, size: int, purpose: str) -> None:
         """Raise unless `size` bytes are within the memory limit."""
+        if size >= 1 << 60:
+            raise LimitMet(f"{purpose} needs more memory than any machine has")
         if size > self.memory_limit:
             raise LimitMet(
                 f"{purpose} needs {show_bytes(size)}, over the memory limit of "
@@ -90,30 +116,48 @@ class Budget:
             )
 
 
-class MemoryWatch:
-    """Holds Python objects, whose size can't be added up cheaply, to the memory limit."""
+# The budget of the front end's question, for readers of files, which are handed none.
+ambient: ContextVar[Budget | None] = ContextVar("ambient budget", default=None)
 
-    def __init__(self, budget: Budget, purpose: str) -> None:
+
+class MemoryWatch:
+    """Holds the growth of the process, from the first `check` on, to the memory limit.
+
+    Growth that comes with importing or compiling is the libraries', and is not counted.
+    With `spare`, the watch is a last resort, which leaves an engine room to fill the limit.
+    """
+
+    def __init__(self, budget: Budget, purpose: str, *, spare: bool = False) -> None:
         self._budget = budget
         self._purpose = purpose
+        self._spare = spare * _SPARE_BYTES
+        self._compile_clock = compiling()
         self._held = 0
-        self._last: int | None = None
+        self._due = time.monotonic() + (0 if budget.memory_given else _FIRST_LOOK)
+        self._last: tuple[int, int, float] | None = None
 
     def pause(self) -> None:
         """Do not count what other work allocates before the next `check`."""
         self._last = None
 
     def check(self) -> None:
-        now = resident_bytes()
-        if self._last is not None:
-            self._held = max(0, self._held + now - self._last)
-        self._last = now
-        self._budget.require(self._held, self._purpose)
+        if time.monotonic() < self._due or self._compile_clock.depth:
+            return
+        now = resident_bytes(), len(sys.modules), self._compile_clock.seconds
+        last, self._last = self._last, now
+        self._due = time.monotonic() + _LOOK_EVERY
+        if last is None or last[2] != now[2]:
+            return
+        growth = now[0] - last[0]
+        if growth > 0:
+            growth = max(0, growth - max(0, now[1] - last[1]) * _MODULE_BYTES)
+        self._held = max(0, self._held + growth)
+        # What a stopped question leaves with the allocator must not stop the next one.
+        if growth > 0 and self._held > self._budget.memory_limit + self._spare:
+            self._budget.require(self._held, self._purpose)
 
 
 def show_bytes(size: int) -> str:
-    if size >= 1 << 70:
-        return "more than any machine has"
     unit = min(max(size.bit_length() - 1, 0) // 10, 6)
     return f"{size / 1024**unit:.4g} {('bytes', 'KiB', 'MiB', 'GiB', 'TiB', 'PiB', 'EiB')[unit]}"
 
@@ -125,24 +169,18 @@ def usable_cores() -> int:
 
 
 def resident_bytes() -> int:
-    """The memory that this process holds now, as closely as the system tells."""
-    try:
-        with open("/proc/self/statm", "rb") as statistics:
-            return int(statistics.read().split()[1]) * os.sysconf("SC_PAGE_SIZE")
-    except OSError:
-        return sys.getallocatedblocks() * 96
+    """The memory that this process holds now."""
+    import psutil
 
-
-def held_bytes(before: int = 0) -> int:
-    """A low estimate of what the work holds, for stopping code that never looks at its budget."""
-    return (resident_bytes() - before - _LIBRARY_BYTES) // 2
+    return psutil.Process().memory_info().rss
 
 
 def _machine_memory() -> int:
-    try:
-        total = os.sysconf("SC_PAGE_SIZE") * os.sysconf("SC_PHYS_PAGES")
-    except (AttributeError, ValueError, OSError):
-        total = 8 << 30
+    if sys.platform == "win32":
+        import psutil
+
+        return psutil.virtual_memory().total
+    total = os.sysconf("SC_PAGE_SIZE") * os.sysconf("SC_PHYS_PAGES")  # quicker than loading psutil
     try:
         with open("/sys/fs/cgroup/memory.max", "rb") as container_limit:
             return min(total, int(container_limit.read()))

@@ -1,7 +1,6 @@
 """Write files so that a failure loses nothing."""
 
 import os
-import sys
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -41,18 +40,14 @@ def replacing(path: Path) -> Iterator[BinaryIO]:
 
 def lock(file: IO[bytes], what: str) -> None:
     """Keep other processes out until the file is closed or this process ends, however it ends."""
+    import portalocker
+
     try:
-        if sys.platform == "win32":
-            import msvcrt
-
-            file.seek(0)
-            msvcrt.locking(file.fileno(), msvcrt.LK_NBLCK, 1)
-        else:
-            import fcntl
-
-            fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
-    except (BlockingIOError, PermissionError):
+        portalocker.lock(file, portalocker.LOCK_EX | portalocker.LOCK_NB)
+    except portalocker.AlreadyLocked:
         raise BadInput(f"another process is writing {what}; wait for it, or name another") from None
+    except portalocker.LockException as error:
+        raise OutOfReach(f"can't lock {what}: {error}") from None
 
 
 def require_writable(path: str | None) -> None:

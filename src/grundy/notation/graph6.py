@@ -1,5 +1,6 @@
 """Brendan McKay's graph6 format, as nauty and NetworkX write it."""
 
+import re
 from math import isqrt
 
 from grundy.core.errors import BadInput
@@ -12,10 +13,9 @@ def read_graph6(text: str, path: str) -> EdgeList:
         raise BadInput(
             f"{path} holds {len(lines)} graphs; a position is one, so give each its file"
         )
+    if stray := re.search("[^?-~]", lines[0]):
+        raise BadInput(f"{path} is not graph6: character {stray.end()} is {stray[0]!r}")
     numbers = [ord(character) - 63 for character in lines[0]]
-    for place, number in enumerate(numbers):
-        if not 0 <= number < 64:
-            raise BadInput(f"{path} is not graph6: character {place + 1} is {lines[0][place]!r}")
     start, end = (0, 1) if numbers[0] < 63 else (1, 4) if numbers[1:2] != [63] else (2, 8)
     size = int("0" + "".join(f"{number:06b}" for number in numbers[start:end]), 2)
     pairs = size * (size - 1) // 2

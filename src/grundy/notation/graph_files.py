@@ -6,12 +6,11 @@ import re
 import unicodedata
 from collections.abc import Iterator
 from itertools import islice
-from typing import Any
 
 from grundy.core.errors import BadInput, excerpt
 from grundy.core.notes import note
 from grundy.engines.graphs.edge_list import EdgeList
-from grundy.notation.text import read_text
+from grundy.notation.text import lines_of, read_text, require_room
 
 # Shorter files are read before Numba could have loaded.
 _COMPILED_FROM = 1_500_000
@@ -55,7 +54,7 @@ def read_graph(path: str, *, undirected: bool) -> EdgeList:
 
 
 def _from_json(text: str, path: str, undirected: bool) -> EdgeList:
-    def gather(pairs: list[tuple[str, Any]]) -> dict[str, list[str]]:
+    def gather(pairs: list[tuple[str, object]]) -> dict[str, list[str]]:
         successors: dict[str, list[str]] = {}
         for vertex, listed in pairs:
             if not isinstance(listed, list) or not all(isinstance(name, str) for name in listed):
@@ -63,6 +62,7 @@ def _from_json(text: str, path: str, undirected: bool) -> EdgeList:
             successors.setdefault(vertex, []).extend(listed)
         return successors
 
+    require_room(2 * len(text) + 80 * text.count(",") + 300 * text.count(":"), path)
     try:
         graph = json.loads(text, object_pairs_hook=gather, parse_int=str, parse_float=str)
         if not isinstance(graph, dict):
@@ -100,7 +100,7 @@ def _names(line: str) -> list[str]:
 
 
 def _rows(text: str, path: str, first_number: int) -> Iterator[list[str]]:
-    for number, line in enumerate(text.split("\n"), first_number):
+    for number, line in enumerate(lines_of(text), first_number):
         try:
             yield _names(line)
         except ValueError as error:
@@ -160,16 +160,18 @@ def _below_header(line: str, rest: str, path: str, number: int) -> EdgeList | No
     else:
         lines = (
             row.strip() if delimiter == " " else row
-            for row in rest.split("\n")
+            for row in lines_of(rest)
             if not row.startswith("#")
         )
         try:
-            table = list(csv.reader(lines, delimiter=delimiter, skipinitialspace=True))
+            table = csv.reader(lines, delimiter=delimiter, skipinitialspace=True)
+            rows = [
+                [row[n].strip() for n in columns if n < len(row) and row[n].strip()]
+                for row in table
+            ]
         except csv.Error as error:
             raise BadInput(f"can't read {path} as a table: {error}") from None
-        graph = _from_rows(
-            [[row[n].strip() for n in columns if n < len(row) and row[n].strip()] for row in table]
-        )
+        graph = _from_rows(rows)
     names = [heads[n] for n in sorted(columns)]
     if any(graph.find(name) is not None for name in names):
         raise _ambiguous(path, number, names, "a header")

@@ -1,48 +1,20 @@
 """Functions in a user's file: `FILE.py:NAME[:key=value,...]`."""
 
 import re
-import sys
 from collections.abc import Callable
-from functools import cache
-from itertools import count
-from pathlib import Path
-from types import ModuleType
-from typing import Any
 
-from grundy.core.errors import BadInput, excerpt, user_error
-from grundy.engines.native.source import remember_source
+from grundy.core.errors import BadInput, excerpt
 from grundy.games.rule import Rule, rule, takes_text
 from grundy.notation.positions import read_anything
+from grundy.notation.rule_modules import run_file
 from grundy.notation.spelling import suggestion
-from grundy.notation.text import read_text
 
 _CONSTANTS = {"True": True, "False": False, "None": None}
-_numbers = count()
 
 
-@cache
-def _run(path: str, source: str) -> ModuleType:
-    module = ModuleType(f"_grundy_rules_{next(_numbers)}")
-    module.__file__ = path
-    sys.modules[module.__name__] = module
-    # As for a script, the modules beside it can be imported.
-    if (folder := str(Path(path).resolve().parent)) not in sys.path:
-        sys.path.append(folder)
-    remember_source(path, source)
-    try:
-        exec(compile(source, path, "exec", dont_inherit=True), vars(module))
-    except SyntaxError as error:
-        raise BadInput(f"{error.filename}, line {error.lineno}: {error.msg}") from None
-    except BadInput:
-        raise
-    except (Exception, SystemExit) as error:
-        raise user_error(error, path, "loading the file") from error
-    return module
-
-
-def load_function(path: str, name: str) -> Callable[..., Any]:
-    module = _run(path, read_text(path))
-    found = vars(module).get(name)
+def load_function(path: str, name: str) -> Callable[..., object]:
+    module = run_file(path)
+    found: object = vars(module).get(name)
     if not callable(found):
         own = [
             k for k, v in vars(module).items() if getattr(v, "__module__", "") == module.__name__
@@ -52,14 +24,14 @@ def load_function(path: str, name: str) -> Callable[..., Any]:
         )
         example = f"{path}:{own[0] if own else 'NAME'}"
         raise BadInput(f"{path} {missing}{suggestion(name, own)}; write it like {example}")
-    return found  # type: ignore[no-any-return]
+    return found
 
 
 def load_rule(path: str, rest: str) -> Rule:
     name, _, settings = rest.partition(":")
     function = load_function(path, name)
     game = function if isinstance(function, Rule) else rule(function)
-    keywords: dict[str, Any] = {}
+    keywords: dict[str, object] = {}
     for setting in re.split(r"[,:](?=\s*\w+\s*=)", settings) if settings else ():
         key, equals, text = map(str.strip, setting.partition("="))
         if not equals:

@@ -6,7 +6,7 @@ from itertools import pairwise
 from grundy.core.errors import BadInput, excerpt
 from grundy.core.notes import note
 from grundy.notation.numbers import read_integer
-from grundy.notation.text import read_text, tidy
+from grundy.notation.text import lines_of, read_text, tidy
 
 _HEADER_WORDS = {"n", "index", "heap", "position", "value", "values", "a(n)", "g(n)", "g", "sg"}
 
@@ -15,7 +15,7 @@ def read_sequence(path: str) -> tuple[list[int | None], int]:
     """The terms, with None for a gap, and the index of the first."""
     rows: list[list[int | None]] = []
     indexed, ragged = False, 0
-    for number, line in enumerate(read_text(path).split("\n"), 1):
+    for number, line in enumerate(lines_of(read_text(path)), 1):
         line = tidy(line).partition("#")[0].removeprefix('{"values":')
         words = [] if line.startswith("sep=") else re.findall(r"""[^\s,;\[\]{}"']+""", line)
         if words and not rows and {word.lower() for word in words} <= _HEADER_WORDS:

@@ -1,13 +1,13 @@
 """Text as people type and save it."""
 
-import codecs
 import io
 import sys
 from collections.abc import Iterator
 from contextlib import nullcontext
 from os import PathLike
-from typing import Any, BinaryIO
+from typing import BinaryIO, cast
 
+from grundy.core.budget import ambient
 from grundy.core.errors import BadInput
 
 FilePath = str | PathLike[str]
@@ -16,20 +16,7 @@ FilePath = str | PathLike[str]
 _PLAIN = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)} | str.maketrans(
     "\u3000\u00a0\u202f\u2009、−–‘’“”", "    ,--''\"\"", "\u200b\ufeff"
 )
-_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-)
 MAX_FILE_BYTES = 2**31 - 1
-
-
-def _as_windows_text(error: Any) -> tuple[str, int]:
-    return error.object[error.start : error.end].decode("cp1252", "replace"), error.end
-
-
-codecs.register_error("grundy-windows", _as_windows_text)
 
 
 def tidy(text: str) -> str:
@@ -37,15 +24,11 @@ def tidy(text: str) -> str:
     return (text if text.isascii() else text.translate(_PLAIN).replace("…", "..")).strip()
 
 
-def _encoding(head: bytes) -> tuple[str, str]:
-    """The encoding that a file starts in, and how to treat bytes that do not fit it."""
-    for mark, encoding in _MARKS:
-        if head.startswith(mark):
-            return encoding, "replace"
-    even, odd = head[0:200:2].count(0), head[1:200:2].count(0)
-    if max(even, odd) > 2 * min(even, odd):
-        return "utf-16-le" if odd > even else "utf-16-be", "replace"
-    return "utf-8-sig", "grundy-windows"
+def _decode(data: bytes) -> str:
+    from bs4.dammit import UnicodeDammit
+
+    # A byte order mark decides, and otherwise the first of these that fits.
+    return UnicodeDammit(data, user_encodings=["utf-8", "cp1252", "latin-1"]).unicode_markup or ""
 
 
 def _open(path: FilePath) -> BinaryIO:
@@ -55,27 +38,63 @@ def _open(path: FilePath) -> BinaryIO:
         raise BadInput(f"can't read {path!s:.200}: {getattr(error, 'strerror', error)}") from None
 
 
+def require_room(size: int, path: FilePath) -> None:
+    """Raise LimitMet before a step of reading that could not be stopped at the memory limit."""
+    if (budget := ambient.get()) is not None:
+        budget.require(size, f"reading {path}")
+
+
 def read_text(path: FilePath) -> str:
-    """A whole file in any common encoding, with plain line ends."""
+    """A whole file of UTF-8, UTF-16 with a mark, or Windows text, with plain line ends."""
+    data = io.BytesIO()
     with _open(path) as file:
-        data = file.read(1 << 16)
-        encoding = _encoding(data)
-        if "\0" in data.decode(*encoding):
-            raise BadInput(f"{path} is not a text file; save it as plain text or CSV")
-        while len(data) <= MAX_FILE_BYTES and (more := file.read(max(len(data), 1 << 28))):
-            data += more
-    if len(data) > MAX_FILE_BYTES:
-        raise BadInput(f"{path} is larger than 2 GiB")
-    text = data.decode(*encoding).rstrip("\x1a")
-    return text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
+        while data.write(file.read(1 << 22)):
+            if data.tell() > MAX_FILE_BYTES:
+                raise BadInput(f"{path} is larger than 2 GiB")
+            require_room(3 * data.tell(), path)
+    text = _decode(data.getvalue()).rstrip("\x1a")
+    data.close()
+    text = text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
+    if "\0" in text:
+        line = text.count("\n", 0, text.index("\0")) + 1
+        raise BadInput(f"{path} is not a text file: line {line} has a NUL; save it as UTF-8 text")
+    return text
 
 
-def read_lines(path: str) -> Iterator[str]:
-    """The lines of a file, or of stdin for `-`, that are not blank, as they arrive."""
+def lines_of(text: str) -> Iterator[str]:
+    """The items of `text.split("\\n")`, without holding them all."""
+    start = 0
+    while (end := text.find("\n", start + (1 << 16))) >= 0:
+        yield from text[start:end].split("\n")
+        start = end + 1
+    yield from text[start:].split("\n")
+
+
+def read_lines(path: str, longest: int = MAX_FILE_BYTES) -> Iterator[str | None]:
+    """The lines of a file, or of stdin for `-`, that are not blank, as they arrive.
+
+    A line of `longest` characters or more is passed over, and None stands for it.
+    """
+    from bs4.dammit import EncodingDetector
+
     with nullcontext(sys.stdin.buffer) if path == "-" else _open(path) as binary:
-        buffered = binary if isinstance(binary, io.BufferedReader) else io.BufferedReader(binary)  # type: ignore[type-var]
-        file = io.TextIOWrapper(buffered, *_encoding(buffered.peek(200)))
+        buffered = (
+            binary
+            if isinstance(binary, io.BufferedReader)
+            else io.BufferedReader(cast(io.RawIOBase, binary))
+        )
+        marked = EncodingDetector.strip_byte_order_mark(buffered.peek(4)[:4].ljust(4))[1]
+        # Latin-1 keeps the bytes of a stream with no mark, until a whole line can be decoded.
+        file = io.TextIOWrapper(buffered, marked or "latin-1", "replace")
         try:
-            yield from filter(None, (line.strip().strip("\ufeff\x1a") for line in file))
+            while line := file.readline(longest):
+                if len(line) == longest and line[-1] != "\n":
+                    while file.readline(1 << 16)[-1:] not in ("\n", ""):
+                        pass
+                    yield None
+                    continue
+                line = line if marked or line.isascii() else _decode(line.encode("latin-1"))
+                if line := line.strip().strip("\ufeff\x1a"):
+                    yield line
         finally:
             file.detach()

@@ -2,6 +2,7 @@
 
 import json
 import multiprocessing
+import re
 import time
 from collections.abc import Callable, Generator, Iterator
 from concurrent.futures import FIRST_COMPLETED, CancelledError, Future, ProcessPoolExecutor, wait
@@ -13,13 +14,20 @@ from typing import Any
 from grundy.core.budget import Budget
 from grundy.core.errors import BadInput, OutOfReach, needs_extra
 from grundy.core.files import lock, replacing
+from grundy.core.integers import counted
 from grundy.core.notes import note
 from grundy.runs.workers import prepare_worker
 
-Line = dict[str, Any]
+Line = dict[str, Any]  # a JSON object
 # From a game's name to its line. It runs in another process, so it must pickle.
 Task = Callable[[str], Line]
-Results = Generator[tuple[str, Line], None, None]
+# Each game's line, or the reason why its worker gave none.
+Results = Generator[tuple[str, Line | str], None, None]
+
+# Errors that may be a worker's and not the game's. The first release stored the first kind.
+_NOT_FINAL = re.compile("^its worker failed: |raised ModuleNotFoundError")
+_DIED = "its worker process died"
+_DESERTED = 30  # seconds to wait for a worker once all have gone
 
 
 class SurveyFile:
@@ -93,12 +101,13 @@ def survey(
     upto: int,
     path: Path,
     run: Callable[[list[str]], Results],
-    limits: dict[str, Any],
+    limits: dict[str, float | None],
     budget: Budget,
 ) -> tuple[list[Line], int]:
     """The line of each game, and how many were there already.
 
-    `games` gives each name the digest of the file that holds its rules, if one does.
+    `games` gives each name the digest of the files that hold its rules, if any do. Raises
+    OutOfReach, once the others are done, if the workers could not do some games.
     """
 
     def current(game: str) -> Line:
@@ -109,13 +118,21 @@ def survey(
         if not isinstance(line.get("upto"), int):
             return False
         if "error" in line:
-            return bool(line["upto"] == upto and line.get("limits") == limits)
+            same_run = line["upto"] == upto and line.get("limits") == limits
+            return same_run and not _NOT_FINAL.search(str(line["error"]))
         return bool(line["upto"] >= upto)
 
     with closing(SurveyFile(path)) as file:
         waiting = [game for game in games if not is_done(current(game))]
+        undone: dict[str, str] = {}
         with closing(run(waiting)) as results:
             for done, (game, result) in enumerate(results if waiting else (), 1):
+                if isinstance(result, str):
+                    undone[game] = result
+                    continue
+                if result.pop("source", None) != games[game] and result != {"error": _DIED}:
+                    undone[game] = "its files are missing or different where the worker runs"
+                    continue
                 line, earlier = {"game": game, **result, "upto": upto}, current(game)
                 if games[game] is not None:
                     line["source"] = games[game]
@@ -125,6 +142,11 @@ def survey(
                     line = {**earlier, **line} if "kind" in earlier else line
                 file.record(line)
                 budget.report("surveying", done, len(waiting))
+        for game, cause in undone.items():
+            raise OutOfReach(
+                f"{counted(len(undone), 'game')} could not be done, and a rerun tries again; "
+                f"for {game}, {cause}"
+            )
         return [file.lines[game] for game in games], len(games) - len(waiting)
 
 
@@ -138,7 +160,7 @@ def run_locally(task: Task, workers: int, budget: Budget, games: list[str]) -> R
             guilty: list[str] = []
             yield from _until_a_crash(task, 1, [game], guilty, budget)
             if guilty:
-                yield game, {"error": "its worker process died"}
+                yield game, {"error": _DIED}
 
 
 def _until_a_crash(
@@ -174,27 +196,51 @@ def run_on_cluster(task: Task, address: str, budget: Budget, games: list[str]) -
             f"no Dask scheduler answers at {address} ({error!s:.80}); start one with `dask "
             f"scheduler`"
         ) from None
-    with client:
-        if not client.nthreads():
-            note(
-                f"the scheduler has no workers yet; start one with `dask worker {address}`",
-                warning=True,
-            )
+
+    def attempt(games: list[str]) -> Results:
         running = dict(zip(client.map(task, games, pure=False), games, strict=True))
         finished = distributed.as_completed(running, loop=client.loop)
+        staffed_at = time.monotonic()
         while running:
             budget.check()
             if client.status != "running":
                 raise OutOfReach(f"the scheduler at {address} went away; a rerun goes on from here")
-            batch = finished.next_batch(block=False)
-            if not batch:
+            if not (batch := finished.next_batch(block=False)):
                 time.sleep(0.05)
+                if staff := client.nthreads():
+                    staffed_at = time.monotonic()
+                    threads.update(staff.values())
+                elif threads and time.monotonic() - staffed_at > _DESERTED:
+                    raise OutOfReach(f"all the workers of {address} have gone; a rerun goes on")
             for future in batch:
                 try:
                     # Where its worker has just died, this waits for the task to be run again.
-                    line = future.result()
+                    result = future.result()
                 except CancelledError:
                     raise OutOfReach("the scheduler dropped the tasks; a rerun goes on") from None
+                except distributed.KilledWorker:
+                    result = {"error": _DIED}
                 except Exception as error:
-                    line = {"error": f"its worker failed: {type(error).__name__}: {error!s:.200}"}
-                yield running.pop(future), line
+                    cause = error.__cause__ or error
+                    result = (
+                        f"the cluster raised {type(cause).__name__}: {cause!s:.200} "
+                        "(the scheduler and every worker need this version of grundy)"
+                    )
+                yield running.pop(future), result
+
+    with client:
+        if not (threads := set(client.nthreads().values())):
+            note(
+                f"the scheduler has no workers yet; start one with `dask worker {address}`",
+                warning=True,
+            )
+        suspects = []
+        for game, result in attempt(games):
+            problem = "" if isinstance(result, str) else result.get("error", "")
+            if problem == _DIED or ("memory limit" in problem and threads != {1}):
+                suspects.append(game)
+            else:
+                yield game, result
+        # Games that share a worker share its death and its memory. Alone, each shows its own.
+        for game in suspects:
+            yield from attempt([game])

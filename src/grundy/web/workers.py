@@ -2,21 +2,21 @@
 
 import asyncio
 import multiprocessing
-import os
 import sys
-import threading
 import time
 from collections.abc import Awaitable, Callable
+from functools import partial
 from multiprocessing.connection import Connection
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-from grundy.core.budget import Budget, held_bytes
+from grundy.core.budget import Budget
 from grundy.core.errors import BadInput, GrundyError
 from grundy.notation.games import read_game
+from grundy.runs.watchdog import Watchdog
 from grundy.runs.workers import prepare_worker
 from grundy.web.views import ROUTES, Views
 
-Reply = tuple[int, Any]
+Reply = tuple[int, object]
 
 _MOST_WORKERS = 12
 _KEPT_IDLE = 3
@@ -30,16 +30,13 @@ class Settings(NamedTuple):
     memory_limit: int
 
 
-def _watch_memory(limit: int) -> None:
-    while held_bytes() < limit:
-        time.sleep(0.1)
-    os._exit(1)
+def _too_slow(limit: float) -> Reply:
+    return 422, {"error": f"this takes more than {limit:g} s; use the command line"}
 
 
 def _work(pipe: Connection, settings: Settings) -> None:
     prepare_worker()
     sys.set_int_max_str_digits(0)
-    threading.Thread(target=_watch_memory, args=[settings.memory_limit], daemon=True).start()
     own = {game.name: game for game in (read_game(text, python=True) for text in settings.games)}
     while True:
         try:
@@ -50,9 +47,11 @@ def _work(pipe: Connection, settings: Settings) -> None:
             time_limit=settings.time_limit, memory_limit=settings.memory_limit, threads=1
         )
         try:
-            pipe.send((200, ROUTES[route](Views(own, budget), query)))
+            work = partial(ROUTES[route], Views(own, budget), query)
+            pipe.send((200, Watchdog(budget).run(work)))
         except GrundyError as error:
-            pipe.send((400 if isinstance(error, BadInput) else 422, {"error": str(error)}))
+            failure = 400 if isinstance(error, BadInput) else 422, {"error": str(error)}
+            pipe.send(_too_slow(settings.time_limit) if budget.overtime() > 0 else failure)
 
 
 def _compile_kernels() -> None:
@@ -103,7 +102,7 @@ class Workers:
             worker.pipe.send((route, query))
             while not worker.pipe.poll():
                 if time.monotonic() > deadline or await abandoned():
-                    return 422, {"error": f"this takes more than {limit:g} s; use the command line"}
+                    return _too_slow(limit)
                 await asyncio.sleep(0.01)
             reply: Reply = worker.pipe.recv()
             reusable = reply[0] != 422 and len(self.idle) < _KEPT_IDLE

@@ -1,0 +1,83 @@
+"""Holds work to its budget from outside, for code that never looks at one."""
+
+import threading
+from collections.abc import Callable
+from contextlib import suppress
+from contextvars import copy_context
+from typing import TypeVar
+
+from grundy.core.budget import Budget, MemoryWatch, ambient
+from grundy.core.errors import LimitMet
+
+Result = TypeVar("Result")
+
+_TICK = 0.1
+_CLOSE_TICK = 0.01  # under a given memory limit, which may be small
+_GRACE = 0.5  # seconds that the work gets to stop by itself
+
+
+class _Stopped(BaseException):
+    """Raised inside a thread that overran. A rule's `except Exception` does not catch it."""
+
+
+class Watchdog:
+    def __init__(self, budget: Budget) -> None:
+        self.budget = budget
+        self.waiting = False
+        self._memory = MemoryWatch(budget, "the work", spare=True)
+        self._turn = threading.Lock()
+
+    def set_waiting(self, waiting: bool) -> None:
+        """Work is never stopped while it is `waiting`, as for input or output."""
+        with self._turn:
+            self.waiting = waiting
+
+    def run(self, work: Callable[[], Result], tick: Callable[[], None] = lambda: None) -> Result:
+        """Do `work` on a thread, and call `tick` meanwhile. Raises LimitMet if it overruns."""
+        results: list[Result] = []
+        errors: list[BaseException] = []
+        finished = threading.Event()
+
+        def attempt() -> None:
+            with suppress(_Stopped):
+                ambient.set(self.budget)
+                try:
+                    results.append(work())
+                except BaseException as error:
+                    errors.append(error)
+                finally:
+                    finished.set()
+
+        thread = threading.Thread(target=copy_context().run, args=[attempt], daemon=True)
+        self._memory.check()
+        thread.start()
+        try:
+            while not finished.wait(_CLOSE_TICK if self.budget.memory_given else _TICK):
+                tick()
+                with self._turn:
+                    if not self.waiting and not finished.is_set():
+                        self._enforce(thread)
+        except BaseException as error:
+            if not isinstance(error, LimitMet):
+                self.budget.cancel()
+            with suppress(KeyboardInterrupt):
+                finished.wait(_GRACE / 2 if isinstance(error, LimitMet) else _GRACE)
+            errors.clear()  # its traceback holds the work's memory
+            raise
+        if errors:
+            raise errors.pop()
+        return results[0]
+
+    def _enforce(self, thread: threading.Thread) -> None:
+        import ctypes  # beforehand, since the work would go on growing while it loads
+
+        try:
+            self._memory.check()
+            if self.budget.overtime() > _GRACE:
+                self.budget.check()
+        except LimitMet:
+            # A thread inside a long call to C gets this only once the call returns.
+            ctypes.pythonapi.PyThreadState_SetAsyncExc(
+                ctypes.c_ulong(thread.ident or 0), ctypes.py_object(_Stopped)
+            )
+            raise
