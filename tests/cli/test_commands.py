@@ -40,7 +40,8 @@ def test_small_questions_load_no_numpy(line):
     output = subprocess.run(
         [sys.executable, "-c", code], capture_output=True, text=True, check=True
     ).stdout
-    assert "proved" in output and "'numpy'" not in output and "'rich'" not in output
+    assert "proved" in output
+    assert not [name for name in ("numpy", "rich", "bs4", "portalocker") if f"'{name}'" in output]
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
@@ -134,15 +135,28 @@ def test_names_stay_text_in_csv_and_code(cli, write):
         == "'=1+1,N,1"
     )
     rule = write("r.py", "def f(n, *, s: str):\n    return range(n)\n")
-    source = cli("export --lang cpp --upto 99", f"{rule}:f:s=x\nint y;\\").out
-    assert all(
-        line.startswith("//") and line[-1] != "\\" for line in source.splitlines() if "y;" in line
-    )
+    result = cli("export --lang cpp --upto 99", f"{rule}:f:s=x\nint y;\\")
+    naming = [line for line in result.out.splitlines() if "y;" in line]
+    assert result.status == 0 and naming, result.err
+    assert all(line.startswith("//") and line[-1] != "\\" for line in naming)
 
 
 def test_a_failed_run_leaves_the_old_file(cli, write, tmp_path):
     assert cli(f"table wythoff 3,3 --format bfile -o {write('t.txt', 'good')}").status == 2
     assert [(path.name, path.read_text()) for path in tmp_path.iterdir()] == [("t.txt", "good")]
+
+
+@pytest.mark.parametrize("flag", ["", "-v"])
+def test_a_fault_of_grundy_is_no_counterexample(cli, write, monkeypatch, flag):
+    monkeypatch.setattr("grundy.cli.options.load_game", lambda text: {}[text])
+    result = cli(f"check nim --upto 3 --against {write('g.py', 'f = int')}:f {flag}")
+    assert result.status == 3 and "fault of grundy (KeyError" in result.err
+    assert ("Traceback" in result.err) == bool(flag)
+
+
+def test_a_guess_that_exits_is_no_counterexample(cli, write):
+    result = cli(f"check nim --upto 3 --against {write('g.py', 'from sys import exit')}:exit")
+    assert result.status == 2 and "exit" in result.err.lower()
 
 
 def test_ctrl_c_and_closed_pipes(write):

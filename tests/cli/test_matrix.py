@@ -1,9 +1,12 @@
-"""Every command with every kind of game either works, or says why it does not apply."""
+"""Every command with every kind of game agrees with the library, or says why it does not apply."""
 
+import csv
 import io
 import random
+import re
 import sys
-from itertools import islice
+from itertools import islice, product
+from pathlib import Path
 
 import pytest
 
@@ -12,6 +15,7 @@ from grundy.cli.app import COMMANDS
 from grundy.notation.catalogue import CATALOGUE, FAMILIES
 from grundy.notation.positions import PositionReader
 from grundy.questions.player import best_move
+from grundy.render.answers import move_text
 
 EXAMPLES = [entry.example for entry in CATALOGUE.values()] + [family[1] for family in FAMILIES]
 EXAMPLES += ["rules.py:words abc", "graph:loops.txt a", "{2+}!.0 9"]
@@ -34,16 +38,26 @@ FILES = {
     "moves.txt": "a b\na c\nb c\n",
     "loops.txt": "a b\nb a\na c\n",
 }
+# Each line, and the method of `Truth` that judges its output.
 LINES = {
-    "solve": ["{game} {position} --explain", "{game} {position} --misere --explain --json"],
-    "table": ["{game} {size}", "{game} {size} --misere --format csv"],
-    "pattern": ["{game} --upto {size}", "{game} --upto {size} --of outcomes --json"],
-    "export": ["{game} --lang python --upto {size}"],
-    "check": ["{game} --against rules.py:guess {upto}"],
-    "count": ["{game} --heaps 2 --range {size}"],
-    "sample": ["{game} --heaps 4 --range 0..8 --count 2"],
-    "plot": ["{game} {size} -o p.svg"],
-    "play": ["{game} {position} --first computer"],
+    "solve": {
+        "{game} {position} --explain": "solution",
+        "{game} {position} --misere --explain --json": "misere_solution",
+    },
+    "table": {
+        "{game} {size} --json": "values",
+        "{game} {size} --misere --format csv": "misere_csv",
+    },
+    "pattern": {
+        "{game} --upto {size}": "law",
+        "{game} --upto {size} --of outcomes --json": "law_of_outcomes",
+    },
+    "export": {"{game} --lang python --upto {size}": "program"},
+    "check": {"{game} --against rules.py:guess {upto} --json": "counterexample"},
+    "count": {"{game} --heaps 2 --range {size} --json": "counts"},
+    "sample": {"{game} --heaps 4 --range 0..8 --count 2": "samples"},
+    "plot": {"{game} {size} -o p.svg": "picture"},
+    "play": {"{game} {position} --first computer": "first_move"},
 }
 # Why a command may refuse, and the games that it may refuse for that reason.
 NO_NUMBERS = ("hackenbush", "cram", "chomp", "node-kayles", "arc-kayles", "rules.py:words", "graph")
@@ -52,6 +66,104 @@ REFUSALS = {
     "has no table": NO_NUMBERS,
     "not numbers": NO_NUMBERS,
 }
+
+
+class Truth:
+    """Judges a command's result by solving positions one at a time with the library."""
+
+    def __init__(self, example, size):
+        self.name, *parts = example.split()
+        self.reader = PositionReader()
+        self.game, self.start = self.reader.game(self.name), self.reader.read(self.name, parts)
+        self.box = tuple(map(int, size.split(","))) if re.fullmatch(r"[\d,]+", size) else ()
+        self.size, self.solver = size, grundy.Solver()
+
+    def cells(self, **settings):
+        """The solution of each position of the table, and None where there is no position."""
+        solver, found = grundy.Solver(**settings), {}
+        for cell in product(*(range(last + 1) for last in self.box)) if self.box else "abc":
+            try:
+                found[cell] = solver.solve(self.game.at(cell if len(cell) > 1 else cell[0]))
+            except grundy.BadInput:
+                found[cell] = None
+        assert any(found.values())
+        return found
+
+    def solution(self, result):
+        truth = self.solver.solve(self.start)
+        assert result.out[0] == truth.outcome and f"\nvalue: {truth.value}\n" in result.out
+        assert all(move_text(move) in result.out for move in islice(truth.winning_moves(), 10))
+
+    def misere_solution(self, result):
+        assert result.json["outcome"] == grundy.solve(self.start, misere=True).outcome
+        assert result.json["explanation"]
+
+    def values(self, result):
+        values = result.json["values"]
+        flat = [value for row in values for value in row] if len(self.box) > 1 else values
+        assert flat == [truth and truth.value for truth in self.cells().values()]
+
+    def misere_csv(self, result):
+        outcomes = [row["outcome"] for row in csv.DictReader(io.StringIO(result.out))]
+        assert outcomes == [t.outcome if t else "" for t in self.cells(misere=True).values()]
+
+    def found_law(self, of):
+        law = grundy.pattern(self.game, upto=self.box, of=of)
+        for cell, truth in self.cells().items() if law.kind != "none" else ():
+            expected = truth and (truth.value if law.of == "values" else truth.outcome)
+            assert not truth or law.predict(cell if len(cell) > 1 else cell[0]) == expected
+        return law
+
+    def law(self, result):
+        law = self.found_law("values")
+        assert result.out.startswith(f"{law.of}: {law.formula}\n")
+
+    def law_of_outcomes(self, result):
+        law = self.found_law("outcomes")
+        assert (result.json["formula"], result.json["certainty"]) == (law.formula, law.certainty)
+
+    def program(self, result):
+        exec(result.out, names := {"__name__": "exported"})
+        for cell, truth in self.cells().items():
+            if truth and "sg" in names:
+                assert names["sg"](*cell) == truth.value
+            elif truth:
+                assert names["wins"](*cell) == (truth.outcome == "N")
+
+    def counterexample(self, result):
+        lost = [list(cell) for cell, t in self.cells().items() if t and t.outcome != "N"]
+        assert (result.status, result.json["agrees"]) == (bool(lost), not lost)
+        if lost:
+            place = result.json["counterexample"]["position"]
+            assert (place if isinstance(place, list) else [place]) in lost
+
+    def counts(self, result):
+        values = [truth.value for truth in self.cells().values() if truth]
+        lost = sum(one == other for one, other in product(values, repeat=2))
+        assert (result.json["P"], result.json["N"]) == (lost, len(values) ** 2 - lost)
+
+    def samples(self, result):
+        sums = [self.reader.read(self.name, line.split()) for line in result.out.splitlines()]
+        assert sorted(self.solver.solve(position).outcome for position in sums) == ["N", "P"]
+        # In some games one component is a whole row of heaps.
+        assert all(len(position if len(position) > 1 else position[0][1]) == 4 for position in sums)
+
+    def picture(self, result):
+        def words(path):
+            return re.findall("<!-- (.*) -->", Path(path).read_text())
+
+        if self.game.coordinates or not self.size:
+            figure = grundy.plot(self.game, self.box or None)
+        else:
+            figure = grundy.plot(self.reader.read(self.name, self.size.split()))
+        figure.savefig("expected.svg")
+        assert words("p.svg") == words("expected.svg") != []
+
+    def first_move(self, result):
+        played = re.search(r"The computer plays (?:\[\d+\] )?(.*)", result.out)[1]
+        truth = self.solver.solve(self.start)
+        allowed = truth.winning_moves() if truth.outcome == "N" else self.start.moves()
+        assert played in map(move_text, allowed)
 
 
 @pytest.fixture(autouse=True)
@@ -74,7 +186,7 @@ def test_each_pair(cli, monkeypatch, command, example):
         size = ""
     if game.coordinates is None and command == "plot" and size:
         size = {"whole row": "1,3", "board": "2x3"}.get(game.form, position)
-    for line in LINES[command]:
+    for line, judge in LINES[command].items():
         monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(b"hint\n1\n1\n")))
         result = cli(
             f"{command} "
@@ -86,7 +198,7 @@ def test_each_pair(cli, monkeypatch, command, example):
             )
             assert result.status == 2 and any(excused), result.err
         else:
-            assert result.out or command == "plot"
+            getattr(Truth(example, size), judge)(result)
 
 
 @pytest.mark.parametrize("misere", [False, True])

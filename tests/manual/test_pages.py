@@ -12,6 +12,14 @@ PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 BLOCK = re.compile(r"^```(\w+)(?: title=(\S+))?\n(.*?)^```$", re.MULTILINE | re.DOTALL)
 
 
+def statuses_for(shown):
+    """An example may fail only where the page shows that it does."""
+    if re.search(r'the guess differs|"agrees": false', shown):
+        return {1}
+    ends_in_error = re.search(r"^grundy: .*\n\Z|^error: ", shown, re.MULTILINE)
+    return {2, 3} if ends_in_error else {0}
+
+
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_examples(page, cli, write):
     """A block with a title is a file for the later blocks. `...` stands for any text."""
@@ -34,5 +42,6 @@ def test_examples(page, cli, write):
                 assert doctest.OutputChecker().check_output(shown, printed, doctest.ELLIPSIS), (
                     printed
                 )
+                assert result.status in statuses_for(shown), command
     for link in re.findall(r"\]\(([^)#:]+)(?:#[^)]*)?\)", text):
         assert (page.parent / link).exists(), link
