@@ -50,7 +50,9 @@ SAID = [
      "2k has the outcome of k, 2k + 1 is P iff k is N, except P at 0"),
     (lambda n: n.bit_count() % 2 * 3, LINE, "g(2k) = g(k), g(2k + 1) = 3 - g(k), except g(0) = 0"),
     (lambda n: isqrt(n) % 3, LINE,
-     "g(n) = r mod 3, where r counts the numbers k^2 + 2k (k ≥ 0) that are below n"),
+     "g(n) = r mod 3, where r counts the k ≥ 0 with k^2 + 2k < n"),
+    (lambda n: isqrt(n) - 1 if n else None, LINE,
+     "g(n) = r - 1, where r counts the k ≥ 0 with k^2 + 2k < n"),
 ]  # fmt: skip
 
 

@@ -239,17 +239,17 @@ class Phrases:
 
     def rank(self, term: terms.Rank) -> str:
         if term not in self.defined:
-            marks = _joined([*map(str, term.listed), *map(self.number, term.terms)], "and")
             match term.limit:
                 case Binary("+", last, Constant(1)):
-                    bound = f"at most {self.number(last)}"
+                    bound = f"≤ {self.number(last)}"
                 case _:
-                    bound = f"below {self.number(term.limit)}"
+                    bound = f"< {self.number(term.limit)}"
+            marks = [*map(str, term.listed), *map(self.number, term.terms)]
+            what = f"{self.k} ≥ 0 with {marks[0]} {bound}"
+            if marks[1:]:
+                what = f"numbers {bound} among {_joined(marks, 'and')} for {self.k} ≥ 0"
             r = self.fresh("rst")
-            self.defined[term] = (
-                r,
-                f"{r} counts the numbers {marks} ({self.k} ≥ 0) that are {bound}",
-            )
+            self.defined[term] = r, f"{r} counts the {what}"
         return self.defined[term][0]
 
 

@@ -22,8 +22,8 @@ def to_words(definition: terms.Definition, outcomes: bool, names: Sequence[str])
     """The law of values or of outcomes, with `names` for its coordinates."""
     speaker = _Words(definition, outcomes, names)
     text = speaker.law(definition.body)
-    clauses = [clause for _, clause in speaker.defined.values()]
-    return f"{text}, where {' and '.join(clauses)}" if clauses else text
+    clauses = [clause for _, clause in reversed(speaker.defined.values())]
+    return f"{text}, where {', and '.join(clauses)}" if clauses else text
 
 
 class _Words(Phrases):

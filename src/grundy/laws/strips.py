@@ -34,7 +34,8 @@ class Strip(NamedTuple):
     @property
     def ends(self) -> bool:
         """Whether only the preperiod has positions."""
-        return all(self.values[self.preperiod + r] == NO_POSITION for r in range(len(self.slopes)))
+        cells = self.values[self.preperiod : self.preperiod + len(self.slopes)]
+        return set(cells) == {NO_POSITION} and not any(self.slopes)
 
     def term(self, n: Number, of: Quantity) -> Number:
         return terms.unless(self.gaps(n), self.body(n, of))
