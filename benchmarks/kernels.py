@@ -5,8 +5,9 @@ import numpy as np
 
 from benchmarks.heaps import tabulating, warm_up
 from benchmarks.timing import best, clocked, header, row, timed
-from grundy.engines.codes.rarity import best_rarity
-from grundy.engines.kernels import guess, settle, subtraction, three_parts, witness
+from grundy.engines.codes import block_kernel, sparse_kernel, three_parts_kernel, witness_kernel
+from grundy.engines.codes.parity_mask import best_mask
+from grundy.engines.takes import sieve_kernel, subtraction_kernel
 
 
 @numba.njit
@@ -27,24 +28,24 @@ def _cache_rate():
     return words.nbytes * 10**6 / seconds / 1e9
 
 
-def _rarity(values):
+def _mask(values):
     size = 1 << int(values.max()).bit_length()
     counts = np.array([np.bincount(values[parity::2], minlength=size) for parity in (0, 1)])
-    return best_rarity(counts, None)
+    return best_mask(counts, None)
 
 
 def _guess_bytes(values):
     """The two-byte rank of each rare heap's partner."""
-    return 2 * _rarity(values)[1]
+    return 2 * _mask(values)[1]
 
 
 def _verify_bytes(values):
     """A bit for each left part tried, where at best the commonest value's share of them hit."""
-    witnesses = np.cumsum(_rarity(values)[0].rare()[0])[values].mean()
+    witnesses = np.cumsum(_mask(values)[0].rare()[0])[values].mean()
     return witnesses * len(values) / np.bincount(values).max() / 8
 
 
-def _survey_bytes(values):
+def _bound_bytes(values):
     """Showing that a value is missing reads the whole table so far."""
     return len(values) / 2 * (1 if values.max() < 256 else 2)
 
@@ -66,12 +67,12 @@ def _sieve_bytes(wins):
 
 
 CASES = [
-    (guess, "guess", "0.6", 2**21, "values", _guess_bytes),
-    (witness, "verify", "0.6", 2**21, "values", _verify_bytes),
-    (settle, "survey", "0.007", 2**17, "values", _survey_bytes),
-    (three_parts, "tabulate", "0.3f", 2**14, "values", _triple_bytes),
-    (subtraction, "tabulate", "take:squares", 2**20, "values", _square_bytes),
-    (subtraction, "sieve", "take:squares", 2**25, "outcomes", _sieve_bytes),
+    (sparse_kernel, "guess", "0.6", 2**21, "values", _guess_bytes),
+    (witness_kernel, "verify", "0.6", 2**21, "values", _verify_bytes),
+    (block_kernel, "bound", "0.007", 2**17, "values", _bound_bytes),
+    (three_parts_kernel, "tabulate", "0.3f", 2**14, "values", _triple_bytes),
+    (subtraction_kernel, "tabulate", "take:squares", 2**20, "values", _square_bytes),
+    (sieve_kernel, "sieve", "take:squares", 2**25, "outcomes", _sieve_bytes),
 ]
 
 

@@ -1,6 +1,7 @@
 """The compiled tables, at sizes that reach each of their paths, against plain loops."""
 
 import random
+from contextlib import suppress
 
 import numpy as np
 import pytest
@@ -136,6 +137,27 @@ def test_subtraction_games(name):
 def test_the_sieve_agrees_with_the_values(name, size):
     game = grundy.game(name)
     assert (grundy.table(game, size, of="outcomes") == (grundy.table(game, size) > 0)).all()
+
+
+@pytest.mark.parametrize("name", ["0.6", "0.3f", "take:1..n//2", "take:primes", "0.[7]", "0.f!"])
+def test_a_table_goes_on_rightly_after_an_interruption(name, budget_with):
+    size, chance = 60 if "!" in name else 3000, random.Random(0)
+    game, budget = grundy.game(name), budget_with(compiled_table_work=0)
+    expected, table = game.tabulator(budget), game.tabulator(budget)
+    expected.grow((size,))
+    stops = []
+
+    def check():
+        if chance.random() < 1 / (2 + 4 * len(stops)):
+            stops.append(table.size)
+            raise KeyboardInterrupt
+
+    budget.check = check
+    for goal in range(size // 10, size + 1, size // 10):
+        while table.size < goal:
+            with suppress(KeyboardInterrupt):
+                table.grow((goal,))
+    assert stops and (table.array() == expected.array()).all()
 
 
 def test_values_outgrow_two_bytes():

@@ -7,7 +7,7 @@ from brute import assert_solves, literal, valuer
 from published import CRAM, NODE_KAYLES_3_BY_N
 
 import grundy
-from grundy.engines.boards import board_search, piece_search
+from grundy.engines.boards import piece_search
 from grundy.games import chomp
 
 CRAM_GAME = grundy.game("cram")
@@ -16,13 +16,13 @@ ENGINES = ["python", "kernel", "evicting", "threads"]
 
 
 @pytest.fixture(params=ENGINES)
-def budget(request, monkeypatch):
+def budget(request, monkeypatch, budget_with):
     monkeypatch.setattr(piece_search, "_COMPILED_FROM", 999 if request.param == "python" else 3)
-    monkeypatch.setattr(board_search, "_ALONE_FOR", 1)
     limit = 200 if request.param == "evicting" else None
     if limit:
         monkeypatch.setattr("grundy.engines.searches.search.MemoryWatch.check", lambda _: None)
-    return grundy.Budget(memory_limit=limit, threads=3 if request.param == "threads" else 1)
+    threads = 3 if request.param == "threads" else 1
+    return budget_with(memory_limit=limit, threads=threads, solo_expansions=1)
 
 
 @pytest.mark.parametrize("seed", range(10))
@@ -138,7 +138,7 @@ def test_a_table_is_freed_with_its_answer():
     from grundy.engines.boards.board_search import BoardSearch
 
     def searches():
-        return sum(isinstance(item, BoardSearch) for item in gc.get_objects())
+        return sum(type(item) is BoardSearch for item in gc.get_objects())
 
     grundy.solve(grundy.game("cram").at("3x7"))
     gc.collect()

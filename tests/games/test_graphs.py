@@ -6,7 +6,6 @@ import pytest
 from brute import retrograde
 
 import grundy
-from grundy.engines.graphs import digraph
 from grundy.notation import graph_files
 
 
@@ -24,9 +23,8 @@ def random_graph(chance):
     }
 
 
-@pytest.fixture(params=["graph", "compiled", "rule"])
-def make_game(request, monkeypatch):
-    monkeypatch.setattr(digraph, "_COMPILED_FROM", 0 if request.param == "compiled" else 10**9)
+@pytest.fixture(params=["graph", "rule"])
+def make_game(request):
     if request.param == "rule":
         return lambda graph: grundy.rule(lambda vertex: graph.get(vertex, []))
     return grundy.game

@@ -14,6 +14,8 @@ class Thresholds(NamedTuple):
     compiled_piece_cells: int = 17
     # The vertices and edges of a directed graph from which its analysis is compiled.
     compiled_graph_size: int = 150_000
+    # The edges that such an analysis follows between looks at the budget.
+    graph_step_edges: int = 1 << 20
     # The tokens from which the splits of a heap are scanned with NumPy.
     scanned_split_total: int = 100_000
     # The heaps up to which a count tabulates values.

@@ -1,17 +1,18 @@
 """Nim products of whole arrays."""
 
 from functools import cache
-from typing import Any
 
 import numpy as np
+from numpy.typing import ArrayLike
 
+from grundy.core.arrays import Array
 from grundy.core.errors import BadInput
 from grundy.core.nimbers import Nimber
-from grundy.engines.kernels import nim_product as kernels
+from grundy.engines import nim_product_kernel as kernels
 
 
 @cache
-def _tables() -> tuple[Any, Any]:
+def _tables() -> tuple[Array, Array]:
     generator = next(
         element
         for element in map(Nimber, range(256, kernels.ORDER))
@@ -23,7 +24,7 @@ def _tables() -> tuple[Any, Any]:
     return logs, powers
 
 
-def _words(numbers: Any) -> Any:
+def _words(numbers: ArrayLike) -> Array:
     # NumPy would turn a list that mixes small and large integers into floats.
     array = numbers if isinstance(numbers, np.ndarray) else np.array(numbers, dtype=object)
     whole = array.dtype.kind in "iu" or all(isinstance(n, int | np.integer) for n in array.flat)
@@ -32,7 +33,7 @@ def _words(numbers: Any) -> Any:
     return array.astype(np.uint64, copy=False)
 
 
-def nim_product(left: Any, right: Any) -> Any:
+def nim_product(left: ArrayLike, right: ArrayLike) -> Array:
     """The nim products of two arrays of 64-bit values, element by element, as uint64."""
     operands = _words(left), _words(right)
     try:

@@ -1,17 +1,18 @@
 """The Walsh-Hadamard transform, which turns XOR convolution into multiplication."""
 
 from collections import Counter, defaultdict
-from typing import Any
+from collections.abc import Callable
 
 import numpy as np
 
+from grundy.core.arrays import Array
 from grundy.core.budget import Budget
 from grundy.core.errors import Infeasible
 
 _MOST_SIGN_PATTERNS = 1 << 14
 
 
-def walsh_hadamard(counts: Any) -> Any:
+def walsh_hadamard(counts: Array, check: Callable[[], None] = lambda: None) -> Array:
     """The transform of an array whose length is a power of 2."""
     result = np.array(counts)
     half = 1
@@ -19,6 +20,7 @@ def walsh_hadamard(counts: Any) -> Any:
         pairs = result.reshape(-1, 2, half)
         pairs[:, 0], pairs[:, 1] = pairs[:, 0] + pairs[:, 1], pairs[:, 0] - pairs[:, 1]
         half *= 2
+        check()
     return result
 
 
@@ -31,7 +33,7 @@ def spectrum(counts: dict[int, int], budget: Budget) -> Counter[int]:
     budget.require(32 * size, "the transform of the value counts")
     dense = np.zeros(size, np.int64 if sum(counts.values()) < 1 << 62 else object)
     dense[values] = list(counts.values())
-    found, times = np.unique(walsh_hadamard(dense), return_counts=True)
+    found, times = np.unique(walsh_hadamard(dense, budget.check), return_counts=True)
     return Counter(dict(zip(found.tolist(), times.tolist(), strict=True)))
 
 
@@ -48,19 +50,22 @@ def _in_a_basis(values: list[int]) -> list[int]:
     return packed
 
 
-def rising_spectrum(climbs: list[tuple[int, int]], saltus: int) -> Counter[int]:
-    """The same for `count` values from each `first`, a power of 2 apart, at any count.
+def rising_spectrum(
+    climbs: list[tuple[int, int]], saltus: int, check: Callable[[], None] = lambda: None
+) -> Counter[int]:
+    """How often each number occurs in the transform of runs of values a power of 2 apart.
 
-    Each climb is a difference of two prefixes 0..M of high parts. Under a mask whose lowest bit is
+    A climb is `count` values from `first`, `saltus` apart, at any count.
+    It is a difference of two prefixes 0..M of high parts. Under a mask whose lowest bit is
     j, a prefix sums to a number that only M and j fix, with a sign from the higher bits.
     """
-    weights: dict[int, Any] = defaultdict(lambda: np.zeros(saltus, object))
+    weights: dict[int, Array] = defaultdict(lambda: np.zeros(saltus, object))
     for first, count in climbs:
         high, low = divmod(first, saltus)
         weights[high + count][low] += 1
         weights[high][low] -= 1
     ends = list(weights)
-    by_low_mask = np.array([walsh_hadamard(weights[end]) for end in ends])
+    by_low_mask = np.array([walsh_hadamard(weights[end], check) for end in ends])
     width = max(ends).bit_length()
     found = Counter((np.array(ends, object) @ by_low_mask).tolist())
     for lowest in range(width):
@@ -72,6 +77,7 @@ def rising_spectrum(climbs: list[tuple[int, int]], saltus: int) -> Counter[int]:
             if len(patterns) > _MOST_SIGN_PATTERNS:
                 raise Infeasible("the period has too many different laps to count over")
         for pattern in patterns:
+            check()
             signed = [-total if pattern >> place & 1 else total for place, total in enumerate(sums)]
             for total in np.array(signed, object) @ by_low_mask:
                 found[total] += (1 << width - lowest - 1) // len(patterns)

@@ -1,23 +1,23 @@
-"""Drives `kernels.board_search` on one connected board or graph."""
+"""The compiled search of one connected board or graph."""
 
 from collections.abc import Callable, Sequence
 from functools import partial
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
+from grundy.core.arrays import Array
 from grundy.core.budget import Budget
+from grundy.engines.boards import search_kernel as kernels
+from grundy.engines.boards import transpositions
+from grundy.engines.boards.pieces import Board, Geometry
+from grundy.engines.boards.search_kernel import ANY, RUNNING, SHORT_OF_ROOM, Stack
 from grundy.engines.boards.symmetries import symmetries
-from grundy.engines.crew import Crew
-from grundy.engines.kernels import board_search as kernels
-from grundy.engines.kernels import transpositions
-from grundy.engines.kernels.board_search import ANY, RUNNING, SHORT_OF_ROOM
-from grundy.engines.kernels.grid_pieces import ON_GRID
+from grundy.engines.threads import ThreadPool
 
 _FIRST_BUCKETS = 1 << 10
 _BUCKET_BYTES = 8 * transpositions.BUCKET
 _MOVES_A_TURN = 4_000_000
-_ALONE_FOR = 2048  # expansions before other threads are woken
 _DEEPEST = 130
 
 # How many bytes a search's table may take when it needs to grow.
@@ -30,7 +30,7 @@ def _words(cells: int) -> tuple[int, int]:
     return low, high
 
 
-def _images(mappings: Sequence[Sequence[int | None]]) -> Any:
+def _images(mappings: Sequence[Sequence[int | None]]) -> Array:
     """For each mapping of cells, the image of every byte at every place."""
     images = np.zeros((len(mappings), 16, 256, 2), np.int64)
     for which, mapping in enumerate(mappings):
@@ -41,39 +41,40 @@ def _images(mappings: Sequence[Sequence[int | None]]) -> Any:
 
 
 class Compiled(NamedTuple):
-    """An arena as `kernels.grid_pieces` or `kernels.graph_pieces` describes it."""
-
-    arena: Any
+    board: Board
     most_moves: int
 
 
 def compile_grid(rows: int, columns: int) -> Compiled:
     """For 2 <= rows <= columns, with at most 64 cells."""
     places = [divmod(cell, columns) for cell in range(rows * columns)]
-    without = [
-        sum(1 << n for n, (_, c) in enumerate(places) if c != edge) for edge in (0, columns - 1)
-    ]
+    not_first, not_last = (
+        _words(sum(1 << n for n, (_, c) in enumerate(places) if c != edge))[0]
+        for edge in (0, columns - 1)
+    )
     flipped = [(rows - 1 - row) * columns + column for row, column in places]
     transposed = [column * columns + row if column < rows else None for row, column in places]
-    numbers = [ON_GRID, rows, columns, *(_words(mask)[0] for mask in without), -(-65536 // columns)]
-    arena = tuple(numbers), np.zeros((0, 2), np.int64), _images([flipped, transposed])
-    return Compiled(arena, 3 * len(places))
+    grid = Geometry(1, rows, columns, not_first, not_last, reciprocal=-(-65536 // columns))
+    board = Board(grid, np.zeros((0, 2), np.int64), _images([flipped, transposed]))
+    return Compiled(board, 3 * len(places))
 
 
 def compile_graph(neighbours: list[int], takes_edges: bool) -> Compiled:
-    numbers = int(takes_edges), (len(neighbours) + 7) // 8, 0, 0, 0, 0
-    arena = numbers, np.array(list(map(_words, neighbours))), _images(symmetries(neighbours))
-    return Compiled(arena, sum(map(int.bit_count, neighbours)) if takes_edges else len(neighbours))
+    geometry = Geometry(takes_edges=int(takes_edges), vertex_bytes=(len(neighbours) + 7) // 8)
+    board = Board(
+        geometry, np.array(list(map(_words, neighbours))), _images(symmetries(neighbours))
+    )
+    return Compiled(board, sum(map(int.bit_count, neighbours)) if takes_edges else len(neighbours))
 
 
-def _aligned_zeros(buckets: int) -> Any:
+def _aligned_zeros(buckets: int) -> Array:
     words = np.zeros((buckets + 1) * transpositions.BUCKET, np.int64)
     return words[-words.ctypes.data % 64 // 8 :][: buckets * transpositions.BUCKET]
 
 
 class BoardSearch:
     def __init__(self, compiled: Compiled, budget: Budget) -> None:
-        self.arena, self.most_moves = compiled
+        self.board, self.most_moves = compiled
         self.budget = budget
         self.stacks = [self.new_stack()]
         self.forget()
@@ -83,19 +84,19 @@ class BoardSearch:
             max(1, min(_FIRST_BUCKETS, self.budget.memory_limit // 64 // _BUCKET_BYTES))
         )
         for stack in self.stacks:
-            stack[-1][kernels.STORED] = 0
+            stack.counters[kernels.STORED] = 0
 
-    def new_stack(self) -> tuple[Any, ...]:
+    def new_stack(self) -> Stack:
         shapes = (_DEEPEST, kernels.FRAME), (1024, 4), (2048, 4), (self.most_moves + 1, 3), 16
-        return tuple(np.zeros(shape, np.int64) for shape in shapes)
+        return Stack._make(np.zeros(shape, np.int64) for shape in shapes)
 
     def count(self, counter: int) -> int:
-        return sum(int(stack[-1][counter]) for stack in self.stacks)
+        return sum(int(stack.counters[counter]) for stack in self.stacks)
 
     def value_if(self, cells: int, wanted: int | None, room: Room) -> int | None:
         """The value of a position. Given `wanted`, None will do for any other value."""
         parts = np.empty((_DEEPEST, 4), np.int64)
-        count, value = kernels.split_position(*_words(cells), self.arena, parts)
+        count, value = kernels.split_position(*_words(cells), self.board, parts)
         for number, (low, high) in enumerate(parts[:count, :2].tolist(), 1):
             needed = ANY if wanted is None or number < count else wanted ^ value
             answer = kernels.NO if needed > _DEEPEST else self.ask(low, high, needed, room)
@@ -106,30 +107,34 @@ class BoardSearch:
 
     def ask(self, low: int, high: int, wanted: int, room: Room) -> int:
         kernels.begin(low, high, wanted, self.stacks[0])
-        threads, fuel = 1, _ALONE_FOR
+        solo, longest = self.budget.policy.engines.solo_expansions, _MOVES_A_TURN // self.most_moves
+        threads, fuel = 1, min(solo, longest)
         busy = np.zeros((self.budget.threads, _DEEPEST + 6), np.int64)
-        with Crew(self.budget.threads) as crew:
+        with ThreadPool(self.budget) as pool:
             while True:
                 stop = np.zeros(8, np.int64)
-                search = partial(kernels.search, self.arena, self.table)
+                search = partial(kernels.search, self.board, self.table)
                 turns = [
                     partial(search, stack, busy[:threads], thread, stop, fuel)
                     for thread, stack in enumerate(self.stacks[:threads])
                 ]
-                for thread, answer in enumerate(crew.run(turns, threads)):
+                for thread, answer in enumerate(pool.run(turns, threads)):
                     if answer == SHORT_OF_ROOM:
-                        frames, *pools, after, counters = self.stacks[thread]
-                        larger = (np.concatenate([pool, pool]) for pool in pools)
-                        self.stacks[thread] = (frames, *larger, after, counters)
+                        stack = self.stacks[thread]
+                        options, parts = (
+                            np.tile(stack.options, (2, 1)),
+                            np.tile(stack.parts, (2, 1)),
+                        )
+                        self.stacks[thread] = stack._replace(options=options, parts=parts)
                     elif answer != RUNNING:
                         return int(answer)
                 self.grow_table(room)
                 self.budget.report("searching", self.count(kernels.EXPANDED))
-                self.stacks += [self.new_stack() for _ in range(len(self.stacks), crew.threads)]
+                self.stacks += [self.new_stack() for _ in range(len(self.stacks), pool.threads)]
                 for stack in self.stacks[threads:]:
                     kernels.begin(low, high, wanted, stack)
-                threads = crew.threads
-                fuel = min(_MOVES_A_TURN // self.most_moves, max(_ALONE_FOR, len(self.table) // 16))
+                threads = pool.threads
+                fuel = min(longest, max(solo, len(self.table) // 16))
 
     def grow_table(self, room: Room) -> None:
         buckets = len(self.table) // transpositions.BUCKET

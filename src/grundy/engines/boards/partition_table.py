@@ -1,7 +1,6 @@
-"""Drives `kernels.partitions`."""
+"""The values of every shape of Chomp that fits inside a given one."""
 
 from itertools import accumulate
-from typing import Any
 
 from grundy.core.budget import Budget
 
@@ -32,17 +31,17 @@ class PartitionTable:
     def __init__(self, bounds: Rows, weights: list[list[int]], budget: Budget) -> None:
         import numpy as np
 
-        from grundy.engines.kernels import partitions
+        from grundy.engines.boards import partition_kernel
 
         self.bounds, self.weights = bounds, weights
         count, dtype = weights[0][-1], np.min_scalar_type(sum(bounds))
         budget.require(count * dtype.itemsize, f"a table of {count:,} shapes")
-        self.values: Any = np.zeros(count, dtype)
+        self.values = np.zeros(count, dtype)
         arrays = np.zeros(len(bounds), np.int64), np.array(bounds), np.array(weights)
         step = _STEP_WORK // sum(bounds) + 1
         for start in range(0, count, step):
             budget.report("tabulating", start, count)
-            partitions.tabulate(self.values, start, min(count, start + step), *arrays)
+            partition_kernel.tabulate(self.values, start, min(count, start + step), *arrays)
 
     def holds(self, rows: Rows) -> bool:
         return len(rows) <= len(self.bounds) and all(map(int.__le__, rows, self.bounds))

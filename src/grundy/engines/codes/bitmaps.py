@@ -1,10 +1,10 @@
-"""The bitmaps and plans that `kernels.witness` works from, over a sliding window of heaps."""
-
-from typing import Any
+"""The bitmaps and plans that `witness_kernel` works from, over a sliding window of heaps."""
 
 import numpy as np
 
-from grundy.engines.kernels import witness
+from grundy.core.arrays import Array
+from grundy.engines.codes import witness_kernel as witness
+from grundy.engines.codes.scan import Moves
 
 _WIDEST_WINDOW = 1 << 17
 _MOST_BITMAP_BYTES = 64 << 20
@@ -16,14 +16,13 @@ _RECENT = 1 << 14
 class Bitmaps:
     """A row of bits for each value, for the heaps from `origin` up to `end`."""
 
-    def __init__(self, values: Any, rules: Any, wanted: Any, room: int) -> None:
+    def __init__(self, values: Array, moves: Moves, wanted: Array, room: int) -> None:
         """Index `values` in about `room` bytes, with a plan for each `wanted` value."""
         known = len(values)
-        takes, _, splits, unequal = rules
         row_count = len(wanted)
         row_bits = min(room // 2, _MOST_BITMAP_BYTES) * 8 // row_count
         window = min(known, _WIDEST_WINDOW, row_bits // 2)
-        longest_take = max(splits[-1], takes.max(initial=0))
+        longest_take = max(moves.splits[-1], moves.takes.max(initial=0))
         self.behind = int(window + longest_take + 64)
         # How many heaps may be added at once.
         self.reach = max(min(row_bits // 2, 4 * known, _WIDEST_WINDOW), 8 * witness.LANES)
@@ -36,14 +35,14 @@ class Bitmaps:
 
         recent = values[max(1, known - min(known // 2, _RECENT)) : known]
         shares = np.bincount(recent, minlength=row_count)[:row_count] / len(recent)
-        if unequal.any():
+        if moves.unequal.any():
             window = min(window, (known - longest_take) // 2)
         plan_terms = min(room // 2, _MOST_PLAN_BYTES) // 4 // max(1, wanted.sum())
         longest = min(_LONGEST_PLAN, plan_terms, known // 4)
         plan = witness.make_plan(
-            values[: max(window, 0)], rules, shares, lines * 512, longest, wanted
+            values[: max(window, 0)], moves, shares, lines * 512, longest, wanted
         )
-        self.index = (self.rows, *plan, np.full(row_count, 100.0))
+        self.index = witness.Witnesses(self.rows, *plan, np.full(row_count, 100.0))
 
     def make_room(self, first: int, stop: int) -> None:
         """Slide the window so that it serves the heaps from `first` to `stop`."""
@@ -55,7 +54,7 @@ class Bitmaps:
         self.rows[:, -dropped:] = 0
         self.origin += dropped * 8
 
-    def extend_to(self, values: Any, stop: int) -> None:
+    def extend_to(self, values: Array, stop: int) -> None:
         """Take in the heaps up to `stop`, or take back those from `stop` on."""
         witness.toggle(self.rows, values, min(self.end, stop), max(self.end, stop), self.origin)
         self.end = stop

@@ -3,7 +3,7 @@
 A set of values is held as the bits of an integer.
 """
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import cache
 from operator import xor
 
@@ -49,7 +49,7 @@ class _Splits:
         self.open_ended, self.unequal = open_ended, unequal
         self.levels: dict[int, list[int]] = {count: [] for count in range(2, top + 1)}
 
-    def extend(self, values: Sequence[int], total: int) -> None:
+    def extend(self, values: Sequence[int], total: int, check: Callable[[], None]) -> None:
         half = max(0, total - self.unequal) // 2
         pairs = set(map(xor, values[1 : half + 1], values[total - half : total][::-1]))
         bits = sum(1 << value for value in pairs)
@@ -57,24 +57,26 @@ class _Splits:
             bits |= _with_one_more(values, self.levels[2], total)
         for count, level in self.levels.items():
             if count > 2:
+                check()
                 fewer = self.levels[count - 1]
                 bits = _with_one_more(values, fewer, total) if count <= total else 0
             level.append(bits)
 
 
 class _DistinctSplits(_Splits):
-    """The same for parts all different, as a knapsack that takes each heap at most once."""
+    """The values of splits into parts all different: a knapsack that takes each heap once."""
 
     def __init__(self, top: int, open_ended: bool) -> None:
         self.top, self.open_ended, self.horizon = top, open_ended, 0
 
-    def extend(self, values: Sequence[int], total: int) -> None:
+    def extend(self, values: Sequence[int], total: int, check: Callable[[], None]) -> None:
         first = total - 1
         if total >= self.horizon:
             self.horizon, first = 2 * total + 16, 1
             self.levels = {count: [0] * self.horizon for count in range(self.top + 1)}
             self.levels[0][0] = 1
         for part in range(max(first, 1), total):
+            check()
             for reach in range(self.horizon - 1, part - 1, -1):
                 for count in range(1, self.top + 1):
                     fewer = self.levels[count - 1][reach - part]
@@ -128,10 +130,11 @@ class CodeSets:
             needs.append(((digit.modifier, True), max(2, digit.at_least)))
         return needs
 
-    def next_value(self) -> int:
+    def next_value(self, check: Callable[[], None] = lambda: None) -> int:
+        """The next heap's value. If `check` raises, these sets are of no further use."""
         heap = len(self.values)
         for splits in self.splits.values():
-            splits.extend(self.values, heap)
+            splits.extend(self.values, heap, check)
         for digit, reach in self.reach.items():
             reach.append(self.split_values(digit, heap))
         options = 0

@@ -32,19 +32,24 @@ class CodeTable(Table):
         heap_work = 4000 + 60 * len(self.sets.finite) + stop * self.sets.token_work // 2
         driver = "two_parts" if self.has_two_parts() else "three_parts"
         allowance = self.python_allowance(f"{__package__}.{driver}")
-        if self.kernel is None and stop > _KERNEL_START and stop * heap_work > allowance:
-            self.interpret(_KERNEL_START)
-            self.kernel = self.load_kernel()
-        if self.kernel is None:
-            self.interpret(stop)
-        else:
-            self.kernel.fill(stop)
+        try:
+            if self.kernel is None and stop > _KERNEL_START and stop * heap_work > allowance:
+                self.interpret(_KERNEL_START)
+                self.kernel = self.load_kernel()
+            if self.kernel is None:
+                self.interpret(stop)
+            else:
+                self.kernel.fill(stop)
+        except BaseException:
+            # Finished cells are sound, and all else can be made again from them.
+            self.sets, self.kernel = CodeSets(self.code), None
+            raise
 
     def interpret(self, stop: int) -> None:
         memory = MemoryWatch(self.budget, "the table of splits")
         next_look = 0
         while self.size < stop:
-            value = self.sets.next_value()
+            value = self.sets.next_value(self.budget.check)
             if len(self.sets.values) > self.size:
                 self.append([value])
             self.work = self.sets.work

@@ -5,17 +5,20 @@ is its (o, low). What an option can reach then depends on the classes of its par
 many checks cover every heap beyond a bound that the table must pass.
 """
 
-from typing import Any
+from collections.abc import Callable
 
 import numpy as np
 
+from grundy.core.arrays import Array
 from grundy.core.period import Period
 from grundy.engines.codes.code import Code
 
 _MOST_WORK = 200_000_000
 
 
-def rises_for_ever(code: Code, period: Period, known: int) -> int | None:
+def rises_for_ever(
+    code: Code, period: Period, known: int, check: Callable[[], None] = lambda: None
+) -> int | None:
     """The last heap that the proof needs, if the law holds for ever given `known` heaps."""
     length, saltus = period.length, period.saltus
     start = max(period.preperiod, 1)
@@ -30,13 +33,22 @@ def rises_for_ever(code: Code, period: Period, known: int) -> int | None:
         length, saltus = 2 * length, 2 * saltus
     if (start + length) ** 2 * saltus > _MOST_WORK:
         return None
-    return _Certificate(code, period, start, length, saltus).last_heap_needed(known)
+    return _Certificate(code, period, start, length, saltus, check).last_heap_needed(known)
 
 
 class _Certificate:
     """A set of classes, or of sums of them, is an array over [sum of o + shift, XOR of low]."""
 
-    def __init__(self, code: Code, period: Period, start: int, length: int, saltus: int) -> None:
+    def __init__(
+        self,
+        code: Code,
+        period: Period,
+        start: int,
+        length: int,
+        saltus: int,
+        check: Callable[[], None],
+    ) -> None:
+        self.check = check
         self.code, self.length, self.saltus = code, length, saltus
         self.shift = 3 * length
         self.span = self.shift + 3 * (start + length) + len(code.digits)
@@ -47,7 +59,7 @@ class _Certificate:
         self.early = classes[1:start]
         self.start = start
 
-    def sums(self, *kinds: list[tuple[int, int]]) -> Any:
+    def sums(self, *kinds: list[tuple[int, int]]) -> Array:
         """What one class of each kind, and an amount that leaves that many parts, add up to."""
         reached = np.zeros((self.span, self.saltus), bool)
         for take in self.code.amounts_leaving(len(kinds)):
@@ -57,6 +69,7 @@ class _Certificate:
             before, reached = reached, np.zeros_like(reached)
             for offset, low in kind:
                 reached |= np.roll(before[:, lows ^ low], offset, axis=0)
+                self.check()
         return reached
 
     def last_heap_needed(self, known: int) -> int | None:
@@ -72,14 +85,14 @@ class _Certificate:
         for offset, low in free:
             here = self.shift + offset
 
-            def at(sums: Any, laps: int, here: int = here) -> Any:
+            def at(sums: Array, laps: int, here: int = here) -> Array:
                 row = here - laps * length
                 return sums[row] if 0 <= row < self.span else np.zeros(self.saltus, bool)
 
-            def paired(sums: Any, least: int) -> Any:
+            def paired(sums: Array, least: int) -> Array:
                 """Lows with a sum at `least` laps, or an even number of laps more."""
                 first = max(least, -reach - (least + reach) % 2)
-                return np.any([at(sums, laps) for laps in range(first, reach + 3, 2)], axis=0)
+                return np.asarray(np.any([at(sums, n) for n in range(first, reach + 3, 2)], axis=0))
 
             if at(alone, 0)[low] or paired(loose, 0)[low]:
                 return None

@@ -1,12 +1,15 @@
-"""Drives `kernels.three_parts`."""
+"""The compiled table of a hexadecimal code, or of an octal one that repeats or never splits."""
 
 import numpy as np
 
+from grundy.core.arrays import Array
+from grundy.engines.codes import three_parts_kernel
 from grundy.engines.codes.code import Code, Digit
-from grundy.engines.kernels import three_parts
+from grundy.engines.codes.three_parts_kernel import Digits, Splits
 from grundy.engines.tables.table import Table
 
 _STEP_WORK = 30_000_000
+_LEAST_TOTALS = 1 << 14
 
 
 def _bits(digit: Digit) -> int:
@@ -18,27 +21,30 @@ class ThreeParts:
         self.table = table
         takes = [take for take, digit in enumerate(code.digits) if not digit.is_zero]
         columns = takes, [_bits(code.digits[take]) for take in takes], [*map(_bits, code.cycle)]
-        self.code = (*(np.array(column, np.int64) for column in columns), len(code.digits))
+        amounts, digits, cycle = (np.array(column, np.int64) for column in columns)
+        self.code = Digits(amounts, digits, cycle, len(code.digits))
         self.sources = len(takes) + len(code.cycle)
         ring = len(code.digits) + len(code.cycle)
         self.words = 1
-        self.pairs = np.zeros((ring if code.most_parts >= 2 else 0, 1), np.int64)
-        self.triples = np.zeros((ring if code.most_parts == 3 else 0, 1), np.int64)
-        self.repeated = np.zeros((len(code.cycle), len(code.cycle), 1), np.int64)
+        self.pairs: Array = np.zeros((ring if code.most_parts >= 2 else 0, 1), np.int64)
+        self.triples: Array = np.zeros((ring if code.most_parts == 3 else 0, 1), np.int64)
+        self.repeated: Array = np.zeros((len(code.cycle), len(code.cycle), 1), np.int64)
         self.done = 0
 
     def fill(self, stop: int) -> None:
         table = self.table
-        self.make_room(stop, int(table.array().max(initial=0)))
+        too_large = int(table.array().max(initial=0))
         while self.done < stop:
-            start, splits = self.done, (self.pairs, self.triples)
+            start = self.done
+            self.make_room(min(stop, 2 * start + _LEAST_TOTALS), too_large)
             end = min(stop, start + 1 + int(_STEP_WORK / self.heap_work(start + 4096)))
-            self.done, too_large = three_parts.tabulate(
+            end = min(end, len(self.pairs)) if len(self.triples) else end
+            splits = Splits(self.pairs, self.triples)
+            self.done, too_large = three_parts_kernel.tabulate(
                 table.storage(), table.size, start, end, self.code, splits, self.repeated
             )
             table.shape = (max(table.size, self.done),)
             table.work += int((self.done - start) * self.heap_work((start + self.done) // 2))
-            self.make_room(stop, too_large)
             table.advance(table.size, stop)
 
     def heap_work(self, heap: int) -> float:
@@ -49,14 +55,17 @@ class ThreeParts:
             work += (heap / 3 + 100) * (2 + 0.6 * self.words)
         return work
 
-    def make_room(self, stop: int, value: int) -> None:
+    def make_room(self, totals: int, value: int) -> None:
         self.table.reserve(0, value)
         words = max(self.words, (1 << value.bit_length()) // 64)
-        totals = stop if len(self.triples) else len(self.pairs)
+        if not len(self.triples) or self.done < len(self.pairs):
+            totals = len(self.pairs)
         if self.pairs.shape == (totals, words):
             return
         size = 8 * words * (totals + len(self.triples) + len(self.repeated) ** 2)
-        self.table.budget.require(size + len(self.table.buffer), "the table of splits")
+        self.table.budget.require(
+            size + self.pairs.nbytes + self.table.cells.nbytes, "the table of splits"
+        )
         wider, self.words = (0, words - self.words), words
         self.pairs = np.pad(self.pairs, ((0, totals - len(self.pairs)), wider))
         self.triples = np.pad(self.triples, ((0, 0), wider))

@@ -1,72 +1,95 @@
 """A directed graph on the vertices 0, 1, 2..., and the values of a token on it."""
 
 from array import array
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import partial
 from types import ModuleType
-from typing import Any
 
 from grundy.core.budget import Budget
+from grundy.core.thresholds import Thresholds
 from grundy.core.values import Infinite, Value
 from grundy.engines.graphs import smith
-
-# Smaller graphs are finished before Numba could have loaded.
-_COMPILED_FROM = 150_000
+from grundy.engines.graphs.smith import Adjacency, Integers, Scratch
 
 
-def zeros(count: int) -> Any:
-    return array("i", bytes(4 * count))
+def zeros(count: int) -> Integers:
+    return array("i", [0]) * count
+
+
+def _thresholds(budget: Budget | None) -> Thresholds:
+    return budget.policy.engines if budget else Thresholds()
+
+
+def _finish(routine: Callable[[Integers, int], bool], budget: Budget | None) -> int:
+    """Run one of `smith`'s routines step by step, and return the first number of its place."""
+    at, fuel = zeros(3), _thresholds(budget).graph_step_edges
+    while not routine(at, fuel):
+        if budget:
+            budget.check()
+    return at[0]
 
 
 class Digraph:
-    def __init__(self, size: int, sources: Any, targets: Any) -> None:
+    def __init__(self, size: int, sources: Integers, targets: Integers) -> None:
         """`sources` and `targets` are arrays of type "i" that list the edges."""
         self.size = size
-        self.edges = sources, targets
-        self.routines: ModuleType = smith
-        if size + len(sources) >= _COMPILED_FROM:
-            from grundy.engines.kernels import graphs
+        self.sources, self.targets = sources, targets
+        self._forward: Adjacency | None = None
 
-            self.routines = graphs
-        self.forward = self._group(sources, targets)
+    def _routines(self, budget: Budget | None) -> ModuleType:
+        if self.size + len(self.sources) < _thresholds(budget).compiled_graph_size:
+            return smith
+        from grundy.engines.graphs import smith_kernel
 
-    def _group(self, sources: Any, targets: Any) -> tuple[Any, Any]:
-        starts, grouped = zeros(self.size + 2), zeros(len(sources))
-        self.routines.group_edges(sources, targets, starts, grouped)
-        return starts, grouped
+        return smith_kernel
+
+    def _group(self, sources: Integers, targets: Integers, budget: Budget | None) -> Adjacency:
+        graph = Adjacency(zeros(self.size + 2), zeros(len(sources)))
+        _finish(partial(self._routines(budget).group_edges, sources, targets, graph), budget)
+        return graph
+
+    def forward(self, budget: Budget | None = None) -> Adjacency:
+        if self._forward is None:
+            self._forward = self._group(self.sources, self.targets, budget)
+        return self._forward
 
     def followers(self, vertex: int) -> Sequence[int]:
-        starts, targets = self.forward
-        followers: Sequence[int] = targets[starts[vertex] : starts[vertex + 1]]
-        return followers
+        starts, targets = self._forward or self.forward()
+        return targets[starts[vertex] : starts[vertex + 1]]
 
-    def solve(self, budget: Budget) -> "Labels":
-        budget.require(40 * self.size + 16 * len(self.edges[0]), "solving the graph")
+    def solve(self, budget: Budget, held: int = 0) -> "Labels":
+        """Label every vertex. `held` bytes of the memory limit are taken already, as by names."""
+        budget.require(held + 20 * self.size + 12 * len(self.sources), "solving the graph")
         values = array("i", [smith.OPEN]) * self.size
         scratch = (zeros(self.size + 1) for _ in range(3))
-        self.routines.peel(self.forward, values, *scratch)
-        return self.label_cycles(values, budget)
+        peel = self._routines(budget).peel
+        _finish(partial(peel, self.forward(budget), values, *scratch), budget)
+        return self.label_cycles(values, budget, held)
 
-    def label_cycles(self, values: Any, budget: Budget) -> "Labels":
+    def label_cycles(self, values: Integers, budget: Budget, held: int = 0) -> "Labels":
         """Complete `values`, in which the vertices still to be labelled are OPEN."""
-        depths = zeros(self.size)
-        if has_cycles := smith.OPEN in values:
-            active = array("i", (vertex for vertex, v in enumerate(values) if v == smith.OPEN))
-            work = (active, *(zeros(self.size) for _ in range(4)))
-            reverse = self._group(*self.edges[::-1])
-            level, count = 0, len(active)
+        depths, has_cycles, step = zeros(self.size), False, budget.policy.engines.graph_step_edges
+        for start in range(0, self.size, step):
+            has_cycles = has_cycles or smith.OPEN in values[start : start + step]
+            budget.check()
+        if has_cycles:
+            budget.require(held + 36 * self.size + 16 * len(self.sources), "solving the graph")
+            graphs = self.forward(budget), self._group(self.targets, self.sources, budget)
+            scratch = Scratch._make(zeros(self.size) for _ in Scratch._fields)
+            label, level, count = self._routines(budget).label, 0, self.size
             while count:
-                budget.report("labelling cycles", len(active) - count, len(active))
-                count = self.routines.label(
-                    level, self.forward, reverse, values, depths, work, count
-                )
-                level += 1
+                budget.report("labelling cycles", self.size - count, self.size)
+                routine = partial(label, level, count, *graphs, values, depths, scratch)
+                level, count = level + 1, _finish(routine, budget)
         return Labels(self, values, depths, has_cycles)
 
 
 class Labels:
     """Each vertex's value, and its depth: 0 where it can't reach a cycle."""
 
-    def __init__(self, graph: Digraph, values: Any, depths: Any, has_cycles: bool) -> None:
+    def __init__(
+        self, graph: Digraph, values: Integers, depths: Integers, has_cycles: bool
+    ) -> None:
         self.graph = graph
         self.values = values
         self.depths = depths
@@ -74,7 +97,7 @@ class Labels:
 
     def value(self, vertex: int) -> Value:
         if self.values[vertex] >= 0:
-            return int(self.values[vertex])
+            return self.values[vertex]
         exits = (self.values[follower] for follower in self.graph.followers(vertex))
         return Infinite(frozenset(value for value in exits if value >= 0))
 

@@ -1,22 +1,45 @@
 """A graph as users give it: named vertices, and edges between their numbers."""
 
+import sys
 import unicodedata
 from array import array
 from collections import Counter
 from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence, Set
-from typing import Any
+from operator import eq
+from typing import Any, TypeVar
 
 from grundy.core.errors import BadInput
+from grundy.engines.graphs.smith import Integers
+
+Item = TypeVar("Item")
+Edge = tuple[Hashable, Hashable]
 
 
 class EdgeList:
-    def __init__(self, names: Sequence[Hashable], sources: Any, targets: Any) -> None:
+    def __init__(self, names: Sequence[Hashable], sources: Integers, targets: Integers) -> None:
         """`sources` and `targets` are arrays of type "i"."""
         self.names = names
         self.sources = sources
         self.targets = targets
         self._numbers: dict[Hashable, int] = {}
         self._lookups = 0
+
+    def __eq__(self, other: object) -> bool:
+        return self is other or (
+            isinstance(other, EdgeList)
+            and (self.sources, self.targets) == (other.sources, other.targets)
+            and len(self.names) == len(other.names)
+            and all(map(eq, self.names, other.names))
+        )
+
+    def __hash__(self) -> int:
+        step = len(self.sources) // 64 + 1
+        return hash((len(self.names), *self.sources[::step], *self.targets[::step]))
+
+    def name_bytes(self) -> int:
+        """About what the names take in memory."""
+        sample = self.names[:: len(self.names) // 64 + 1]
+        return len(self.names) * (16 + sum(map(sys.getsizeof, sample)) // max(1, len(sample)))
 
     @classmethod
     def of(cls, graph: Any, *, undirected: bool = False) -> "EdgeList":
@@ -45,7 +68,9 @@ class EdgeList:
             ) from None
 
     @classmethod
-    def from_pairs(cls, vertices: Iterable[Hashable], edges: Iterable[Any]) -> "EdgeList":
+    def from_pairs(
+        cls, vertices: Iterable[Hashable], edges: Iterable[Iterable[Hashable]]
+    ) -> "EdgeList":
         numbers = {vertex: number for number, vertex in enumerate(vertices)}
         sources, targets = array("i"), array("i")
         for source, target in edges:
@@ -53,9 +78,9 @@ class EdgeList:
             targets.append(numbers.setdefault(target, len(numbers)))
         return cls(list(numbers), sources, targets)
 
-    def find(self, name: Any) -> int | None:
+    def find(self, name: object) -> int | None:
         """A vertex's number. Names read from a file are text, so 5 also finds "5"."""
-        spellings = [name]
+        spellings: list[object] = [name]
         if isinstance(name, str):
             spellings.append(unicodedata.normalize("NFC", name))
             spellings += [int(name)] if name.isdecimal() and len(name) < 100 else []
@@ -77,14 +102,14 @@ class EdgeList:
         return self._numbers.get(name)
 
 
-def _listed(items: Any) -> Any:
+def _listed(items: Item) -> Item:
     if isinstance(items, str):
         raise TypeError(f"{items!r:.30} is text, where a list is needed")
     return items
 
 
-def _one_way(pairs: list[tuple[Any, Any]]) -> Iterator[tuple[Any, Any]]:
-    awaited: Counter[tuple[Any, Any]] = Counter()
+def _one_way(pairs: list[Edge]) -> Iterator[Edge]:
+    awaited: Counter[Edge] = Counter()
     for one, other in pairs:
         if awaited[one, other] and one != other:
             awaited[one, other] -= 1

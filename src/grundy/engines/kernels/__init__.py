@@ -1,1 +1,1 @@
-"""Numba kernels. Importing one loads Numba, so drivers import them on demand."""
+"""What every Numba kernel shares. Importing it loads Numba, so drivers do that on demand."""

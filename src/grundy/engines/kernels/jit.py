@@ -1,33 +1,79 @@
-"""How every kernel is compiled."""
+"""How every kernel is compiled and cached."""
 
+import ast
+import pickle
+import sys
 import zlib
-from collections.abc import Callable
+from collections.abc import Callable, Hashable
+from contextlib import suppress
+from functools import cache
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import TypeVar, cast
 
 import numba
-from numba.extending import intrinsic as _intrinsic
+from numba.core import caching, serialize
 
-from grundy.engines.tables import windows
-
-Function = TypeVar("Function", bound=Callable[..., Any])
-Array = Any
-
-# Numba's cache watches only a kernel's own file. Naming each kernel after all of them makes it
-# notice a change to a shared helper too.
-_SOURCES = [*sorted(Path(__file__).parent.glob("*.py")), Path(windows.__file__)]
-_STAMP = zlib.crc32(b"".join(map(Path.read_bytes, _SOURCES)))
+Function = TypeVar("Function", bound=Callable[..., object])
 
 
-def kernel(function: Function, **options: Any) -> Function:
+@cache
+def _sources(module: str) -> frozenset[bytes]:
+    """The source of a module, and of all that it imports from its own top-level package."""
+    source = Path(str(sys.modules[module].__file__)).read_bytes()
+    imported = [
+        inner if (inner := f"{node.module}.{alias.name}") in sys.modules else str(node.module)
+        for node in ast.parse(source).body
+        if isinstance(node, ast.ImportFrom)
+        for alias in node.names
+    ]
+    package = module.partition(".")[0] + "."
+    return frozenset([source]).union(*(_sources(n) for n in imported if n.startswith(package)))
+
+
+class _CheckedFiles(caching.IndexDataCacheFile):  # type: ignore[misc]
+    """Cache files in which anything damaged counts as missing, and so is written anew.
+
+    Numba writes the index first, so after a failed write it may name the code of another key.
+    """
+
+    def _load_index(self) -> object:
+        with suppress(Exception):
+            return dict(super()._load_index())
+        return {}
+
+    def save(self, key: Hashable, code: object) -> None:
+        entry = serialize.dumps((self._source_stamp, key, code))
+        super().save(key, (zlib.crc32(entry), entry))
+
+    def load(self, key: Hashable) -> object:
+        with suppress(Exception):
+            checksum, entry = super().load(key)
+            if zlib.crc32(entry) == checksum:
+                *origin, code = pickle.loads(entry)
+                return code if origin == [self._source_stamp, key] else None
+        return None
+
+
+class _Cache(caching.FunctionCache):  # type: ignore[misc]
+    """Numba's cache, made to watch imported helpers too, and to do without a failed write."""
+
+    def __init__(self, function: Callable[..., object]) -> None:
+        super().__init__(function)
+        sources = b"".join(sorted(_sources(function.__module__) | _sources(__name__)))
+        stamp = zlib.crc32(sources), numba.__version__, numba.config.BOUNDSCHECK
+        self._cache_file = _CheckedFiles(self.cache_path, self._impl.filename_base, stamp)
+
+    def save_overload(self, signature: object, compiled: object) -> None:
+        with suppress(OSError, ValueError):
+            super().save_overload(signature, compiled)
+
+
+def kernel(function: Function, **options: bool) -> Function:
     """Compile on first use, without the GIL, and cache on disk where a folder is writable."""
-    compiled: Function
-    function.__qualname__ += f"_{_STAMP:x}"
-    try:
-        compiled = numba.njit(cache=True, nogil=True, error_model="numpy", **options)(function)
-    except RuntimeError:
-        compiled = numba.njit(nogil=True, error_model="numpy", **options)(function)
-    return compiled
+    compiled = numba.njit(nogil=True, error_model="numpy", **options)(function)
+    with suppress(RuntimeError, OSError):
+        compiled._cache = _Cache(function)
+    return cast(Function, compiled)
 
 
 def lean_kernel(function: Function) -> Function:
@@ -37,16 +83,5 @@ def lean_kernel(function: Function) -> Function:
 
 def helper(function: Function) -> Function:
     """A function that only kernels call. It must not allocate, and so counts no references."""
-    compiled: Function = numba.njit(
-        _nrt=False,
-        forceinline=True,
-        no_cpython_wrapper=True,
-        no_cfunc_wrapper=True,
-        error_model="numpy",
-    )(function)
-    return compiled
-
-
-def intrinsic(definition: Callable[..., Any]) -> Any:
-    """A function written as LLVM instructions. Kernels call it without its first argument."""
-    return _intrinsic(definition)
+    options = {"forceinline": True, "no_cpython_wrapper": True, "no_cfunc_wrapper": True}
+    return cast(Function, numba.njit(_nrt=False, error_model="numpy", **options)(function))

@@ -8,6 +8,7 @@ from grundy.engines.takes.amounts import Amounts
 
 _STRETCH = 1 << 18  # heaps that are marked together, in the cache
 _LONGEST_INTERPRETED = 1 << 16
+_MARKS_A_STEP = 100_000_000
 
 
 class Sieve(Table):
@@ -29,33 +30,34 @@ class Sieve(Table):
     def interpret(self, stop: int) -> None:
         """With the heaps as the bits of an integer, one shift marks all that a P-position does."""
         amounts, wins, heap = sum(1 << amount for amount in self.amounts.listed(stop)), 0, 0
-        self.cells[:stop] = bytes([1]) * stop
+        cells = bytearray([1]) * stop
         while heap < stop:
-            self.cells[heap] = 0
+            cells[heap] = 0
             wins |= amounts | 1
             skipped = lowest_clear_bit(wins)
             wins, heap = wins >> skipped, heap + skipped
+        self.cells[:stop] = cells
         self.shape, self.work = (stop,), 100 * stop
         self.advance(stop, stop)
 
     def run_kernel(self, stop: int) -> None:
         import numpy as np
 
-        from grundy.engines.kernels import subtraction
+        from grundy.engines.takes.listed import GrowingList, ListedAmounts
+        from grundy.engines.takes.sieve_kernel import sieve
 
         if self.size <= _LONGEST_INTERPRETED:
             self.restart_count()
-        wins, amounts = self.storage(), np.array(self.amounts.listed(stop), np.int64)
-        chunks = range(0, self.size, _STRETCH)
-        earlier = (at + np.flatnonzero(self.array()[at : at + _STRETCH] == 0) for at in chunks)
-        losing = np.concatenate([amounts[:0], *earlier])
-        found = len(losing)
+        wins, amounts = self.storage(), ListedAmounts(self.amounts, self, stop)
+        losing, stretch = GrowingList(self, "the list of P-positions"), _STRETCH // 16
+        for start in range(0, self.size, _STRETCH):
+            losing.extend(start + np.flatnonzero(self.array()[start : start + _STRETCH] == 0))
         while self.size < stop:
-            start, end = self.size, min(stop, self.size + _STRETCH)
-            if found + _STRETCH > len(losing):
-                self.budget.require(stop + 16 * (found + _STRETCH), "the list of P-positions")
-                losing = np.pad(losing, (0, found // 2 + _STRETCH))
-            found, marked = subtraction.sieve(wins, start, end, amounts, losing, found)
+            start, end = self.size, min(stop, self.size + stretch)
+            losing.make_room(end - start)
+            listed = amounts.reaching(end)
+            losing.count, marked = sieve(wins, start, end, listed, losing.items, losing.count)
+            stretch = min(_STRETCH, 2 * stretch, stretch * _MARKS_A_STEP // (marked + 1) + 1)
             self.shape = (end,)
             self.work += marked + end - start
             self.advance(end, stop)

@@ -34,7 +34,11 @@ class TakeTable(Table):
 
                 self.restart_count()
                 self.kernel = Subtraction(self, self.amounts)
-            self.kernel.fill(stop)
+            try:
+                self.kernel.fill(stop)
+            except BaseException:
+                self.kernel = None  # its marks may be ahead of the finished cells
+                raise
 
     def interpret(self, stop: int, allowance: int) -> None:
         """Go on until `stop`, or until loading a kernel would have been quicker."""

@@ -6,7 +6,8 @@ the sum over its rows of `weights[row, length]`.
 
 import numpy as np
 
-from grundy.engines.kernels.jit import Array, kernel
+from grundy.core.arrays import Array
+from grundy.engines.kernels.jit import kernel
 from grundy.engines.kernels.vectors import peek
 
 

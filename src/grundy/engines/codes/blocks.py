@@ -1,15 +1,16 @@
-"""Drives `kernels.settle`: exact blocks of heaps, for as long as new rare values keep appearing."""
+"""Exact values a block of heaps at a time, for as long as new rare values keep appearing."""
 
 from collections.abc import Callable
 from functools import partial
-from typing import Any
 
 import numpy as np
 
-from grundy.engines.crew import Crew
-from grundy.engines.kernels import settle
-from grundy.engines.kernels.settle import GROUP
+from grundy.core.arrays import Array
+from grundy.engines.codes import block_kernel
+from grundy.engines.codes.block_kernel import GROUP
+from grundy.engines.codes.scan import Moves
 from grundy.engines.tables.table import Table
+from grundy.engines.threads import ThreadPool
 
 _PIECE = 64  # heaps a task
 _BLOCK_WORK = 3_000_000
@@ -17,15 +18,16 @@ _LONGEST_WORK = 100_000_000
 _MOST_SCORED = 1 << 22
 
 
-class Settler:
-    def __init__(self, table: Table, rules: Any) -> None:
+class BlockMethod:
+    def __init__(self, table: Table, moves: Moves) -> None:
         self.table = table
-        self.rules = rules
-        self.splits = rules[2]
-        self.scores = np.zeros(0, np.float32)
-        self.samples = np.zeros(0, np.float32)
+        self.moves = moves
+        self.splits = moves.splits
+        self.scores: Array = np.zeros(0, np.float32)
+        self.samples: Array = np.zeros(0, np.float32)
         self.fresh_samples = 0
-        self.useful = self.useful_values = np.zeros(0, np.int32)
+        self.useful: Array = np.zeros(0, np.int32)
+        self.useful_values = self.useful
         self.wanted = 64.0  # how many useful heaps to try
         self.choose_at = 0
         self.sample_debt = 0.0
@@ -35,48 +37,49 @@ class Settler:
         scan = self.table.size * self.table.width / 120
         return 100 + len(self.splits) * (0.5 * len(self.useful) + scan)
 
-    def advance(self, stop: int, largest: int, crew: Crew) -> int:
-        """Settle a block of heaps before `stop`, and return the largest value in it."""
+    def advance(self, stop: int, largest: int, pool: ThreadPool) -> int:
+        """Compute a block of heaps before `stop`, and return the largest value in it."""
         known, values, work = self.table.size, self.table.storage(), self.heap_work()
         if known >= self.choose_at:
             self.choose_useful(values)
         size = 1 << largest.bit_length()
-        heaps = min(known // 32, max(_BLOCK_WORK / work, 4 * _PIECE) * crew.threads)
-        heaps = min(heaps, _LONGEST_WORK * crew.threads / work, self.scratch() / 2 / size)
+        heaps = min(known // 32, max(_BLOCK_WORK / work, 4 * _PIECE) * pool.threads)
+        heaps = min(heaps, _LONGEST_WORK * pool.threads / work, self.scratch() / 2 / size)
         stop = min(stop, known + max(GROUP, int(heaps) // GROUP * GROUP))
-        threads = crew.threads_for((stop - known) * work)
+        threads = pool.threads_for((stop - known) * work)
         piece = GROUP * max(1, (stop - known) // GROUP // (1 if threads == 1 else 4 * threads))
         seen = np.empty(((stop - known) // GROUP + 1, (size + 1) * GROUP), np.uint8)
         floors = np.empty(stop - known, np.int64)
-        surveys = [
+        bounding = [
             partial(
-                settle.survey, values, known, known + lane, self.rules, self.useful,
+                block_kernel.bound, values, known, known + lane, self.moves, self.useful,
                 self.useful_values, seen[lane // GROUP :], floors[lane : lane + piece],
             )
             for lane in range(0, stop - known, piece)
         ]  # fmt: skip
         sampling = self.due_samples(values, size, (stop - known) * work)
-        scanned = sum(crew.run([sampling, *surveys], threads)[1:])
+        tasks: list[Callable[[], int | None]] = [sampling, *bounding]
+        scanned = sum(filter(None, pool.run(tasks, threads)))
         # Marking more pays until the scans that it leaves cost half as much as it does.
         marks = (stop - known) * len(self.useful) * len(self.splits)
         lean = 1 if scanned * self.table.width / 20 > marks / 2 else -1
         self.wanted = min(max(16, self.wanted * (1 + lean * 2 * (stop - known) / known)), known / 4)
         return self.finish(seen, floors)
 
-    def settle_one(self, largest: int) -> int:
-        """Settle the next heap by scans alone, and return its value."""
+    def add_heap(self, largest: int) -> int:
+        """Compute the next heap by scans alone, and return its value."""
         values, known = self.table.storage(), self.table.size
         size = 1 << largest.bit_length()
         seen, floors = np.empty((1, (size + 1) * GROUP), np.uint8), np.empty(1, np.int64)
         nothing = self.useful[:0]
-        settle.survey(values, known, known, self.rules, nothing, nothing, seen, floors)
+        block_kernel.bound(values, known, known, self.moves, nothing, nothing, seen, floors)
         return self.finish(seen, floors)
 
-    def finish(self, seen: Any, floors: Any) -> int:
+    def finish(self, seen: Array, floors: Array) -> int:
         table, known, largest = self.table, self.table.size, 0
         while table.size < known + len(floors):
-            end, met = settle.settle(
-                table.storage(), known, known, table.size, self.rules, seen, floors
+            end, met = block_kernel.finish(
+                table.storage(), known, known, table.size, self.moves, seen, floors
             )
             largest = max(largest, met)
             table.shape = (end,)
@@ -84,18 +87,20 @@ class Settler:
         return largest
 
     def scratch(self) -> int:
-        return max(self.table.budget.memory_limit - len(self.table.buffer), 0) // 2
+        return max(self.table.budget.memory_limit - self.table.cells.nbytes, 0) // 2
 
-    def due_samples(self, values: Any, size: int, work: float) -> Callable[[], None]:
+    def due_samples(self, values: Array, size: int, work: float) -> Callable[[], None]:
         """A task that learns from finished heaps, for about an eighth of the work."""
         known = self.table.size
         self.sample_debt += work / 8 / (0.6 * known * len(self.splits))
         count = min(int(self.sample_debt), known // 2)
         self.sample_debt -= count
         self.fresh_samples += count
-        return partial(settle.credit, values, known - count, known, self.splits, size, self.scores)
+        return partial(
+            block_kernel.score_parts, values, known - count, known, self.splits, size, self.scores
+        )
 
-    def choose_useful(self, values: Any) -> None:
+    def choose_useful(self, values: Array) -> None:
         known = self.table.size
         self.samples += self.fresh_samples
         self.fresh_samples = 0

@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from grundy.engines.kernels.jit import Array, kernel
+from grundy.core.arrays import Array
+from grundy.engines.kernels.jit import kernel
 from grundy.engines.kernels.vectors import peek
 
 

@@ -4,12 +4,11 @@ The values that a heap reaches by only a few splits mostly owe them to the same 
 heaps. Those are learnt from samples and tried first; a scan decides whatever they leave open.
 """
 
-from typing import Any
-
 import numpy as np
 
-from grundy.engines.kernels.jit import Array, helper, kernel
-from grundy.engines.kernels.scan import find_split, is_plain_option, scan
+from grundy.core.arrays import Array
+from grundy.engines.codes.scan import Moves, find_split, is_plain_option, scan
+from grundy.engines.kernels.jit import helper, kernel
 from grundy.engines.kernels.vectors import peek
 
 GROUP = 8  # heaps that share each load of a useful heap
@@ -32,8 +31,8 @@ def _unmarked(marks: Array, lane: int, value: int) -> int:
 
 
 @helper
-def _in_tile(values: Array, known: int, heap: int, value: int, rules: Any, left: int) -> bool:
-    splits, unequal = rules[2], rules[3]
+def _in_tile(values: Array, known: int, heap: int, value: int, moves: Moves, left: int) -> bool:
+    splits, unequal = moves.splits, moves.unequal
     for index in range(0 if value >> 8 * values.itemsize else len(splits)):
         total = heap - splits[index]
         last = min(left + _TILE_BYTES // values.itemsize - 1, total - unequal[index] >> 1)
@@ -43,11 +42,11 @@ def _in_tile(values: Array, known: int, heap: int, value: int, rules: Any, left:
 
 
 @kernel
-def survey(
+def bound(
     values: Array,
     known: int,
     first: int,
-    rules: Any,
+    moves: Moves,
     useful: Array,
     useful_values: Array,
     seen: Array,
@@ -58,7 +57,7 @@ def survey(
     `seen[group, value * GROUP + lane]` gets the values found, and `floors` each heap's least
     value that those splits miss. Returns about how many splits the successful scans read.
     """
-    splits, tile = rules[2], _TILE_BYTES // values.itemsize
+    splits, tile = moves.splits, _TILE_BYTES // values.itemsize
     clean = np.empty(GROUP, np.int64)  # tiles in a row without each lane's value
     scanned = 0
     for start in range(0, len(floors), GROUP):
@@ -72,7 +71,7 @@ def survey(
             )
             _mark(values, total, useful[low:high], useful_values[low:high], marks)
         for lane in range(lanes):
-            if rules[3].any():
+            if moves.unequal.any():
                 marks[lane] = 0  # it may have come from two equal halves
             floors[start + lane], clean[lane] = _unmarked(marks, lane, 0), 0
         half = (first + start + GROUP) // 2
@@ -84,7 +83,7 @@ def survey(
                 if clean[lane] == tiles:
                     continue
                 heap, value = first + start + lane, floors[start + lane]
-                while _in_tile(values, known, heap, value, rules, left):
+                while _in_tile(values, known, heap, value, moves, left):
                     scanned += (clean[lane] * tile + min(tile, half) // 4) * len(splits)
                     value, clean[lane] = _unmarked(marks, lane, value + 1), 0
                 floors[start + lane] = value
@@ -94,10 +93,10 @@ def survey(
 
 
 @kernel
-def settle(
-    values: Array, known: int, first: int, start: int, rules: Any, seen: Array, floors: Array
+def finish(
+    values: Array, known: int, first: int, start: int, moves: Moves, seen: Array, floors: Array
 ) -> tuple[int, int]:
-    """Finish in order, from `start`, what `survey` began.
+    """Finish in order, from `start`, what `bound` began.
 
     Returns where it stopped, which is early at a value too large for the table's type, and the
     largest value that it met.
@@ -108,8 +107,8 @@ def settle(
         value, least_part = floors[lane], known
         while (
             (value * GROUP < seen.shape[1] and seen[lane // GROUP, value * GROUP + lane % GROUP])
-            or is_plain_option(values, heap, value, rules)
-            or find_split(values, heap, value, rules, least_part, heap)
+            or is_plain_option(values, heap, value, moves)
+            or find_split(values, heap, value, moves, least_part, heap)
         ):
             value, least_part = value + 1, 1
         largest = max(largest, value)
@@ -120,7 +119,9 @@ def settle(
 
 
 @kernel
-def credit(values: Array, start: int, stop: int, splits: Array, size: int, scores: Array) -> None:
+def score_parts(
+    values: Array, start: int, stop: int, splits: Array, size: int, scores: Array
+) -> None:
     """Add to the score of each part of finished heaps' splits, the more the scarcer its value."""
     counts, weights = np.empty(size, np.int32), np.empty(size, np.float32)
     for heap in range(start, stop):

@@ -1,13 +1,21 @@
 """Read a large edge list whose lines are all plain, and number its names."""
 
-from typing import Any
+from typing import NamedTuple
 
-from grundy.engines.kernels.jit import Array, helper, kernel
+from grundy.core.arrays import Array
+from grundy.engines.kernels.jit import helper, kernel
 from grundy.engines.kernels.vectors import peek, prefetch, shift_down
 
 NAME, SPACE, SEPARATOR, NEWLINE, COMMENT, DASH, UNUSUAL = range(7)
 _MIXER = -0x61C8864680B583EB
 _LONG = 1 << 62
+
+
+class Found(NamedTuple):
+    spellings: Array  # the vertices' names, each ended by a newline
+    sources: Array
+    targets: Array
+    totals: Array  # of vertices, bytes of spelling and edges
 
 
 @kernel
@@ -79,13 +87,12 @@ def rehash(old: Array, slots: Array) -> None:
 
 
 @kernel
-def number(text: Array, names: Array, slots: Array, found: Any, totals: Array) -> None:
+def number(text: Array, names: Array, slots: Array, found: Found) -> None:
     """Give each name its vertex, and record the edges.
 
-    `slots` is a hash table of (key, vertex + 2^32 * where its name is spelled). `found` is
-    (spellings, sources, targets), and `totals` counts vertices, bytes of spelling and edges.
+    `slots` is a hash table of (key, vertex + 2^32 * where its name is spelled).
     """
-    spellings, sources, targets = found
+    spellings, sources, targets, totals = found
     vertices, spelled, edges = totals
     previous = 0
     for row in range(len(names)):

@@ -6,16 +6,25 @@ the most promising left parts for each value. Whatever the plan misses is settle
 a poor plan costs time only.
 """
 
-from typing import Any
+from typing import NamedTuple
 
 import numpy as np
 from llvmlite import ir
 from numba import types
 
-from grundy.engines.kernels import vectors
-from grundy.engines.kernels.jit import Array, helper, intrinsic, kernel
-from grundy.engines.kernels.scan import SCAN_BYTES, find_split, is_plain_option
-from grundy.engines.kernels.vectors import I64, bit_count, peek, trailing_zeros
+from grundy.core.arrays import Array
+from grundy.engines.codes.scan import SCAN_BYTES, Moves, find_split, is_plain_option
+from grundy.engines.kernels.jit import helper, kernel
+from grundy.engines.kernels.vectors import (
+    I64,
+    Intrinsic,
+    Site,
+    Type,
+    bit_count,
+    intrinsic,
+    peek,
+    trailing_zeros,
+)
 
 LANES = 512
 WORDS = LANES // 64
@@ -27,38 +36,43 @@ _SCAN_COST = 40.0
 _SCAN_STEP_COST = 7.0
 
 
+class Witnesses(NamedTuple):
+    rows: Array
+    plan: Array
+    plan_starts: Array  # where each value's terms begin
+    scan_costs: Array  # the running mean cost of a scan for each value
+
+
 @intrinsic
-def _strike(typing: Any, lanes: Any, rows: Any, plan: Any, at: Any, base: Any) -> Any:
+def _strike(_: object, lanes: Type, rows: Type, plan: Type, at: Type, base: Type) -> Intrinsic:
     """Clear the lanes that BATCH terms of the plan find witnesses for, and count the rest."""
 
-    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        lane_data, row_data, plan_data = (
-            vectors.data(context, builder, signature.args[place], arguments[place])
-            for place in range(3)
-        )
+    def generate(site: Site) -> ir.Value:
+        builder, arguments = site.builder, site.arguments
+        lane_data, row_data, plan_data = (site.array(place).data for place in range(3))
         words = ir.VectorType(I64, WORDS)
         found = words(None)
         for term in range(BATCH):
             entry = builder.load(builder.gep(plan_data, [builder.add(arguments[3], I64(term))]))
             bit = builder.add(builder.sext(entry, I64), arguments[4])
             byte, shift = builder.lshr(bit, I64(3)), builder.and_(bit, I64(7))
-            low = vectors.load(builder, row_data, byte, words)
-            high = vectors.load(builder, row_data, builder.add(byte, I64(1)), words)
-            low = builder.lshr(low, vectors.splat(builder, shift, WORDS))
-            high = builder.shl(high, vectors.splat(builder, builder.sub(I64(8), shift), WORDS))
+            low = site.load(row_data, byte, words)
+            high = site.load(row_data, builder.add(byte, I64(1)), words)
+            low = builder.lshr(low, site.splat(shift, WORDS))
+            high = builder.shl(high, site.splat(builder.sub(I64(8), shift), WORDS))
             found = builder.or_(found, builder.or_(low, high))
-        left = builder.and_(vectors.load(builder, lane_data, I64(0), words), builder.not_(found))
-        vectors.store(builder, left, lane_data, I64(0))
-        counts = vectors.call(builder, f"llvm.ctpop.v{WORDS}i64", words, left)
-        return vectors.call(builder, f"llvm.vector.reduce.add.v{WORDS}i64", I64, counts)
+        left = builder.and_(site.load(lane_data, I64(0), words), builder.not_(found))
+        site.store(left, lane_data, I64(0))
+        counts = site.call(f"llvm.ctpop.v{WORDS}i64", words, left)
+        return site.call(f"llvm.vector.reduce.add.v{WORDS}i64", I64, counts)
 
     return types.int64(lanes, rows, plan, types.int64, types.int64), generate
 
 
 @helper
-def _cover(lanes: Array, value: int, base: int, index: Any, gain: float) -> None:
+def _cover(lanes: Array, value: int, base: int, index: Witnesses, gain: float) -> None:
     """Strike lanes off while that is cheaper than scanning those that it strikes."""
-    rows, plan, plan_starts, _ = index
+    rows, plan, plan_starts = index.rows, index.plan, index.plan_starts
     left = 0
     for word in range(WORDS):
         left += bit_count(lanes[word])
@@ -72,15 +86,15 @@ def _cover(lanes: Array, value: int, base: int, index: Any, gain: float) -> None
 
 @kernel
 def verify(
-    values: Array, rules: Any, index: Any, origin: int, rare: Array, start: int, stop: int
+    values: Array, moves: Moves, index: Witnesses, origin: int, rare: Array, start: int, stop: int
 ) -> int:
     """The first heap in start..stop that lacks a rare option below its value, or `stop`.
 
     `rare[parity of heap, value]` marks the rare values. `start - origin` is a multiple of 64.
     """
     # A copy, as threads that wrote to the same costs would wait for each other's caches.
-    rows, scan_costs = index[0].view(np.int64), index[3].copy()
-    step = SCAN_BYTES // values.itemsize // len(rules[2]) + 1
+    rows, scan_costs = index.rows.view(np.int64), index.scan_costs.copy()
+    step = SCAN_BYTES // values.itemsize // len(moves.splits) + 1
     higher, lanes = np.empty(WORDS, np.int64), np.empty(WORDS, np.int64)
     for first in range(start, stop, LANES):
         failed = stop
@@ -104,8 +118,8 @@ def verify(
                 while lanes[word]:
                     heap = first + 64 * word + trailing_zeros(lanes[word])
                     lanes[word] &= lanes[word] - 1
-                    if heap < failed and not is_plain_option(values, heap, value, rules):
-                        depth = find_split(values, heap, value, rules, 1, heap)
+                    if heap < failed and not is_plain_option(values, heap, value, moves):
+                        depth = find_split(values, heap, value, moves, 1, heap)
                         if depth:
                             cost = _SCAN_COST + _SCAN_STEP_COST * depth / step
                             scan_costs[value] += (cost - scan_costs[value]) / 16
@@ -114,7 +128,7 @@ def verify(
         if failed < stop:
             return failed
     for value in range(len(rows)):
-        index[3][value] = scan_costs[value]
+        index.scan_costs[value] = scan_costs[value]
     return stop
 
 
@@ -129,19 +143,14 @@ def toggle(rows: Array, values: Array, start: int, stop: int, origin: int) -> No
 
 @kernel
 def make_plan(
-    lefts: Array,
-    rules: Any,
-    shares: Array,
-    row_bits: int,
-    longest: int,
-    wanted: Array,
+    lefts: Array, moves: Moves, shares: Array, row_bits: int, longest: int, wanted: Array
 ) -> tuple[Array, Array]:
     """For each wanted value, left parts whose partner is frequent, as offsets into the rows.
 
     `lefts` are the values of the heaps that may be left parts, and `shares` the frequency of
     each value among recent heaps. Each value's terms fill whole batches.
     """
-    takes, _, splits, _ = rules
+    takes, splits = moves.takes, moves.splits
     size = 1
     while size < len(shares):
         size *= 2

@@ -1,6 +1,7 @@
 """64-bit nim products, by Karatsuba's method over logarithms in the field of 16 bits."""
 
-from grundy.engines.kernels.jit import Array, helper, kernel
+from grundy.core.arrays import Array
+from grundy.engines.kernels.jit import helper, kernel
 from grundy.engines.kernels.vectors import peek, shift_down
 
 ORDER = 65535

@@ -1,15 +1,30 @@
-"""Values and outcomes of subtraction games."""
+"""Values of subtraction games."""
 
-from typing import Any
+from typing import NamedTuple
 
 import numpy as np
 
-from grundy.engines.kernels.jit import Array, helper, kernel
+from grundy.core.arrays import Array
+from grundy.engines.kernels.jit import helper, kernel
 from grundy.engines.kernels.vectors import peek
 from grundy.engines.tables import windows
 
 _slide = helper(windows.slide)
 _next_free = helper(windows.next_free)
+
+
+class Marks(NamedTuple):
+    """Which values the options have. All but `stamps` are as `windows` describes them."""
+
+    stamps: Array  # the latest heap from which a listed amount or a divisor reached each value
+    counts: Array
+    full: Array
+    bounds: Array
+
+
+class Divisors(NamedTuple):
+    starts: Array  # where each heap's divisors begin
+    amounts: Array
 
 
 @kernel
@@ -19,8 +34,8 @@ def tabulate(
     stop: int,
     listed: Array,
     spans: Array,
-    divisor_lists: Any,
-    state: Any,
+    divisor_lists: Divisors,
+    marks: Marks,
     fuel: int,
 ) -> tuple[int, int, int]:
     """Fill heaps from `start` until `stop`, the end of the fuel, or a value that is too large.
@@ -28,7 +43,7 @@ def tabulate(
     `spans[heap - start]` has the start and stop of each range of options. Returns where it
     stopped, the value that was too large or 0, and the fuel used.
     """
-    stamps, counts, full, bounds = state
+    stamps, counts, full, bounds = marks
     divisor_starts, divisors = divisor_lists
     size, usable, used = len(counts), int(np.searchsorted(listed, start)), 0
     for heap in range(start, stop):
@@ -77,50 +92,3 @@ def list_divisors(start: int, stop: int, whole_heap: bool) -> tuple[Array, Array
             ends = np.cumsum(ends)
             divisors = np.empty(ends[-1], np.int64)
     return ends, divisors
-
-
-@helper
-def _mark_sums(wins: Array, start: int, stop: int, outer: Array, inner: Array) -> int:
-    """Mark each sum of a member of both ascending lists that falls in start..stop."""
-    low = high = len(inner)
-    marked = 0
-    for first in outer:
-        if len(inner) > 8 * len(outer):
-            low, high = (
-                int(np.searchsorted(inner, start - first)),
-                int(np.searchsorted(inner, stop - first)),
-            )
-        while low and peek(inner, low - 1) >= start - first:
-            low -= 1
-        while high and peek(inner, high - 1) >= stop - first:
-            high -= 1
-        for index in range(low, high):
-            wins[np.uint64(first + peek(inner, index))] = 1
-        marked += 30 + high - low
-    return marked
-
-
-@kernel
-def sieve(
-    wins: Array, start: int, stop: int, amounts: Array, losing: Array, found: int
-) -> tuple[int, int]:
-    """Set `wins` to 1 for each N-position in start..stop, a stretch that fits in the cache.
-
-    `losing[:found]` are the P-positions so far. Returns their new number, and the marks made.
-    """
-    wins[start:stop] = 0
-    usable = amounts[: np.searchsorted(amounts, stop)]
-    if found < len(usable):
-        marked = _mark_sums(wins, start, stop, losing[:found], usable)
-    else:
-        marked = _mark_sums(wins, start, stop, usable, losing[:found])
-    for heap in range(start, stop):
-        if not wins[heap]:
-            losing[found] = heap
-            found += 1
-            for amount in usable:
-                if heap + amount >= stop:
-                    break
-                wins[heap + amount] = 1
-                marked += 1
-    return found, marked

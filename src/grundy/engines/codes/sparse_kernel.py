@@ -2,23 +2,27 @@
 
 A common value can only come from a split with exactly one rare part, so the least common value
 that those splits miss is the heap's value, provided that every smaller rare value is an option.
-`witness.verify` checks that afterwards. Common values are numbered 0, 1, 2... by dropping one bit,
+`witness_kernel` checks that afterwards. Common values are numbered 0, 1, 2... by dropping one bit,
 which keeps both their order and their XOR; the number is called a rank.
 """
 
-from typing import Any
+from typing import NamedTuple
 
 import numpy as np
 from llvmlite import ir
 from numba import types
 from numba.core import cgutils
 
-from grundy.engines.kernels import vectors
-from grundy.engines.kernels.jit import Array, helper, intrinsic, kernel
+from grundy.core.arrays import Array
+from grundy.engines.kernels.jit import helper, kernel
 from grundy.engines.kernels.vectors import (
     I16,
     I32,
     I64,
+    Intrinsic,
+    Site,
+    Type,
+    intrinsic,
     observe,
     peek,
     prefetch,
@@ -28,26 +32,43 @@ from grundy.engines.kernels.vectors import (
 
 # Heaps whose splits with the rare heaps from BLOCK up are taken in one vector pass.
 BLOCK = 32
-# How many blocks an assistant may be ahead, and the cache line that holds each one's tag.
+# How many blocks a worker may be ahead, and the cache line that holds each one's tag.
 SLOTS = 64
 LINE = 8
-_FINISHED = 1 << 62
+FINISHED = 1 << 62
+
+
+class Terms(NamedTuple):
+    """The amounts that leave one heap and two, and the rare heaps below BLOCK and from it up."""
+
+    takes: Array
+    splits: Array
+    near: Array
+    near_ranks: Array
+    far: Array
+    far_ranks: Array
+
+
+class Sharing(NamedTuple):
+    """What the thread in `guess` and the workers in `mark_ahead` tell each other."""
+
+    shares: Array  # where each thread's share of the far rare heaps ends
+    progress: Array  # the block that `guess` has reached, or FINISHED
+    tags: Array  # for each worker, a ring of the blocks that it has finished
+    results: Array  # the marks of those blocks
 
 
 @intrinsic
 def _mark_far(
-    typing: Any, ranks: Any, at: Any, heaps: Any, heap_ranks: Any, word: Any, marks: Any
-) -> Any:
+    _: object, ranks: Type, at: Type, heaps: Type, heap_ranks: Type, word: Type, marks: Type
+) -> Intrinsic:
     """For BLOCK sums from `at`, OR into `marks` one 64-bit word of the ranks that splits reach."""
 
-    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        rank_data, heap_data, heap_rank_data, mark_data = (
-            vectors.data(context, builder, signature.args[place], arguments[place])
-            for place in (0, 2, 3, 5)
-        )
-        count = context.make_array(heaps)(context, builder, arguments[2]).nitems
+    def generate(site: Site) -> None:
+        builder, arguments, count = site.builder, site.arguments, site.array(2).nitems
+        rank_data, heap_data, heap_rank_data, mark_data = (site.array(n).data for n in (0, 2, 3, 5))
         # LLVM makes one instruction of a guarded shift only at a width that the CPU has.
-        width = vectors.register_bits(context) // 32
+        width = site.register_bits() // 32
         wide, words = ir.VectorType(I32, width), ir.VectorType(I64, width)
         pieces = {
             lane: [cgutils.alloca_once_value(builder, wide(None)) for _ in ("low", "high")]
@@ -58,10 +79,10 @@ def _mark_far(
         with cgutils.for_range(builder, count) as loop:
             at = builder.sub(arguments[1], builder.load(builder.gep(heap_data, [loop.index])))
             rank = builder.load(builder.gep(heap_rank_data, [loop.index]))
-            rank = builder.xor(*(vectors.splat(builder, part, width) for part in (rank, base)))
+            rank = builder.xor(*(site.splat(part, width) for part in (rank, base)))
             for lane, halves in pieces.items():
                 place = builder.add(at, I64(lane))
-                others = vectors.load(builder, rank_data, place, ir.VectorType(I16, width))
+                others = site.load(rank_data, place, ir.VectorType(I16, width))
                 bit = builder.xor(builder.zext(others, wide), rank)
                 for half in halves:
                     inside = builder.icmp_unsigned("<", bit, half_bits)
@@ -71,15 +92,15 @@ def _mark_far(
         for lane, halves in pieces.items():
             low, high = (builder.zext(builder.load(half), words) for half in halves)
             found = builder.or_(low, builder.shl(high, words([32] * width)))
-            found = builder.or_(found, vectors.load(builder, mark_data, I64(lane), words))
-            vectors.store(builder, found, mark_data, I64(lane))
+            found = builder.or_(found, site.load(mark_data, I64(lane), words))
+            site.store(found, mark_data, I64(lane))
 
     return types.void(ranks, types.int64, heaps, heap_ranks, types.int64, marks), generate
 
 
 @helper
 def _least_rank_slowly(
-    values: Array, heap: int, ranks: Array, origin: int, terms: Any, rank_of: Array, seen: Array
+    values: Array, heap: int, ranks: Array, origin: int, terms: Terms, rank_of: Array, seen: Array
 ) -> int:
     takes, splits, near, near_ranks, far, far_ranks = terms
     seen[:] = 0
@@ -98,64 +119,64 @@ def _least_rank_slowly(
 
 
 @helper
-def _mark_block(ranks: Array, at: int, terms: Any, low: int, high: int, marks: Array) -> None:
+def _mark_block(ranks: Array, at: int, terms: Terms, low: int, high: int, marks: Array) -> None:
     for word in range(len(marks)):
-        _mark_far(ranks, at, terms[4][low:high], terms[5][low:high], word, marks[word])
+        _mark_far(ranks, at, terms.far[low:high], terms.far_ranks[low:high], word, marks[word])
 
 
 @helper
-def _collect(ranks: Array, at: int, block: int, terms: Any, team: Any, marks: Array) -> None:
-    """Mark this thread's share of the far rare heaps, and add the assistants' shares.
+def _collect(
+    ranks: Array, at: int, block: int, terms: Terms, sharing: Sharing, marks: Array
+) -> None:
+    """Mark this thread's share of the far rare heaps, and add the workers' shares.
 
-    An assistant that is late is not waited for long: its share is done here instead.
+    A worker that is late is not waited for long: its share is done here instead.
     """
-    shares, progress, tags, results = team
+    shares, progress, tags, results = sharing
     slot = block % SLOTS
     if len(tags) and not block % 4:
         publish(progress, 0, block)
-    for assistant in range(len(tags)):
-        prefetch(tags[assistant], slot * LINE)
+    for worker in range(len(tags)):
+        prefetch(tags[worker], slot * LINE)
         for place in range(0, marks.size, LINE):
-            prefetch(results[assistant, slot], place)
+            prefetch(results[worker, slot], place)
     marks[:] = 0
     _mark_block(ranks, at, terms, 0, shares[0], marks)
-    for assistant in range(len(tags)):
-        low, high = shares[assistant], shares[assistant + 1]
+    for worker in range(len(tags)):
+        low, high = shares[worker], shares[worker + 1]
         patience = 8 * (high - low) * len(marks)
-        while patience and observe(tags[assistant], slot * LINE) != block:
+        while patience and observe(tags[worker], slot * LINE) != block:
             patience -= 1
         if not patience:
             _mark_block(ranks, at, terms, low, high, marks)
             continue
         for word in range(len(marks)):
             for lane in range(BLOCK):
-                marks[word, lane] |= results[assistant, slot, word, lane]
+                marks[word, lane] |= results[worker, slot, word, lane]
 
 
 @kernel
-def assist(start: int, ranks: Array, origin: int, terms: Any, team: Any, assistant: int) -> None:
-    """Work ahead of a running `guess` on one share of the far rare heaps, until it finishes.
-
-    `team` is (shares, progress, tags, results): where each thread's share ends, the block that
-    `guess` has reached, and for each assistant a ring of finished blocks and their marks.
-    """
-    shares, progress, tags, results = team
-    splits, far = terms[1], terms[4]
-    low, high = shares[assistant], shares[assistant + 1]
+def mark_ahead(
+    start: int, ranks: Array, origin: int, terms: Terms, sharing: Sharing, worker: int
+) -> None:
+    """Work ahead of a running `guess` on one share of the far rare heaps, until it finishes."""
+    shares, progress, tags, results = sharing
+    splits, far = terms.splits, terms.far
+    low, high = shares[worker], shares[worker + 1]
     lead = min(far[low] // BLOCK, SLOTS) - 1
     block = reached = 0
     while True:
         if block > reached + lead or not block % 4:
             reached = observe(progress, 0)
-            if reached == _FINISHED:
+            if reached == FINISHED:
                 return
             block = max(block, reached)
         at = start - splits[-1] + block * BLOCK - origin
         if block <= reached + lead and at + BLOCK - far[low] <= len(ranks):
-            marks = results[assistant, block % SLOTS]
+            marks = results[worker, block % SLOTS]
             marks[:] = 0
             _mark_block(ranks, at, terms, low, high, marks)
-            publish(tags[assistant], block % SLOTS * LINE, block)
+            publish(tags[worker], block % SLOTS * LINE, block)
         block += block <= reached + lead
 
 
@@ -174,10 +195,10 @@ def guess(
     stop: int,
     ranks: Array,
     origin: int,
-    terms: Any,
+    terms: Terms,
     rank_of: Array,
     value_of: Array,
-    team: Any,
+    sharing: Sharing,
 ) -> int:
     """Fill `values[start:stop]`, and return where it stopped: early if a value is too large.
 
@@ -185,8 +206,8 @@ def guess(
     `rank_of` and `value_of` convert, with a row for each parity of the heap. The first
     few words of ranks are handled as bit masks, and the few heaps beyond them one by one.
     """
-    takes, splits, near, near_ranks, _, _ = terms
-    words, rank_count = team[3].shape[2], value_of.shape[1]
+    takes, splits, near, near_ranks = terms.takes, terms.splits, terms.near, terms.near_ranks
+    words, rank_count = sharing.results.shape[2], value_of.shape[1]
     bits = np.zeros((words, 2 * rank_count), np.int64)
     for rank in range(min(64 * words, rank_count)):
         bits[rank >> 6, rank] = 1 << (rank & 63)
@@ -205,7 +226,7 @@ def guess(
     seen = np.zeros(2 * rank_count, np.uint8)
     for first in range(start - spread, stop, BLOCK):
         block = (first - start + spread) // BLOCK
-        _collect(ranks, first - least - origin, block, terms, team, marks)
+        _collect(ranks, first - least - origin, block, terms, sharing, marks)
         for heap in range(first, min(first + BLOCK, stop)):
             at, rank = heap - origin, 64 * words
             for word in range(words - 1, -1, -1):
@@ -223,9 +244,9 @@ def guess(
                     continue
                 rank = _least_rank_slowly(values, heap, ranks, origin, terms, rank_of, seen)
                 if rank >= rank_count:
-                    publish(team[1], 0, _FINISHED)
+                    publish(sharing.progress, 0, FINISHED)
                     return heap
             ranks[np.uint64(at)] = rank
             values[np.uint64(heap)] = peek(value_of, (heap & 1) * rank_count + rank)
-    publish(team[1], 0, _FINISHED)
+    publish(sharing.progress, 0, FINISHED)
     return stop

@@ -1,14 +1,8 @@
-"""Moves and pieces where a position is a set of up to 128 vertices, in two words.
+"""Moves and pieces where a position is a set of up to 128 vertices, in two words."""
 
-`arena` is (numbers, neighbours, images). `numbers` says whether a move takes an edge rather than a
-vertex and its neighbours, and how many bytes the vertices fill. Each of `images` is a symmetry of
-the graph, a byte at a time.
-"""
-
-from typing import Any
-
-from grundy.engines.kernels.jit import Array, helper
-from grundy.engines.kernels.pieces import add_piece
+from grundy.core.arrays import Array
+from grundy.engines.boards.pieces import Board, add_piece
+from grundy.engines.kernels.jit import helper
 from grundy.engines.kernels.vectors import bit_count, peek, shift_down, trailing_zeros
 
 
@@ -35,8 +29,8 @@ def _canonical_in_graph(low: int, high: int, size: int, images: Array) -> tuple[
 
 
 @helper
-def split(low: int, high: int, arena: Any, parts: Array, first: int) -> tuple[int, int]:
-    numbers, neighbours, images = arena
+def split(low: int, high: int, board: Board, parts: Array, first: int) -> tuple[int, int]:
+    geometry, neighbours, images = board
     end, value = first, 0
     while low or high:
         open_low, open_high = low & -low, 0 if low else high & -high
@@ -49,17 +43,19 @@ def split(low: int, high: int, arena: Any, parts: Array, first: int) -> tuple[in
             open_low, open_high = open_low | near_low & low, open_high | near_high & high
             low, high = low & ~near_low, high & ~near_high
         size = bit_count(before_low ^ low) + bit_count(before_high ^ high)
-        if size <= 2 if not numbers[0] else size == 1:
-            value ^= not numbers[0] or degrees > 0
+        if size <= 2 if not geometry.takes_edges else size == 1:
+            value ^= not geometry.takes_edges or degrees > 0
         else:
-            key = _canonical_in_graph(before_low ^ low, before_high ^ high, numbers[1], images)
+            key = _canonical_in_graph(
+                before_low ^ low, before_high ^ high, geometry.vertex_bytes, images
+            )
             end = add_piece(parts, first, end, key[0], key[1], size)
     return end, value
 
 
 @helper
-def list_moves(low: int, high: int, arena: Any, after: Array) -> int:
-    numbers, neighbours, _ = arena
+def list_moves(low: int, high: int, board: Board, after: Array) -> int:
+    geometry, neighbours = board.geometry, board.neighbours
     count = 0
     rest_low, rest_high = low, high
     while rest_low or rest_high:
@@ -67,7 +63,7 @@ def list_moves(low: int, high: int, arena: Any, after: Array) -> int:
         vertex, rest_low, rest_high = _take_vertex(rest_low, rest_high)
         left_low, left_high = low ^ later_low ^ rest_low, high ^ later_high ^ rest_high
         near_low, near_high = neighbours[vertex, 0], neighbours[vertex, 1]
-        if not numbers[0]:
+        if not geometry.takes_edges:
             after[count, 0], after[count, 1] = left_low & ~near_low, left_high & ~near_high
             count += 1
             continue

@@ -7,31 +7,41 @@ looked up before any is searched (Beling and Rogalski 2020). Threads run the sam
 table, and each puts off the pieces that another is busy with.
 """
 
-from typing import Any
+from typing import NamedTuple
 
-from grundy.engines.kernels import graph_pieces, grid_pieces
-from grundy.engines.kernels.grid_pieces import ON_GRID
-from grundy.engines.kernels.jit import Array, helper, kernel, lean_kernel
-from grundy.engines.kernels.transpositions import EXACT, REFUTABLE, home, recall, store
+from grundy.core.arrays import Array
+from grundy.engines.boards import graph_pieces, grid_pieces
+from grundy.engines.boards.pieces import HIGH, HOME, LOW, Board
+from grundy.engines.boards.transpositions import EXACT, REFUTABLE, home, recall, store
+from grundy.engines.kernels.jit import helper, kernel, lean_kernel
 from grundy.engines.kernels.vectors import bit_count, leading_zeros, observe, prefetch, publish
 
 ANY = -1  # a question that asks for the value itself
 NO = -1  # the answer that a piece does not have the value asked for
 RUNNING, SHORT_OF_ROOM = -2, -3
 
-# A frame of the stack. Options from FIRST to END are tried for the value TARGET.
-LOW, HIGH, WANTED, TARGET, REFUTED, FIRST, END, CURSOR, PARTS_END, BEGAN, DEFERRED, CLEARED = range(
-    12
-)
+# A frame of the stack, after its piece's LOW and HIGH.
+# Options from FIRST to END are tried for the value TARGET.
+WANTED, TARGET, REFUTED, FIRST, END, CURSOR, PARTS_END, BEGAN, DEFERRED, CLEARED = range(2, 12)
 FRAME = 12
 # An option: its pieces of unknown value, the XOR of the known ones, and its likely cost.
 PART, PARTS_STOP, KNOWN, COST = range(4)
 # A thread's counters.
-DEPTH, EXPANDED, STORED, ANSWER = range(4)
+DEPTH, EXPANDED, STORED = range(3)
 
 _MOST_PARTS = 130
 _LOOKUP_DELAY = 2
 _SHARED_FROM = 16  # the size of a piece that is worth keeping other threads off
+
+
+class Stack(NamedTuple):
+    """One thread's search."""
+
+    frames: Array
+    options: Array
+    parts: Array
+    after: Array  # the two words that each move leaves, and its bias
+    counters: Array
 
 
 @helper
@@ -42,11 +52,11 @@ def _answer(fact: int, wanted: int) -> int:
 
 
 @helper
-def _split(low: int, high: int, arena: Any, parts: Array, first: int) -> tuple[int, int]:
+def _split(low: int, high: int, board: Board, parts: Array, first: int) -> tuple[int, int]:
     """Add a position's pieces from `first` on. Returns their end, and the value of the rest."""
-    if arena[0][0] == ON_GRID:
-        return grid_pieces.split(low, high, arena, parts, first)
-    return graph_pieces.split(low, high, arena, parts, first)
+    if board.geometry.on_grid:
+        return grid_pieces.split(low, high, board, parts, first)
+    return graph_pieces.split(low, high, board, parts, first)
 
 
 @helper
@@ -54,7 +64,7 @@ def _look_up(table: Array, option: Array, parts: Array) -> None:
     """Fold the pieces of known value into KNOWN. A piece that is partly refuted is cheaper."""
     kept, fact = option[PART], 0
     for part in range(option[PART], option[PARTS_STOP]):
-        found = recall(table, parts[part, 3], parts[part, 0], parts[part, 1])
+        found = recall(table, parts[part, HOME], parts[part, LOW], parts[part, HIGH])
         if found & EXACT:
             option[KNOWN] ^= found ^ EXACT
         else:
@@ -67,13 +77,13 @@ def _look_up(table: Array, option: Array, parts: Array) -> None:
 
 @helper
 def _expand(
-    frame: Array, arena: Any, table: Array, options: Array, parts: Array, after: Array
+    frame: Array, board: Board, table: Array, options: Array, parts: Array, after: Array
 ) -> bool:
     """List a frame's options with what the table knows of them. False if out of room."""
-    if arena[0][0] == ON_GRID:
-        count = grid_pieces.list_moves(frame[LOW], frame[HIGH], arena, after)
+    if board.geometry.on_grid:
+        count = grid_pieces.list_moves(frame[LOW], frame[HIGH], board, after)
     else:
-        count = graph_pieces.list_moves(frame[LOW], frame[HIGH], arena, after)
+        count = graph_pieces.list_moves(frame[LOW], frame[HIGH], board, after)
     first, used = frame[FIRST], frame[PARTS_END]
     if first + count > len(options):
         return False
@@ -82,10 +92,10 @@ def _expand(
         if move < count:
             if used + _MOST_PARTS > len(parts):
                 return False
-            end, value = _split(after[move, 0], after[move, 1], arena, parts, used)
+            end, value = _split(after[move, 0], after[move, 1], board, parts, used)
             for part in range(used, end):
-                parts[part, 3] = home(table, parts[part, 0], parts[part, 1])
-                prefetch(table, parts[part, 3])
+                parts[part, HOME] = home(table, parts[part, LOW], parts[part, HIGH])
+                prefetch(table, parts[part, HOME])
             option = options[first + move]
             option[PART], option[PARTS_STOP] = used, end
             option[KNOWN], option[COST], used = value, after[move, 2], end
@@ -96,20 +106,20 @@ def _expand(
                 frame[REFUTED] |= 1 << option[KNOWN]
                 if option[KNOWN] == frame[WANTED]:
                     return True
-    frame[END], frame[PARTS_END] = _sort(frame, count, arena, options, parts), used
+    frame[END], frame[PARTS_END] = _sort(frame, count, board, options, parts), used
     return True
 
 
 @helper
-def _sort(frame: Array, count: int, arena: Any, options: Array, parts: Array) -> int:
+def _sort(frame: Array, count: int, board: Board, options: Array, parts: Array) -> int:
     """Keep the options that can still tell something, cheapest first, and return their end."""
     first = end = frame[FIRST]
     for move in range(first, first + count):
         start, stop, known, cost = options[move]
         if start < stop:
-            low, high = parts[stop - 1, 0], parts[stop - 1, 1]
-            if arena[0][0] == ON_GRID:
-                cost += grid_pieces.difficulty(low, high, arena[0])
+            low, high = parts[stop - 1, LOW], parts[stop - 1, HIGH]
+            if board.geometry.on_grid:
+                cost += grid_pieces.difficulty(low, high, board.geometry)
             else:
                 cost += graph_pieces.difficulty(low, high)
             cost -= 4 * (known == frame[WANTED])
@@ -192,20 +202,19 @@ def _busy_elsewhere(busy: Array, thread: int, depth: int, low: int, high: int) -
 
 
 @kernel
-def begin(low: int, high: int, wanted: int, stack: Any) -> None:
-    frames, _, _, _, counters = stack
-    _push(frames, 0, low, high, wanted, 0)
-    counters[DEPTH], counters[ANSWER] = 0, RUNNING
+def begin(low: int, high: int, wanted: int, stack: Stack) -> None:
+    _push(stack.frames, 0, low, high, wanted, 0)
+    stack.counters[DEPTH] = 0
 
 
 @kernel
-def split_position(low: int, high: int, arena: Any, parts: Array) -> tuple[int, int]:
-    return _split(low, high, arena, parts, 0)
+def split_position(low: int, high: int, board: Board, parts: Array) -> tuple[int, int]:
+    return _split(low, high, board, parts, 0)
 
 
 @lean_kernel
 def search(
-    arena: Any, table: Array, stack: Any, busy: Array, thread: int, stop: Array, fuel: int
+    board: Board, table: Array, stack: Stack, busy: Array, thread: int, stop: Array, fuel: int
 ) -> int:
     """Work on the question that `begin` set, for `fuel` expansions or until `stop[0]` is set.
 
@@ -213,7 +222,7 @@ def search(
     pieces that each thread is in.
     """
     frames, options, parts, after, counters = stack
-    on_grid, depth, shared = int(arena[0][0] == ON_GRID), counters[DEPTH], len(busy) > 1
+    on_grid, depth, shared = board.geometry.on_grid, counters[DEPTH], len(busy) > 1
     while True:
         frame, answer = frames[depth], RUNNING
         if frame[TARGET] < 0:
@@ -233,7 +242,7 @@ def search(
                         depth, frame = level, frames[level]
                         break
             if answer == RUNNING:
-                if not _expand(frame, arena, table, options, parts, after):
+                if not _expand(frame, board, table, options, parts, after):
                     counters[DEPTH] = depth
                     return SHORT_OF_ROOM
                 frame[BEGAN] = counters[EXPANDED]

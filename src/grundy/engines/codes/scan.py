@@ -1,37 +1,39 @@
-"""Whether one value is an option of one heap, for codes that leave at most two parts.
+"""Whether one value is an option of one heap, for codes that leave at most two parts."""
 
-`rules` is (takes, zeros, splits, unequal): the amounts that leave one heap; rows of an amount and
-whether it leaves two equal heaps rather than none; the amounts that split, ascending; and for
-each of those, 1 where the two parts must differ.
-"""
-
-from typing import Any
+from typing import NamedTuple
 
 from llvmlite import ir
 from numba import types
 
-from grundy.engines.kernels import vectors
-from grundy.engines.kernels.jit import Array, helper, intrinsic
-from grundy.engines.kernels.vectors import I64, peek
+from grundy.core.arrays import Array
+from grundy.engines.kernels.jit import helper
+from grundy.engines.kernels.vectors import I64, Intrinsic, Site, Type, intrinsic, peek
 
 SCAN_BYTES = 128
 
 
+class Moves(NamedTuple):
+    takes: Array  # the amounts that leave one heap
+    zeros: Array  # rows of an amount, and whether it leaves two equal heaps rather than none
+    splits: Array  # the amounts that split, ascending
+    unequal: Array  # for each of those, 1 where the two parts must differ
+
+
 @intrinsic
-def _meets(typing: Any, values: Any, left: Any, right: Any, value: Any) -> Any:
+def _meets(_: object, values: Type, left: Type, right: Type, value: Type) -> Intrinsic:
     """Whether values[left + i] ^ values[right - i] == value for some i in one scan step."""
 
-    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        data = vectors.data(context, builder, values, arguments[0])
+    def generate(site: Site) -> ir.Value:
+        builder, arguments, data = site.builder, site.arguments, site.array(0).data
         element = ir.IntType(values.dtype.bitwidth)
         count = SCAN_BYTES * 8 // element.width
         vector = ir.VectorType(element, count)
-        rising = vectors.load(builder, data, arguments[1], vector)
-        falling = vectors.load(builder, data, builder.sub(arguments[2], I64(count - 1)), vector)
-        falling = vectors.shuffle(builder, falling, list(range(count))[::-1])
-        wanted = vectors.splat(builder, builder.trunc(arguments[3], element), count)
+        rising = site.load(data, arguments[1], vector)
+        falling = site.load(data, builder.sub(arguments[2], I64(count - 1)), vector)
+        falling = site.shuffle(falling, list(range(count))[::-1])
+        wanted = site.splat(builder.trunc(arguments[3], element), count)
         equal = builder.icmp_unsigned("==", builder.xor(rising, wanted), falling)
-        return vectors.call(builder, f"llvm.vector.reduce.or.v{count}i1", ir.IntType(1), equal)
+        return site.call(f"llvm.vector.reduce.or.v{count}i1", ir.IntType(1), equal)
 
     return types.boolean(values, types.int64, types.int64, types.int64), generate
 
@@ -55,9 +57,9 @@ def scan(values: Array, total: int, first: int, last: int, value: int) -> int:
 
 
 @helper
-def find_split(values: Array, heap: int, value: int, rules: Any, low: int, high: int) -> int:
+def find_split(values: Array, heap: int, value: int, moves: Moves, low: int, high: int) -> int:
     """A witness among splits whose larger part is in low..high, as its rough depth, or 0."""
-    _, _, splits, unequal = rules
+    splits, unequal = moves.splits, moves.unequal
     if value >> 8 * values.itemsize:
         return 0
     done, stretch = 0, 2 * SCAN_BYTES
@@ -78,9 +80,9 @@ def find_split(values: Array, heap: int, value: int, rules: Any, low: int, high:
 
 
 @helper
-def is_plain_option(values: Array, heap: int, value: int, rules: Any) -> bool:
+def is_plain_option(values: Array, heap: int, value: int, moves: Moves) -> bool:
     """Whether a move that leaves one heap, nothing, or two equal heaps has the value."""
-    takes, zeros, _, _ = rules
+    takes, zeros = moves.takes, moves.zeros
     for take in takes:
         if take < heap and peek(values, heap - take) == value:
             return True

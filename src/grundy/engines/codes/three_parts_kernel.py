@@ -3,15 +3,35 @@
 A set of values is a row of 64-bit words.
 """
 
-from typing import Any
+from typing import NamedTuple
 
 import numpy as np
 
-from grundy.engines.kernels.jit import Array, helper, kernel
+from grundy.core.arrays import Array
+from grundy.engines.kernels.jit import helper, kernel
 from grundy.engines.kernels.vectors import peek, shift_down, trailing_zeros
 
 # For each bit of a value, the places in a word whose number lacks that bit.
 _LACKING = tuple((2**64 - 1) // (2 ** (2**bit) + 1) for bit in range(6))
+
+
+class Digits(NamedTuple):
+    """A code, with bit k of a digit set where it may leave k heaps."""
+
+    takes: Array  # the amounts before the cycle whose digit is not 0
+    digits: Array
+    cycle: Array
+    cycle_start: int
+
+
+class Splits(NamedTuple):
+    """Rings with the values of each total in two parts and in three.
+
+    One that no digit needs is empty, and triples need every total's pairs.
+    """
+
+    pairs: Array
+    triples: Array
 
 
 @helper
@@ -53,7 +73,7 @@ def _find_triples(values: Array, total: int, pairs: Array, groups: Array, found:
 
 
 @helper
-def _add_reach(into: Array, values: Array, splits: Any, digit: int, rest: int) -> None:
+def _add_reach(into: Array, values: Array, splits: Splits, digit: int, rest: int) -> None:
     """Add the values of the ways in which a digit may leave `rest` tokens."""
     if rest == 0:
         into[0] |= digit & 1
@@ -63,7 +83,7 @@ def _add_reach(into: Array, values: Array, splits: Any, digit: int, rest: int) -
         into[value >> 6] |= 1 << (value & 63)
     for count in 2, 3:
         if digit >> count & 1:
-            ring = splits[count - 2]
+            ring = splits.pairs if count == 2 else splits.triples
             reached = ring[rest % len(ring)]
             for word in range(len(into)):
                 into[word] |= reached[word]
@@ -71,14 +91,12 @@ def _add_reach(into: Array, values: Array, splits: Any, digit: int, rest: int) -
 
 @kernel
 def tabulate(
-    values: Array, known: int, start: int, stop: int, code: Any, splits: Any, repeated: Array
+    values: Array, known: int, start: int, stop: int, code: Digits, splits: Splits, repeated: Array
 ) -> tuple[int, int]:
     """Go through heaps start..stop, computing those from `known` on.
 
-    `code` is (takes, their digits, the cycle, its first take). `splits` is two rings, with the
-    values of each total in two parts and in three; one that no digit needs is empty, and triples
-    need every total's pairs. `repeated[place, residue]` gathers what each digit of the cycle has
-    reached. Returns where it stopped, and the value that was too large, or 0.
+    `repeated[place, residue]` gathers what each digit of the cycle has reached. Returns where it
+    stopped, and the value that was too large, or 0.
     """
     takes, digits, cycle, cycle_start = code
     pairs, triples = splits
