@@ -83,7 +83,7 @@ def _add_reach(into: Array, values: Array, splits: Splits, digit: int, rest: int
         into[value >> 6] |= 1 << (value & 63)
     for count in 2, 3:
         if digit >> count & 1:
-            ring = splits.pairs if count == 2 else splits.triples
+            ring = splits[count - 2]
             reached = ring[rest % len(ring)]
             for word in range(len(into)):
                 into[word] |= reached[word]

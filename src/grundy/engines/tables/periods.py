@@ -30,14 +30,14 @@ def repeating_tail(
     """
     if not first < tail < count:
         return None
-    start, end = tail * width, count * width
+    view, start, end = memoryview(buffer), tail * width, count * width
 
     def agreement(low: int, high: int, shift: int) -> int:
         """The first item from which the bytes up to `high` recur `shift` later, down to `low`."""
         step = _COMPARED_AT_ONCE
         while low < high and step >= width:
             middle = max(low, high - step)
-            if buffer[middle:high] == buffer[middle + shift : high + shift]:
+            if buffer[middle:high].startswith(view[middle + shift : high + shift]):
                 high = middle
                 check()
             else:
@@ -46,7 +46,7 @@ def repeating_tail(
 
     def find(at: int, stop: int, length: int) -> int:
         """The first place from `at` of the `length` bytes before `stop`."""
-        needle, step = memoryview(buffer)[stop - length : stop], max(_SEARCHED_AT_ONCE, length)
+        needle, step = view[stop - length : stop], max(_SEARCHED_AT_ONCE, length)
         while (found := buffer.find(needle, at, min(stop, at + step + length))) < 0:
             at += step
             check()
