@@ -7,6 +7,7 @@ from functools import cache
 import grundy
 from benchmarks.law_rules import laskers
 from benchmarks.timing import best, cpp, header, row, timed
+from grundy.core.allowance import Allowance
 from grundy.engines.searches.search import Search
 
 _CLOCKED = "import time; {}; start = time.perf_counter(); {}; print(time.perf_counter() - start)"
@@ -80,6 +81,12 @@ def _clocked(code):
     return lambda: (float(subprocess.check_output([sys.executable, "-c", code])), None)
 
 
+def searched(rule, position):
+    search = Search(rule, grundy.Budget())
+    search.allow(Allowance(search.budget, float("inf")))
+    return search.value(position)
+
+
 def main():
     header("compiled rule", "grundy, s", "C++ at -O2, s", "ratio")
     for rule, size in (squares, 2_000_000), (laskers, 40_000), (paper, 1000):
@@ -92,7 +99,7 @@ def main():
     header("interpreted search", "grundy, s", "functools.cache, s", "ratio")
     sys.setrecursionlimit(10_000)
     for rule, position in (squares, 4000), (paper, (130, 130)), (digits, "99999"):
-        ours = timed(lambda rule=rule, at=position: Search(rule, grundy.Budget()).value(at))
+        ours = timed(lambda rule=rule, at=position: searched(rule, at))
         by_hand = timed(lambda rule=rule, at=position: _by_hand(rule.name)(at))
         (seconds, value), (theirs, expected) = best(ours, by_hand, rounds=5)
         assert value == expected, rule

@@ -182,10 +182,10 @@ def test_each_pair(cli, monkeypatch, command, example):
     name, _, position = example.partition(" ")
     game = PositionReader().game(name)
     size = ",".join(["3" if "tartan" in name else "7"] * (game.coordinates or 2))
-    if game.every_position() is not None and command in ("table", "plot", "check"):
+    if game.space.listed is not None and command in ("table", "plot", "check"):
         size = ""
     if game.coordinates is None and command == "plot" and size:
-        size = {"whole row": "1,3", "board": "2x3"}.get(game.form, position)
+        size = {"whole row": "1,3", "board": "2x3"}.get(game.presentation.form, position)
     for line, judge in LINES[command].items():
         monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(b"hint\n1\n1\n")))
         result = cli(

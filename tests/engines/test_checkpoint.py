@@ -18,7 +18,6 @@ from stored import STORED
 import grundy
 from grundy.engines.codes.code_table import CodeTable
 from grundy.engines.tables.checkpoint import Checkpoint
-from grundy.questions import explorer
 
 GRUNDY = [sys.executable, "-m", "grundy"]
 
@@ -128,7 +127,7 @@ def test_another_bound_method_is_another_game(tmp_path):
 
 
 @pytest.mark.parametrize("coordinates", [1, 2])
-def test_a_cost_that_explodes_leaves_the_table_so_far(tmp_path, monkeypatch, coordinates):
+def test_a_cost_that_explodes_leaves_the_table_so_far(tmp_path, budget_with, coordinates):
     def endless_from_50(a, b):
         while a >= 50:
             yield from [(a - 1, b)]
@@ -139,11 +138,10 @@ def test_a_cost_that_explodes_leaves_the_table_so_far(tmp_path, monkeypatch, coo
         for a, _ in endless_from_50(n, 0):
             yield a
 
-    monkeypatch.setattr(explorer, "_OVERRUN", 0)
-    monkeypatch.setattr("grundy.planning.law_trial._OPTIONS_AT_A_LANDMARK", 10)
+    budget = budget_with(first_work=5e7, table_work=1e8)
     game = grundy.rule(along_one if coordinates == 1 else endless_from_50)
     for _ in "fresh", "resumed":
-        found = grundy.pattern(game, checkpoint=tmp_path / "saved")
+        found = grundy.pattern(game, checkpoint=tmp_path / "saved", budget=budget)
         assert np.min(found.checked_to) > 20
         assert np.max(found.checked_to) < 50
         even = np.min(found.checked_to) // 2 + 1

@@ -7,8 +7,6 @@ from brute import assert_solves, literal, valuer
 from published import CRAM, NODE_KAYLES_3_BY_N
 
 import grundy
-from grundy.engines.boards import piece_search
-from grundy.games import chomp
 
 CRAM_GAME = grundy.game("cram")
 # Python alone; the kernel; the kernel with one bucket; the kernel on threads that start at once.
@@ -17,12 +15,14 @@ ENGINES = ["python", "kernel", "evicting", "threads"]
 
 @pytest.fixture(params=ENGINES)
 def budget(request, monkeypatch, budget_with):
-    monkeypatch.setattr(piece_search, "_COMPILED_FROM", 999 if request.param == "python" else 3)
+    cells = 999 if request.param == "python" else 3
     limit = 200 if request.param == "evicting" else None
     if limit:
         monkeypatch.setattr("grundy.engines.searches.search.MemoryWatch.check", lambda _: None)
     threads = 3 if request.param == "threads" else 1
-    return budget_with(memory_limit=limit, threads=threads, solo_expansions=1)
+    return budget_with(
+        memory_limit=limit, threads=threads, solo_expansions=1, compiled_piece_cells=cells
+    )
 
 
 @pytest.mark.parametrize("seed", range(10))
@@ -97,8 +97,8 @@ def test_strips_and_symmetry_at_any_size():
 
 
 @pytest.mark.parametrize("compiled_from", [0, 10**9])
-def test_chomp_shapes(compiled_from, monkeypatch):
-    monkeypatch.setattr(chomp, "_COMPILED_FROM", compiled_from)
+def test_chomp_shapes(compiled_from, budget_with):
+    budget = budget_with(compiled_chomp_options=compiled_from)
     game, chance = grundy.game("chomp"), random.Random(0)
     value = valuer(literal(game))
     shapes = [
@@ -106,8 +106,8 @@ def test_chomp_shapes(compiled_from, monkeypatch):
         for _ in range(25)
     ]
     for shape in [*shapes, (4, 4, 4, 4), (5, 5), (3, 3, 3, 3), (1,), (5, 1, 1)]:
-        assert_solves(game, [shape], value=value)
-        moves = grundy.solve(game.at(shape), of="outcomes").winning_moves()
+        assert_solves(game, [shape], value=value, budget=budget)
+        moves = grundy.solve(game.at(shape), of="outcomes", budget=budget).winning_moves()
         assert sorted(move.to for move in moves) == sorted(
             p for p in literal(game)(shape) if not value(*p)
         )

@@ -11,7 +11,6 @@ from brute import assert_solves, code_options, valuer
 from published import GRUNDYS_ZEROS, PERIODS, RECORDS, SEQUENCES
 
 import grundy
-from grundy.engines.codes import split_finder
 
 
 def random_code(chance):
@@ -102,12 +101,12 @@ def test_whatever_is_proved_goes_on_holding(seed):
 @pytest.mark.parametrize(
     "code", ["0.77", "0.137", "0.44", "4.3", "0.156", "laskers", "0.[3]", "0.31"]
 )
-def test_moves_from_a_period_agree_with_the_table(code, monkeypatch):
-    monkeypatch.setattr(split_finder, "_SCANNED", 100)
+def test_moves_from_a_period_agree_with_the_table(code, budget_with):
+    budget = budget_with(scanned_split_total=100)
     game = grundy.game(code)
     value = grundy.table(game, 20_000).tolist().__getitem__
     for heap in (700, 701, 702, 703) if code != "0.156" else (19_000,):
-        assert_solves(game, [heap], value=value)
+        assert_solves(game, [heap], value=value, budget=budget)
 
 
 @pytest.mark.parametrize("code", ["kayles", "0.16", "laskers", "0.28", "0.f8", "0.9c", "0.8"])

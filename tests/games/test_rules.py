@@ -110,8 +110,7 @@ def test_outcomes_stop_at_the_first_winning_move():
 
 
 @pytest.mark.parametrize("seed", range(6))
-def test_pruning_and_canonical_forms_keep_the_answers(seed, monkeypatch):
-    monkeypatch.setattr("grundy.questions.analyst._LONGEST_PLAIN_SEARCH", 0)
+def test_pruning_and_canonical_forms_keep_the_answers(seed, budget_with):
 
     def cuts(text):
         for place in range(len(text) - 1):
@@ -120,7 +119,7 @@ def test_pruning_and_canonical_forms_keep_the_answers(seed, monkeypatch):
 
     text = "".join(random.Random(seed).choices("aab", k=60))
     game = grundy.rule(cuts, canonical=lambda text: min(text, text[::-1]))
-    assert_solves(game, [text])
+    assert_solves(game, [text], budget=budget_with(plain_search_work=2e4))
     assert grundy.solve(game.at(text), of="outcomes").outcome == grundy.solve(game.at(text)).outcome
 
 

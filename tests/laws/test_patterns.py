@@ -10,6 +10,7 @@ import pytest
 from sample_rules import RULES
 
 import grundy
+from grundy.core.policy import Policy
 
 
 def trailing_ones(x):
@@ -123,11 +124,10 @@ def test_proved_laws_are_exported(name, of, exported):
     ]
 
 
-def test_without_a_law_the_table_is_exported(exported, cli, monkeypatch):
+def test_without_a_law_the_table_is_exported(exported, cli):
     game = grundy.game("take:squares")
     assert exported(game, range(202), upto=200) == [*map(str, grundy.table(game, 200)), "?"]
-    monkeypatch.setattr("grundy.questions.pattern.FULL", 10**8)
-    assert cli("export take:squares --lang cpp").status == 3
+    assert cli("export take:squares --lang cpp", policy=Policy(table_work=1e8)).status == 3
 
 
 def test_conjectures_are_marked_refused_and_give_moves(cli):

@@ -11,13 +11,13 @@ import pytest
 from published import NIM_ORDERED_TRIPLES, NIM_UNORDERED_TRIPLES
 
 import grundy
-from grundy.questions import check, count
+from grundy.questions import check
 
 
 @pytest.mark.parametrize("by_period", [False, True])
 @pytest.mark.parametrize("name", ["nim", "kayles", "laskers", "0.f8", "take:2..5", "allbut:2,3,7"])
-def test_counts_agree_with_listing(name, by_period, monkeypatch):
-    monkeypatch.setattr(count, "_TABULATED", 1 if by_period else 1000)
+def test_counts_agree_with_listing(name, by_period, budget_with):
+    budget = budget_with(tabulated_count_heaps=1 if by_period else 1000)
     game, chance = grundy.game(name), random.Random(name)
     values = grundy.table(game, 130).tolist()
     for heaps, unordered in product(range(5), (False, True)):
@@ -28,7 +28,9 @@ def test_counts_agree_with_listing(name, by_period, monkeypatch):
         )
         tally = Counter(reduce(xor, (values[n] for n in choice), 0) > 0 for choice in choices)
         for modulus in None, 12:
-            found = grundy.count(game, heaps, span, unordered=unordered, modulus=modulus)
+            found = grundy.count(
+                game, heaps, span, unordered=unordered, modulus=modulus, budget=budget
+            )
             assert tuple(tally[wins] % (modulus or 10**9) for wins in (False, True)) == (
                 found.P,
                 found.N,

@@ -74,8 +74,7 @@ def test_misere_laws(cli):
     assert cli("solve take:1,2 1e18 --misere --proved --json").json["outcome"] == "P"
 
 
-def test_an_exponential_table_ends_within_its_budget(monkeypatch):
-    monkeypatch.setattr("grundy.questions.pattern.FULL", 10**8)
-    monkeypatch.setattr("grundy.questions.explorer._OVERRUN", 10**8)
-    found = grundy.pattern(grundy.game("kayles"), misere=True)
+def test_an_exponential_table_ends_within_its_budget(budget_with):
+    budget = budget_with(table_work=2e8)
+    found = grundy.pattern(grundy.game("kayles"), misere=True, budget=budget)
     assert found.p_positions == (1, 4, 9, 12, 20)

@@ -46,10 +46,11 @@ def _say(*lines: str) -> None:
 
 def _picture(position: Position) -> Iterator[str]:
     for number, (game, part) in enumerate(position):
-        count = game.stones(part) or 0
+        count = game.presentation.stones(part) or 0
         stones = "  " + "o" * count if count <= _MOST_STONES else ""
-        rows = game.cells(part)
-        yield f"  [{number}] {game.name}{'' if rows else ' ' + game.show(part)}{stones}".rstrip()
+        rows = game.presentation.cells(part)
+        text = "" if rows else " " + game.presentation.show(part)
+        yield f"  [{number}] {game.name}{text}{stones}".rstrip()
         if rows:
             yield "       " + "".join(f"{column + 1:>3}" for column in range(len(rows[0])))
             yield from (

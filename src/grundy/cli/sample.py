@@ -29,6 +29,8 @@ def command(job: Job, game: str, heaps: int, within: Any, count: int, seed: int)
         options.load_game(game), heaps, within, count, seed=seed, budget=job.budget
     ):
         if job.as_json:
-            job.say_json({"position": [rules.to_json(part) for rules, part in position]})
+            job.say_json(
+                {"position": [rules.presentation.to_json(part) for rules, part in position]}
+            )
         else:
-            job.say([" ".join(rules.show(part) for rules, part in position)])
+            job.say([" ".join(rules.presentation.show(part) for rules, part in position)])

@@ -2,13 +2,15 @@
 
 from collections.abc import Hashable, Iterable, Iterator
 from enum import Enum
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeAlias
 
 from grundy.core.errors import BadInput
 
-# A position, a Split, a range of heaps, a Labelled option, or WIN.
-Option = Any
-Parts = tuple[Any, ...]
+# The position of one component, as whatever hashable value its ruleset chose.
+State: TypeAlias = Any
+# A state, a Split, a range of heaps, a Labelled option, or WIN.
+Option: TypeAlias = Any
+Parts = tuple[State, ...]
 
 MOST_PARTS = 1_000_000
 
@@ -103,7 +105,7 @@ def distinct(steps: Iterable[Step]) -> Iterator[Step]:
             yield step
 
 
-def unordered(parts: Iterable[Hashable]) -> frozenset[tuple[Any, int]]:
+def unordered(parts: Iterable[Hashable]) -> frozenset[tuple[Hashable, int]]:
     """A multiset as a dictionary key, for parts that may not be comparable."""
     counts: dict[Hashable, int] = {}
     for part in parts:

@@ -2,25 +2,39 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
-from typing import TYPE_CHECKING, Any
+from bisect import bisect
+from collections.abc import Hashable, Iterator
+from functools import cached_property
+from itertools import accumulate
 
 from grundy.core.errors import Infeasible
 from grundy.core.integers import length
-from grundy.core.options import MOST_PARTS, Parts, Step, distinct, expand
+from grundy.core.options import MOST_PARTS, Parts, State, Step, distinct, expand
+from grundy.core.ruleset import Ruleset
 
-if TYPE_CHECKING:
-    from grundy.core.game import Game
+# Components that were given together. They stay so, and a million heaps cost one tuple.
+Group = tuple[Ruleset, Parts]
+Component = tuple[Ruleset, State]
 
 
 class Position:
     """An immutable sum of components. Iterating gives `(game, position)` pairs; `+` adds sums."""
 
-    __slots__ = ("groups",)
+    def __init__(self, groups: tuple[Group, ...] = ()) -> None:
+        # A sum made with + is a tree until it is first read, so that adding takes constant time.
+        self._terms: tuple[Group | Position, ...] = groups
 
-    def __init__(self, groups: tuple[tuple[Game, Parts], ...] = ()) -> None:
-        # Components stay grouped by game, so that a million heaps cost one tuple.
-        self.groups = groups
+    @cached_property
+    def groups(self) -> tuple[Group, ...]:
+        groups, pending = [], [*reversed(self._terms)]
+        while pending:
+            term = pending.pop()
+            if isinstance(term, Position):
+                pending += reversed(term._terms)
+            else:
+                groups.append(term)
+        self._terms = flat = tuple(groups)
+        return flat
 
     def moves(self) -> Iterator[Move]:
         """Every legal move, lazily."""
@@ -41,42 +55,55 @@ class Position:
         changed = (game, positions[:place] + parts + positions[place + 1 :])
         return Position((*self.groups[:group], changed, *self.groups[group + 1 :]))
 
+    @cached_property
+    def _starts(self) -> list[int]:
+        return [0, *accumulate(len(parts) for _, parts in self.groups)]
+
     def _locate(self, component: int) -> tuple[int, int]:
         place = range(len(self))[component]
-        group = 0
-        while place >= len(self.groups[group][1]):
-            place -= len(self.groups[group][1])
-            group += 1
-        return group, place
+        group = bisect(self._starts, place) - 1
+        return group, place - self._starts[group]
 
-    def __getitem__(self, component: int) -> tuple[Game, Any]:
+    def __getitem__(self, component: int) -> Component:
         group, place = self._locate(component)
         game, positions = self.groups[group]
         return game, positions[place]
 
-    def __iter__(self) -> Iterator[tuple[Game, Any]]:
+    def __iter__(self) -> Iterator[Component]:
         return ((game, position) for game, positions in self.groups for position in positions)
 
     def __len__(self) -> int:
-        return sum(len(positions) for _, positions in self.groups)
+        return self._starts[-1]
 
     def __add__(self, other: Position) -> Position:
         if not isinstance(other, Position):
             return NotImplemented
-        return Position(self.groups + other.groups)
+        total = Position()
+        total._terms = self, other
+        return total
 
     def __radd__(self, other: int) -> Position:
         """Lets the built-in `sum` start from 0."""
         return self if other == 0 else NotImplemented
 
+    def _key(self) -> Hashable:
+        rows = (len(parts) for game, parts in self.groups if game.space.joins and parts)
+        return tuple(self), tuple(rows)
+
     def __eq__(self, other: object) -> bool:
-        return isinstance(other, Position) and tuple(self) == tuple(other)
+        return self is other or (isinstance(other, Position) and self._key() == other._key())
 
     def __hash__(self) -> int:
-        return hash(tuple(self))
+        return hash(self._key())
+
+    def __reduce__(self) -> tuple[type[Position], tuple[object, ...]]:
+        return Position, (self.groups,)
 
     def __str__(self) -> str:
-        terms = (" ".join([game.name, *map(game.show, parts)]) for game, parts in self.groups)
+        terms = (
+            " ".join([game.name, *map(game.presentation.show, parts)])
+            for game, parts in self.groups
+        )
         return " + ".join(terms) or "nothing"
 
     def __repr__(self) -> str:
@@ -95,11 +122,11 @@ class Move:
         self.step = step
 
     @property
-    def game(self) -> Game:
+    def game(self) -> Ruleset:
         return self._before[self.component][0]
 
     @property
-    def source(self) -> Any:
+    def source(self) -> State:
         return self._before[self.component][1]
 
     @property
@@ -116,11 +143,11 @@ class Move:
         return self.step.wins
 
     @property
-    def label(self) -> Any:
+    def label(self) -> Hashable:
         """What the rule called the move, or else a description of it."""
         if self.step.label is not None:
             return self.step.label
-        return "win at once" if self.wins else self.game.describe(self.source, self.to)
+        return "win at once" if self.wins else self.game.presentation.label(self.source, self.to)
 
     @property
     def after(self) -> Position:

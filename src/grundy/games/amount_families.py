@@ -1,6 +1,7 @@
 """The named families of amounts. Each gives its members up to a limit, in ascending order."""
 
 from collections.abc import Callable, Iterator
+from functools import cache
 from itertools import accumulate, count, takewhile
 from operator import mul
 
@@ -19,6 +20,7 @@ def _fibonacci() -> Iterator[int]:
         term, following = following, term + following
 
 
+@cache
 def powers(base: int) -> Family:
     return _family(lambda: (base**exponent for exponent in count()))
 

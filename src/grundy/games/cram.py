@@ -1,24 +1,30 @@
 """Cram: place dominoes on the free cells of a board."""
 
 import re
-from collections.abc import Hashable, Iterator
+from collections.abc import Hashable, Iterable, Iterator
 from dataclasses import dataclass
+from functools import cached_property, partial
 from itertools import pairwise
-from typing import Any
 
+from grundy.core.allowance import Allowance
 from grundy.core.budget import Budget
 from grundy.core.errors import BadInput, Infeasible, excerpt
 from grundy.core.game import Game
 from grundy.core.integers import digits
-from grundy.core.method import Method
-from grundy.core.options import Labelled, Option, Step
+from grundy.core.options import Labelled, Option, Parts, State, Step
+from grundy.core.presentation import Presentation
+from grundy.core.ruleset import Ruleset, admit_numbers
+from grundy.core.space import Space
+from grundy.core.valuation import Theorem, Valuation
 from grundy.core.values import POSITIVE, Value, nim_sum
 from grundy.engines.boards.arenas import Arena, GridArena
 from grundy.engines.boards.piece_search import Pieces, PieceSearch
 from grundy.engines.codes.code import Code
-from grundy.engines.tables.table_methods import PeriodMethod
+from grundy.engines.codes.code_table import CodeTable
+from grundy.engines.offers import Direct
+from grundy.engines.tables.valuations import PeriodValuation
 from grundy.games.boards import read_rectangle
-from grundy.games.take_and_break import TakeAndBreak
+from grundy.games.take_and_break import TakeAndBreak, prove_period
 
 Cell = tuple[int, int]
 
@@ -106,19 +112,20 @@ def _place(board: Board, one: Cell, other: Cell) -> Step:
     return Step((board.covered(one, other),), f"cover {label}")
 
 
-class _Strips(Method):
+class _Strips(Theorem):
     """A single row is a sum of heaps of Dawson's Kayles."""
 
     name = "Guy-Smith theorem for octal 0.07"
+    total = False
 
-    def __init__(self, game: Game, budget: Budget) -> None:
-        super().__init__(game, budget)
-        self.heaps = TakeAndBreak("0.07", Code.from_bits([0, 0, 7]))
-        table, proof = self.heaps.tabulator(budget), None
+    @cached_property
+    def strips(self) -> PeriodValuation:
+        heaps = TakeAndBreak("0.07", Code.from_bits([0, 0, 7]))
+        table, proof = CodeTable(heaps.code, self.budget), None
         while proof is None:
             table.grow((2 * table.size + 64,))
-            proof = self.heaps.prove(table)
-        self.strips = PeriodMethod(self.heaps, budget, proof.period, proof.theorem)
+            proof = prove_period(heaps.code, table)
+        return PeriodValuation(heaps, self.budget, proof.period, proof.theorem)
 
     def covers(self, position: Board) -> bool:
         return min(position.rows, position.columns) == 1
@@ -141,7 +148,7 @@ class _Strips(Method):
 
     def moves_to(self, board: Board, target: int) -> Iterator[Step]:
         for start, size, wanted in self.targets(board, target):
-            for step in self.heaps.moves_to(size, wanted, self.strips):
+            for step in self.strips.moves_to(size, wanted):
                 larger = max(step.parts, default=0)
                 for first in sorted({start + larger, start + size - 2 - larger}):
                     cells = ((0, n) if board.rows == 1 else (n, 0) for n in (first, first + 1))
@@ -150,51 +157,99 @@ class _Strips(Method):
     def count_moves_to(self, board: Board, target: int) -> int:
         # Each split is two placements, except the one in the middle.
         return sum(
-            2 * self.heaps.count_moves_to(size, wanted, self.strips)
+            2 * (self.strips.count_moves_to(size, wanted) or 0)
             - (size >= 2 and size % 2 == wanted == 0)
             for _, size, wanted in self.targets(board, target)
         )
 
 
+def _by_symmetry(board: Board) -> Value | None:
+    centre = board.centre()
+    return None if centre is None or len(centre) == 1 else POSITIVE if centre else 0
+
+
 class _Search(PieceSearch):
-    """Copying each move across the centre wins, where no domino overlaps its own image."""
-
-    def by_symmetry(self, board: Board) -> Value | None:
-        centre = board.centre()
-        return None if centre is None or len(centre) == 1 else POSITIVE if centre else 0
-
-    def too_large(self, board: Board) -> bool:
-        large = board.free_cells > _SEARCHED_UNASKED and self.budget.time_limit is None
-        return large and self.by_symmetry(board) is not None
+    """Leaves out the large boards whose outcome symmetry tells, unless there is a time limit."""
 
     def covers(self, position: Board) -> bool:
-        return (
-            not self.knows_values or self.by_symmetry(position) == 0 or not self.too_large(position)
-        )
+        large = position.free_cells > _SEARCHED_UNASKED and self.budget.time_limit is None
+        return not large or _by_symmetry(position) is None
+
+    def leaves(self, parts: Parts, target: int) -> bool:
+        return not target if _by_symmetry(parts[0]) == 0 else super().leaves(parts, target)
+
+    def moves_to(self, position: Board, target: int) -> Iterator[Step]:
+        centre = position.centre()
+        first = _place(position, *centre) if centre and len(centre) == 2 and not target else None
+        yield from filter(None, [first])
+        if not self.covers(position):
+            raise Infeasible("a board this large is searched only under a --time-limit")
+        yield from (step for step in super().moves_to(position, target) if step != first)
+
+    def count_moves_to(self, position: Board, target: int) -> int:
+        return sum(1 for _ in self.moves_to(position, target))
+
+
+class _Symmetry(Theorem):
+    """Copying each move across the centre wins, where no domino overlaps its own image."""
+
+    name = "symmetric strategy"
+    knows_values = total = False
+
+    def __init__(self, search: _Search) -> None:
+        super().__init__(search.game, search.budget)
+        self.search = search
+
+    def allow(self, allowance: Allowance) -> None:
+        self.search.allow(allowance)
+
+    def covers(self, position: Board) -> bool:
+        return _by_symmetry(position) is not None
 
     def value(self, position: Board) -> Value:
-        known = self.by_symmetry(position)
+        known = _by_symmetry(position)
         if known is None or (known is POSITIVE and self.knows_values):
-            self.name = PieceSearch.name
-            return super().value(position)
-        self.name = "symmetric strategy"
+            return self.search.value(position)
         return known
 
+    def moves_to(self, position: Board, target: int) -> Iterator[Step]:
+        return self.search.moves_to(position, target)
+
     def reason(self, position: Board) -> str:
-        known = self.by_symmetry(position)
-        if known is None or (known is POSITIVE and self.knows_values):
-            return ""
-        opening = "after covering the two middle cells, the first" if known else "the second"
-        return f"{opening} player answers every domino with its image across the centre"
+        opening = "after covering the two middle cells, the first"
+        player = opening if _by_symmetry(position) else "the second"
+        return f"{player} player answers every domino with its image across the centre"
+
+
+class _SymmetricZero(_Symmetry):
+    """A board that the second player wins by symmetry has the value 0, in any sum."""
+
+    knows_values = True
+
+    def covers(self, position: Board) -> bool:
+        return _by_symmetry(position) == 0
+
+
+def _valuations(game: Ruleset, budget: Budget) -> list[Valuation]:
+    pieces = Pieces(budget)
+    outcomes, values = (_Search(game, pieces, _locate, exact) for exact in (False, True))
+    return [_Strips(game, budget), _SymmetricZero(values), _Symmetry(outcomes), outcomes, values]
+
+
+def _cells(position: Board) -> list[str] | None:
+    return position.drawing() if position.rows * position.columns <= _MOST_DRAWN_CELLS else None
+
+
+def _cells_picked(position: Board, step: Step) -> list[Cell]:
+    return sorted(step.parts[0].blocked - position.blocked)
 
 
 class Cram(Game):
     name = "cram"
-    form = "board"
-    example = "5x7"
-    coordinates = None
+    space = Space(None)
+    presentation = Presentation("board", "5x7", cells=_cells, cells_picked=_cells_picked)
 
-    def admit(self, position: Any) -> Hashable:
+    def admit(self, position: State) -> Hashable:
         if (
             isinstance(position, list | tuple)
             and position
@@ -203,7 +258,7 @@ class Cram(Game):
             position = "/".join(position)
         if isinstance(position, str | Board):
             board = position if isinstance(position, Board) else _read_board(position)
-        elif len(sides := self.admit_numbers(position)) == 2:
+        elif len(sides := admit_numbers(self, position)) == 2:
             board = Board(*sides)  # type: ignore[arg-type]
         else:
             raise BadInput(f"a board of cram is written {_FORMS}")
@@ -218,31 +273,5 @@ class Cram(Game):
                         step = _place(position, (row, column), (r, c))
                         yield Labelled(step.label, step.parts[0])
 
-    def methods(self, budget: Budget) -> list[Method]:
-        pieces = Pieces(budget)
-        return [
-            _Strips(self, budget),
-            *(_Search(self, pieces, _locate, exact) for exact in (False, True)),
-        ]
-
-    def moves_to(self, position: Board, target: int, method: Method) -> Iterator[Step]:
-        if isinstance(method, _Strips):
-            yield from method.moves_to(position, target)
-            return
-        centre = position.centre()
-        first = _place(position, *centre) if centre and len(centre) == 2 and not target else None
-        yield from filter(None, [first])
-        if isinstance(method, _Search) and method.too_large(position):
-            raise Infeasible("a board this large is searched only under a --time-limit")
-        yield from (step for step in super().moves_to(position, target, method) if step != first)
-
-    def count_moves_to(self, position: Board, target: int, method: Method) -> int | None:
-        if isinstance(method, _Strips):
-            return method.count_moves_to(position, target)
-        return super().count_moves_to(position, target, method)
-
-    def cells(self, position: Board) -> list[str] | None:
-        return position.drawing() if position.rows * position.columns <= _MOST_DRAWN_CELLS else None
-
-    def cells_picked(self, position: Board, step: Step) -> list[Cell]:
-        return sorted(step.parts[0].blocked - position.blocked)
+    def strategies(self) -> Iterable[object]:
+        return [Direct(partial(_valuations, self))]

@@ -1,12 +1,14 @@
 """Euclid's game: take a positive multiple of the smaller number from the larger."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
-from grundy.core.budget import Budget
 from grundy.core.game import Game
 from grundy.core.integers import digits
-from grundy.core.method import Method
 from grundy.core.options import Option, Parts, Step
+from grundy.core.presentation import Presentation
+from grundy.core.space import Space
+from grundy.core.valuation import Theorem
+from grundy.engines.offers import direct
 
 Pair = tuple[int, int]
 
@@ -29,19 +31,14 @@ def _value(smaller: int, larger: int) -> int:
     return value
 
 
-class Euclid(Game):
-    name = "euclid"
-    form = "numbers"
-    example = "15,24"
-    coordinates = 2
-    theorem = "the continued fraction rule for Euclid's game"
+def _describe(position: Pair, parts: Parts) -> str:
+    return f"take {digits(sum(position) - sum(parts[0]))} from {digits(max(position))}"
 
-    def options(self, position: Pair) -> Iterator[Option]:
-        smaller, larger = sorted(position)
-        for left in range(larger - smaller, -1, -smaller) if smaller else ():
-            yield _with_larger(position, left)
 
-    def formula(self, position: Pair, budget: Budget) -> int:
+class _ContinuedFraction(Theorem):
+    name = "the continued fraction rule for Euclid's game"
+
+    def value(self, position: Pair) -> int:
         return _value(*sorted(position))
 
     def reason(self, position: Pair) -> str:
@@ -50,7 +47,7 @@ class Euclid(Game):
             "multiples, and q - 1 otherwise"
         )
 
-    def moves_to(self, position: Pair, target: int, method: Method) -> Iterator[Step]:
+    def moves_to(self, position: Pair, target: int) -> Iterator[Step]:
         smaller, larger = sorted(position)
         if smaller:
             last = _value(larger % smaller, smaller)
@@ -58,5 +55,16 @@ class Euclid(Game):
             if kept < larger // smaller:
                 yield Step((_with_larger(position, larger % smaller + kept * smaller),))
 
-    def describe(self, position: Pair, parts: Parts) -> str:
-        return f"take {digits(sum(position) - sum(parts[0]))} from {digits(max(position))}"
+
+class Euclid(Game):
+    name = "euclid"
+    space = Space(2)
+    presentation = Presentation("numbers", "15,24", _describe)
+
+    def options(self, position: Pair) -> Iterator[Option]:
+        smaller, larger = sorted(position)
+        for left in range(larger - smaller, -1, -smaller) if smaller else ():
+            yield _with_larger(position, left)
+
+    def strategies(self) -> Iterable[object]:
+        return [direct(self, _ContinuedFraction)]

@@ -1,14 +1,16 @@
 """Ferguson's game: empty one box, and share the other between both, leaving neither empty."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from grundy.core.bits import submasks
-from grundy.core.budget import Budget
 from grundy.core.game import Game
 from grundy.core.integers import digits
-from grundy.core.method import Method
 from grundy.core.options import Option, Parts, Step
+from grundy.core.presentation import Presentation
+from grundy.core.space import Space
+from grundy.core.valuation import Theorem
 from grundy.core.values import lowest_clear_bit
+from grundy.engines.offers import direct
 
 Pair = tuple[int, int]
 
@@ -26,32 +28,37 @@ def _shares(position: Pair, target: int) -> Iterator[tuple[int, int, int]]:
                 yield box, common, ones ^ common
 
 
-class Ferguson(Game):
-    name = "ferguson"
-    form = "numbers"
-    example = "3,4"
-    coordinates = 2
-    first = 1
-    theorem = "the trailing-ones formula for Ferguson's game"
+def _describe(position: Pair, parts: Parts) -> str:
+    return f"share {digits(sum(parts[0]))} as {' and '.join(map(digits, parts[0]))}"
 
-    def options(self, position: Pair) -> Iterator[Option]:
-        return ((part, box - part) for box in position for part in range(1, box))
 
-    def formula(self, position: Pair, budget: Budget) -> int:
+class _TrailingOnes(Theorem):
+    name = "the trailing-ones formula for Ferguson's game"
+
+    def value(self, position: Pair) -> int:
         return lowest_clear_bit(position[0] - 1 | position[1] - 1)
 
     def reason(self, position: Pair) -> str:
         return "the value of a,b is the number of trailing ones in (a - 1) OR (b - 1)"
 
-    def moves_to(self, position: Pair, target: int, method: Method) -> Iterator[Step]:
+    def moves_to(self, position: Pair, target: int) -> Iterator[Step]:
         for box, common, free in _shares(position, target):
             for high in range(0, box - 1, 2 << target):
                 for part in ((high | common | bits) + 1 for bits in submasks(free)):
                     yield Step(((part, box - part),))
 
-    def count_moves_to(self, position: Pair, target: int, method: Method) -> int:
+    def count_moves_to(self, position: Pair, target: int) -> int:
         shares = _shares(position, target)
         return sum((box - 2 >> target + 1) + 1 << free.bit_count() for box, _, free in shares)
 
-    def describe(self, position: Pair, parts: Parts) -> str:
-        return f"share {digits(sum(parts[0]))} as {' and '.join(map(digits, parts[0]))}"
+
+class Ferguson(Game):
+    name = "ferguson"
+    space = Space(2, first=1)
+    presentation = Presentation("numbers", "3,4", _describe)
+
+    def options(self, position: Pair) -> Iterator[Option]:
+        return ((part, box - part) for box in position for part in range(1, box))
+
+    def strategies(self) -> Iterable[object]:
+        return [direct(self, _TrailingOnes)]

@@ -1,18 +1,21 @@
 """Node Kayles and Arc Kayles: take a vertex with its neighbours, or an edge with both its ends."""
 
-from collections.abc import Hashable, Iterator
+from collections.abc import Hashable, Iterable, Iterator
 from dataclasses import dataclass, field
-from typing import Any
+from functools import partial
 
 from grundy.core.bits import ones
-from grundy.core.budget import Budget
 from grundy.core.errors import BadInput
 from grundy.core.game import Game
-from grundy.core.method import Method
-from grundy.core.options import Labelled, Option
+from grundy.core.options import Labelled, Option, State
+from grundy.core.presentation import Json, Presentation, plain_json
+from grundy.core.space import Space
 from grundy.engines.boards.arenas import Arena, GraphArena
-from grundy.engines.boards.piece_search import Pieces, PieceSearch
+from grundy.engines.boards.piece_search import piece_searches
 from grundy.engines.graphs.edge_list import EdgeList
+from grundy.engines.offers import (
+    Direct,
+)
 
 MAX_VERTICES = 20_000
 _MOST_SHOWN = 20
@@ -37,14 +40,26 @@ def _locate(position: Remains) -> tuple[Arena, int]:
     return position.arena, position.vertices
 
 
+def _show(position: Remains) -> str:
+    names = position.names()
+    return (
+        f"({len(names)} vertices)"
+        if len(names) > _MOST_SHOWN
+        else "{" + " ".join(map(str, names)) + "}"
+    )
+
+
+def _to_json(position: State) -> Json:
+    return plain_json(tuple(position.names()) if isinstance(position, Remains) else position)
+
+
 class NodeKayles(Game):
     name = "node-kayles"
-    form = "graph"
-    example = "graph.txt"
-    coordinates = None
+    space = Space(None)
+    presentation = Presentation("graph", "graph.txt", show=_show, to_json=_to_json)
     takes_edges = False
 
-    def admit(self, position: Any) -> Hashable:
+    def admit(self, position: State) -> Hashable:
         if isinstance(position, Remains) and position.arena.takes_edges == self.takes_edges:
             return position
         graph = EdgeList.of(position, undirected=True)
@@ -59,22 +74,8 @@ class NodeKayles(Game):
             label = "take " + "-".join(str(position.graph.names[vertex]) for vertex in picked)
             yield Labelled(label, Remains(position.arena, left, position.graph))
 
-    def methods(self, budget: Budget) -> list[Method]:
-        pieces = Pieces(budget)
-        return [PieceSearch(self, pieces, _locate, knows_values) for knows_values in (False, True)]
-
-    def show(self, position: Remains) -> str:
-        names = position.names()
-        return (
-            f"({len(names)} vertices)"
-            if len(names) > _MOST_SHOWN
-            else "{" + " ".join(map(str, names)) + "}"
-        )
-
-    def to_json(self, position: Any) -> Any:
-        return super().to_json(
-            tuple(position.names()) if isinstance(position, Remains) else position
-        )
+    def strategies(self) -> Iterable[object]:
+        return [Direct(partial(piece_searches, self, _locate))]
 
 
 class ArcKayles(NodeKayles):

@@ -4,16 +4,17 @@ By the fusion principle the vertices of a cycle may be merged, each of its edges
 value 1. By the colon principle an edge that carries a value v is worth v + 1.
 """
 
-from collections.abc import Hashable, Iterator
+from collections.abc import Hashable, Iterable, Iterator
 from functools import cached_property
-from typing import Any
 
-from grundy.core.budget import Budget
 from grundy.core.errors import BadInput, excerpt
 from grundy.core.game import Game
-from grundy.core.method import Method
-from grundy.core.options import Labelled, Option, Step
+from grundy.core.options import Labelled, Option, State, Step
+from grundy.core.presentation import Json, Presentation, plain_json
+from grundy.core.space import Space
+from grundy.core.valuation import Theorem
 from grundy.engines.graphs.edge_list import EdgeList
+from grundy.engines.offers import direct
 
 _MOST_RECOUNTED = 3_000_000
 _MOST_SHOWN = 10_000
@@ -28,7 +29,7 @@ class Drawing:
     def without(self, edge: int) -> "Drawing":
         return Drawing(self.graph, self.ground, self.cut | {edge})
 
-    def ends(self, edge: int) -> tuple[Any, Any]:
+    def ends(self, edge: int) -> tuple[Hashable, Hashable]:
         graph = self.graph
         return graph.names[graph.sources[edge]], graph.names[graph.targets[edge]]
 
@@ -46,7 +47,7 @@ class Drawing:
         return [e for e, end in enumerate(sources) if reached[end] and e not in self.cut]
 
     @cached_property
-    def key(self) -> tuple[Any, ...]:
+    def key(self) -> tuple[Hashable, ...]:
         return id(self.graph), self.ground, *sorted(map(self.link, self.standing))
 
     def __eq__(self, other: object) -> bool:
@@ -125,17 +126,60 @@ class _Fusion:
         return sorted(bridges), sorted(edge for edge, end in self.on_cycles if changes[end] > 0)
 
 
+def _cut(drawing: Drawing, edge: int) -> Step:
+    return Step((drawing.without(edge),), "cut {}-{}".format(*drawing.ends(edge)))
+
+
+def _show(position: Drawing) -> str:
+    if len(position.graph.sources) > 20:
+        return f"(a graph of {len(position.graph.sources):,} edges, {len(position.cut)} cut)"
+    return "{" + " ".join("{}-{}".format(*position.ends(e)) for e in position.standing) + "}"
+
+
+def _to_json(position: State) -> Json:
+    if not isinstance(position, Drawing):
+        return plain_json(position)
+    if len(position.graph.sources) > _MOST_SHOWN:
+        return _show(position)
+    return plain_json(tuple(map(position.ends, position.standing)))
+
+
+class _ColonAndFusion(Theorem):
+    name = "the colon and fusion principles"
+
+    def value(self, position: Drawing) -> int:
+        return position.fusion.values[position.ground]
+
+    def reason(self, position: Drawing) -> str:
+        return (
+            "each cycle fuses to a point with its edges as loops of value 1, branches at a point "
+            "add by nim-sum, and an edge that carries value v is worth v + 1"
+        )
+
+    def moves_to(self, position: Drawing, target: int) -> Iterator[Step]:
+        bridges, on_cycles = position.fusion.cuts(target)
+        yield from (_cut(position, edge) for edge in bridges)
+        for edge in _one_per_link(position, on_cycles):
+            self.budget.check()
+            if self.leaves((position.without(edge),), target):
+                yield _cut(position, edge)
+
+    def count_moves_to(self, position: Drawing, target: int) -> int | None:
+        bridges, on_cycles = position.fusion.cuts(target)
+        if len(on_cycles) * len(position.graph.sources) > _MOST_RECOUNTED:
+            return None
+        return super().count_moves_to(position, target) if on_cycles else len(bridges)
+
+
 class Hackenbush(Game):
-    form = "graph"
-    example = "tree.txt"
-    coordinates = None
-    theorem = "the colon and fusion principles"
+    space = Space(None)
+    presentation = Presentation("graph", "tree.txt", show=_show, to_json=_to_json)
 
     def __init__(self, ground: str) -> None:
         self.ground = ground
         self.name = f"hackenbush:{ground}"
 
-    def admit(self, position: Any) -> Hashable:
+    def admit(self, position: State) -> Hashable:
         if isinstance(position, Drawing):
             return position
         graph = EdgeList.of(position, undirected=True)
@@ -147,48 +191,13 @@ class Hackenbush(Game):
             )
         return Drawing(graph, ground)
 
-    def step(self, drawing: Drawing, edge: int) -> Step:
-        return Step((drawing.without(edge),), "cut {}-{}".format(*drawing.ends(edge)))
-
     def options(self, position: Drawing) -> Iterator[Option]:
         for edge in _one_per_link(position, position.standing):
-            step = self.step(position, edge)
+            step = _cut(position, edge)
             yield Labelled(step.label, step.parts[0])
 
-    def formula(self, position: Drawing, budget: Budget) -> int:
-        return position.fusion.values[position.ground]
-
-    def reason(self, position: Drawing) -> str:
-        return (
-            "each cycle fuses to a point with its edges as loops of value 1, branches at a point "
-            "add by nim-sum, and an edge that carries value v is worth v + 1"
-        )
-
-    def moves_to(self, position: Drawing, target: int, method: Method) -> Iterator[Step]:
-        bridges, on_cycles = position.fusion.cuts(target)
-        yield from (self.step(position, edge) for edge in bridges)
-        for edge in _one_per_link(position, on_cycles):
-            method.budget.check()
-            if method.leaves((position.without(edge),), target):
-                yield self.step(position, edge)
-
-    def count_moves_to(self, position: Drawing, target: int, method: Method) -> int | None:
-        bridges, on_cycles = position.fusion.cuts(target)
-        if len(on_cycles) * len(position.graph.sources) > _MOST_RECOUNTED:
-            return None
-        return super().count_moves_to(position, target, method) if on_cycles else len(bridges)
-
-    def show(self, position: Drawing) -> str:
-        if len(position.graph.sources) > 20:
-            return f"(a graph of {len(position.graph.sources):,} edges, {len(position.cut)} cut)"
-        return "{" + " ".join("{}-{}".format(*position.ends(e)) for e in position.standing) + "}"
-
-    def to_json(self, position: Any) -> Any:
-        if not isinstance(position, Drawing):
-            return super().to_json(position)
-        if len(position.graph.sources) > _MOST_SHOWN:
-            return self.show(position)
-        return super().to_json(tuple(map(position.ends, position.standing)))
+    def strategies(self) -> Iterable[object]:
+        return [direct(self, _ColonAndFusion)]
 
 
 def _one_per_link(drawing: Drawing, edges: list[int]) -> list[int]:

@@ -1,20 +1,24 @@
 """Moore's Nim: take from 1 to k of the heaps."""
 
 from collections import Counter
-from collections.abc import Hashable, Iterator
+from collections.abc import Hashable, Iterable, Iterator
 from functools import reduce
 from itertools import combinations
 from math import comb, prod
 from operator import xor
-from typing import Any
 
 from grundy.core.budget import Budget
 from grundy.core.errors import Infeasible
 from grundy.core.game import Game
 from grundy.core.integers import digits
-from grundy.core.method import Method
-from grundy.core.options import Option, Parts, Step
+from grundy.core.offers import SearchLimit
+from grundy.core.options import Option, Parts, State, Step
+from grundy.core.presentation import Presentation
+from grundy.core.ruleset import admit_numbers
+from grundy.core.space import Space
+from grundy.core.valuation import Theorem
 from grundy.core.values import POSITIVE, Value
+from grundy.engines.offers import direct
 
 Row = tuple[int, ...]
 Chosen = tuple[int, ...]
@@ -22,47 +26,31 @@ Chosen = tuple[int, ...]
 _MOST_COUNTING_STEPS = 1_000_000
 
 
-class Moore(Game):
-    form = "whole row"
-    example = "1,2,3"
-    coordinates = None
-    sparse = True
-    theorem = "Moore's theorem"
+def _is_small(position: Row) -> bool:
+    return sum(map(int.bit_length, position)) < 40 and prod(h + 1 for h in position) < 200_000
 
-    def __init__(self, most: int) -> None:
-        self.most = most
-        self.name = f"moore:{digits(most)}"
-        self.formula_is_total = most == 1
 
-    def admit(self, position: Any) -> Hashable:
-        return self.admit_numbers(position)
+def _canonical(position: Row) -> Row:
+    return tuple(sorted(filter(None, position)))
 
-    def canonical(self, position: Row) -> Row:
-        return tuple(sorted(filter(None, position)))
 
-    def options(self, position: Row) -> Iterator[Option]:
-        occupied = [place for place, heap in enumerate(position) if heap]
-        for count in range(1, min(self.most, len(occupied)) + 1):
-            for places in combinations(occupied, count):
-                heaps = list(position)
-                for place in places:
-                    heaps[place] = 0
-                while True:
-                    yield tuple(heaps)
-                    for place in places:
-                        heaps[place] = (heaps[place] + 1) % position[place]
-                        if heaps[place]:
-                            break
-                    else:
-                        break
+def _describe(position: Row, parts: Parts) -> str:
+    takes = enumerate(map(int.__sub__, position, parts[0]), 1)
+    return "take " + ", ".join(f"{digits(take)} from heap {n}" for n, take in takes if take)
 
-    def formula(self, position: Row, budget: Budget) -> Value:
+
+class _Columns(Theorem):
+    name = "Moore's theorem"
+
+    def __init__(self, game: "Moore", budget: Budget) -> None:
+        super().__init__(game, budget)
+        self.most = game.most
+        self.knows_values = self.total = game.most == 1
+
+    def value(self, position: Row) -> Value:
         if self.most == 1:
             return reduce(xor, position, 0)
         return POSITIVE if any(len(ones) % (self.most + 1) for ones in _columns(position)) else 0
-
-    def is_small(self, position: Row) -> bool:
-        return sum(map(int.bit_length, position)) < 40 and prod(h + 1 for h in position) < 200_000
 
     def reason(self, position: Row) -> str:
         return (
@@ -78,14 +66,14 @@ class Moore(Game):
             if raised <= len(lowered):
                 yield from ((fresh, raised) for fresh in combinations(whole, count))
 
-    def moves_to(self, position: Row, target: int, method: Method) -> Iterator[Step]:
+    def moves_to(self, position: Row, target: int) -> Iterator[Step]:
         if self.most == 1:
             change = reduce(xor, position, target)
             for place, heap in enumerate(position):
                 if heap ^ change < heap:
                     yield Step(((*position[:place], heap ^ change, *position[place + 1 :]),))
         elif target:
-            yield from super().moves_to(position, target, method)
+            yield from super().moves_to(position, target)
         else:
             yield from self.zeros(position)
 
@@ -109,9 +97,9 @@ class Moore(Game):
             elif heaps:
                 yield Step((tuple(heaps.get(place, heap) for place, heap in enumerate(position)),))
 
-    def count_moves_to(self, position: Row, target: int, method: Method) -> int | None:
+    def count_moves_to(self, position: Row, target: int) -> int | None:
         if target or self.most == 1:
-            return super().count_moves_to(position, target, method)
+            return super().count_moves_to(position, target)
         ways: dict[Chosen, int] = {(): 1}
         steps = 0
         for ones in reversed(_columns(position)):
@@ -126,9 +114,36 @@ class Moore(Game):
             ways = following
         return sum(count for lowered, count in ways.items() if lowered)
 
-    def describe(self, position: Row, parts: Parts) -> str:
-        takes = enumerate(map(int.__sub__, position, parts[0]), 1)
-        return "take " + ", ".join(f"{digits(take)} from heap {n}" for n, take in takes if take)
+
+class Moore(Game):
+    space = Space(None, canonical=_canonical, rows=True, sparse=True)
+    presentation = Presentation("whole row", "1,2,3", _describe)
+
+    def __init__(self, most: int) -> None:
+        self.most = most
+        self.name = f"moore:{digits(most)}"
+
+    def admit(self, position: State) -> Hashable:
+        return admit_numbers(self, position)
+
+    def options(self, position: Row) -> Iterator[Option]:
+        occupied = [place for place, heap in enumerate(position) if heap]
+        for count in range(1, min(self.most, len(occupied)) + 1):
+            for places in combinations(occupied, count):
+                heaps = list(position)
+                for place in places:
+                    heaps[place] = 0
+                while True:
+                    yield tuple(heaps)
+                    for place in places:
+                        heaps[place] = (heaps[place] + 1) % position[place]
+                        if heaps[place]:
+                            break
+                    else:
+                        break
+
+    def strategies(self) -> Iterable[object]:
+        return [direct(self, _Columns), SearchLimit(_is_small)]
 
 
 def _columns(position: Row) -> list[list[int]]:

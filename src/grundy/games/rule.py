@@ -4,22 +4,25 @@ from __future__ import annotations
 
 import inspect
 from collections.abc import Callable, Hashable, Iterable, Iterator
-from functools import partial, update_wrapper
-from operator import index
-from typing import TYPE_CHECKING, Any, overload
+from contextlib import suppress
+from functools import cached_property, partial, update_wrapper
+from itertools import islice
+from typing import Any, overload
 
 from grundy.core.errors import BadInput, LimitMet, user_error
-from grundy.core.game import Form, Game
-from grundy.core.options import WIN, Labelled, Option, Parts, Split, unlabel
-from grundy.engines.searches.stalling import within_lines
+from grundy.core.game import Game
+from grundy.core.offers import Changeable, Interpreted, StoredAs
+from grundy.core.options import WIN, Labelled, Option, Parts, Split, State, parts_of, unlabel
+from grundy.core.presentation import Presentation, show_plainly
+from grundy.core.space import Space
+from grundy.engines.offers import Program
+from grundy.games.rule_positions import any_position, coordinate, is_beyond_floats
 
-if TYPE_CHECKING:
-    from grundy.core.budget import Budget
-    from grundy.engines.tables.table import Table
-
+# A user's function, of whatever arguments.
 Function = Callable[..., Any]
-
+Keywords = dict[str, object]
 _LINES_AN_OPTION = 40
+_MOST_ITEMS = 1_000_000
 
 
 @overload
@@ -51,20 +54,21 @@ def rule(
 
 
 class Rule(Game):
-    form: Form = "any"
-    sparse = True
-
     def __init__(
         self,
         function: Function,
         valid: Function | None,
         canonical: Function | None,
-        keywords: dict[str, Any],
+        keywords: Keywords,
     ) -> None:
         if not callable(function) or isinstance(function, Rule):
             raise BadInput(f"a rule must be a function, not {function!r:.60}")
         update_wrapper(self, function, updated=())
-        self.function, self.keywords = function, keywords
+        # A cache would hand out the same generator again, with nothing left in it.
+        self.function = inspect.unwrap(function, stop=lambda f: not hasattr(f, "cache_info"))
+        if not inspect.isgeneratorfunction(self.function):
+            self.function = function
+        self.keywords = keywords
         self.extras = valid, canonical
         self.title = getattr(function, "__name__", "rule")
         settings = ",".join(f"{key}={value!r:.40}" for key, value in keywords.items())
@@ -76,47 +80,61 @@ class Rule(Game):
         if not positional and not self.any_length:
             raise self.mistake("it needs a parameter for the position, as in def take(n)")
         self.spreads = len(positional) > 1 or self.any_length
-        self.coordinates = None if self.any_length else len(positional)
-        self.example = ",".join(["5"] * (self.coordinates or 2))
-        if not self.spreads and takes_text(positional[0]):
-            self.form, self.coordinates, self.example = "text", None, "text"
-        self.call = self.bound(function)
-        self.valid = valid and self.guarded(valid, "valid")
-        if canonical is not None:
-            chosen = self.guarded(canonical, "canonical")
-            self.canonical = lambda position: self.vet(chosen(position))
+        text = not self.spreads and takes_text(positional[0])
+        coordinates = None if self.any_length or text else len(positional)
+        example = "text" if text else ",".join(["5"] * (coordinates or 2))
+        self.presentation = Presentation("text" if text else "any", example)
+        self.call = self.bound(self.function)
+        chosen = canonical and self.guarded(canonical, "canonical")
+        self.space = Space(
+            coordinates,
+            names=tuple(p.name for p in positional) if coordinates else None,
+            valid=valid and self.guarded(valid, "valid"),
+            canonical=chosen and (lambda position: self.check(chosen(position))),
+            rows=self.any_length,
+            sparse=True,
+            may_cycle=True,
+        )
 
-    def using(self, **keywords: Any) -> Rule:
+    def using(self, **keywords: object) -> Rule:
         """The same rule with its keyword-only parameters set."""
         for key in keywords:
             if key not in self.own:
                 known = f"it has {', '.join(self.own)}" if self.own else "those come after a *"
                 raise self.mistake(f"it has no parameter {key!r} of its own ({known})")
+        for key, value in keywords.items():
+            if isinstance(value, Iterator):
+                keywords[key] = items = tuple(islice(value, _MOST_ITEMS + 1))
+                if len(items) > _MOST_ITEMS:
+                    raise self.mistake(f"{key} is a very long iterator; give a range or a list")
         return Rule(self.function, *self.extras, self.keywords | keywords)
 
-    def __call__(self, *position: Any, **keywords: Any) -> Any:
+    def __call__(self, *position: State, **keywords: object) -> Option:
         return self.function(*position, **self.keywords | keywords)
 
-    def bound(self, function: Function) -> Callable[[Any], Any]:
-        """A function of one position, given those of the game's parameters that it names."""
-        try:
+    def keywords_of(self, function: Function) -> Keywords:
+        """Those of the game's parameters that one of its functions names."""
+        names: Iterable[str] = ()
+        with suppress(TypeError, ValueError):
             names = inspect.signature(function).parameters
-        except (TypeError, ValueError):
-            names = {}  # type: ignore[assignment]
         defaults = {name: p.default for name, p in self.own.items() if p.default is not p.empty}
         settings = self.keywords if function is self.function else defaults | self.keywords
-        keywords = {key: value for key, value in settings.items() if key in names}
+        return {key: value for key, value in settings.items() if key in names}
+
+    def bound(self, function: Function) -> Callable[[State], Option]:
+        """One of the game's functions, as a function of one position."""
+        keywords = self.keywords_of(function)
         call = partial(function, **keywords) if keywords else function
         return (lambda position: call(*position)) if self.spreads else call
 
-    def guarded(self, function: Function, role: str) -> Callable[[Any], Any]:
+    def guarded(self, function: Function, role: str) -> Callable[[State], State]:
         call = self.bound(function)
 
-        def guarded_call(position: Any) -> Any:
+        def guarded_call(position: State) -> State:
             try:
                 return call(position)
             except Exception as error:
-                context = f"`{role}` of {self.title} at position {self.show(position)}"
+                context = f"`{role}` of {self.title} at position {show_plainly(position)}"
                 raise user_error(error, function, context) from error
 
         return guarded_call
@@ -134,7 +152,7 @@ class Rule(Game):
                     f"in Python, or FILE.py:{self.title}:{name}=2"
                 )
 
-    def vet(self, part: Any) -> Any:
+    def check(self, part: State) -> State:
         kind = type(part)
         if self.spreads:
             if kind is not tuple or not (self.any_length or len(part) == self.coordinates):
@@ -143,100 +161,114 @@ class Rule(Game):
                 )
             for number in part:
                 if type(number) is not int or number < 0:
-                    part = tuple(map(_coordinate, part))
+                    part = tuple(map(coordinate, part))
                     break
         elif kind is int:
             if part < 0:
-                raise BadInput(f"the heap {self.show(part)} is negative")
+                raise BadInput(f"the heap {show_plainly(part)} is negative")
         elif kind is not str:
-            part = _any_position(part)
-        if self.valid is not None and not self.valid(part):
-            raise BadInput(f"{self.show(part)} is not a valid position")
+            part = any_position(part)
+        if self.space.valid is not None and not self.space.valid(part):
+            raise BadInput(f"{show_plainly(part)} is not a valid position")
         return part
 
-    def admit(self, position: Any) -> Hashable:
+    def admit(self, position: State) -> State:
         self.require_settings()
         try:
-            vetted: Hashable = self.vet(tuple(position) if type(position) is list else position)
+            return self.check(tuple(position) if type(position) is list else position)
         except BadInput as error:
             if error.__cause__ is not None:
                 raise
-            raise self.mistake(f"{error}; a position is written like {self.example}") from None
-        return vetted
+            raise self.mistake(
+                f"{error}; a position is written like {self.presentation.example}"
+            ) from None
 
-    @property
-    def has_gaps(self) -> bool:
-        return self.valid is not None
-
-    def exists(self, cell: Any) -> bool:
-        return self.valid is None or bool(self.valid(cell))
-
-    def unchecked_options(self, position: Any) -> Iterable[Option]:
+    def unchecked_options(self, position: State) -> Iterable[Option]:
+        if is_beyond_floats(position):
+            return self.options(position)
         options = self.call(position)
         if type(options) is str:
             raise TypeError
         return (options,) if type(options) is range else options
 
-    def options(self, position: Any) -> Iterator[Option]:
-        options = None
+    def options(self, position: State) -> Iterator[Option]:
+        options, exact = None, is_beyond_floats(position)
         try:
             options = self.call(position)
             if not isinstance(options, Iterable) or isinstance(options, str):
                 raise BadInput(f"it returned {options!r:.40}; yield the options, or return a list")
             for option in [options] if type(options) is range else options:
-                yield self.checked(option)
+                yield self.checked(option, exact)
         except (LimitMet, MemoryError):
             raise
         except BadInput as error:
             if error.__cause__ is not None:
                 raise
             line = getattr(getattr(options, "gi_frame", None), "f_lineno", None)
-            raise self.mistake(str(error), self.show(position), line) from None
+            raise self.mistake(str(error), show_plainly(position), line) from None
         except (Exception, SystemExit) as error:
-            context = f"{self.title} at position {self.show(position)}"
+            context = f"{self.title} at position {show_plainly(position)}"
             if type(position) is tuple and not self.spreads and isinstance(error, TypeError):
                 context += " (a tuple is one position; grundy.split makes several)"
             raise user_error(error, self.function, context) from error
 
-    def options_within(self, position: Any, patience: int | None) -> Iterator[Option]:
-        options = self.options(position)
-        return options if patience is None else within_lines(options, _LINES_AN_OPTION * patience)
-
-    def checked(self, labelled: Option) -> Option:
+    def checked(self, labelled: Option, exact: bool) -> Option:
+        """An option with its parts as positions. With `exact`, a float is a mistake."""
         label, option = unlabel(labelled)
+        for part in parts_of(option) if exact else ():
+            if float in map(type, part if type(part) is tuple else [part]):
+                raise BadInput(f"{part!r:.60} is a float, rounded at this size; divide with //")
         if type(option) is Split:
-            option = Split(*map(self.vet, option.parts))
+            option = Split(*map(self.check, option.parts))
         elif type(option) is range:
             for heap in (option[0], option[-1]) if option else ():
-                self.vet(heap)
+                self.check(heap)
         elif option is not WIN:
-            option = self.vet(option)
+            option = self.check(option)
         return option if label is None else Labelled(label, option)
 
     def for_misere(self, positions: Parts) -> Parts:
-        # A search that stops early might never meet the WIN, so look in the code as well.
-        if "WIN" in getattr(getattr(self.function, "__code__", None), "co_names", ()):
+        if self.offers_wins:
             raise self.mistake("a rule that uses WIN has no misère form")
         return positions
 
-    def tabulator(self, budget: Budget) -> Table:
-        from grundy.engines.tables.grid_table import GridTable, Source
+    @cached_property
+    def offers_wins(self) -> bool:
+        """A search that stops early might never meet the WIN, so this looks in the code."""
+        from grundy.core.fingerprint import can_reach
+
+        return can_reach([self.function, self.keywords], WIN)
+
+    @property
+    def makings(self) -> list[object]:
+        return [self.function, self.extras, self.keywords]
+
+    @cached_property
+    def key(self) -> Hashable:
+        from grundy.core.fingerprint import snapshot
+
+        functions = [f if isinstance(f, Hashable) else id(f) for f in (self.function, *self.extras)]
+        return *functions, snapshot(sorted(self.keywords.items()))
+
+    def strategies(self) -> Iterator[object]:
+        from grundy.core.fingerprint import fingerprint, snapshot
+        from grundy.core.first_fingerprint import first_fingerprint
+        from grundy.games.spent_iterators import require_repeatable
 
         self.require_settings()
-        return GridTable(self, budget, Source(self.function, self.keywords))
-
-    def landmarks(self) -> Iterable[int]:
-        from grundy.core.fingerprint import numbers_in
-
-        return numbers_in(self.identity())
-
-    def fingerprint(self) -> str:
-        from grundy.core.fingerprint import fingerprint
-
-        return f"rule {self.title} {fingerprint([self.function, self.extras, self.keywords])}"
-
-    def identity(self) -> object:
-        return self.function, self.extras, self.keywords
+        yield Interpreted(self.unchecked_options, self.check, _LINES_AN_OPTION)
+        yield Changeable(
+            lambda: snapshot(self.makings),
+            partial(require_repeatable, self, self.makings, self.mistake),
+        )
+        yield StoredAs(
+            lambda: f"function {fingerprint(self.makings)}",
+            lambda: f"rule {self.title} {first_fingerprint(self.makings)}",
+        )
+        if self.coordinates is not None:
+            valid = self.extras[0]
+            test = None if valid is None else (valid, self.keywords_of(valid))
+            yield Program(self.function, self.keywords, self.coordinates, test)
 
     def __repr__(self) -> str:
         settings = ", ".join(f"{key}={value!r}" for key, value in self.keywords.items())
@@ -245,30 +277,3 @@ class Rule(Game):
 
 def takes_text(parameter: inspect.Parameter) -> bool:
     return parameter.annotation is str or parameter.annotation == "str"
-
-
-def _coordinate(number: Any) -> int:
-    try:
-        whole = int(number) if isinstance(number, float) and number.is_integer() else index(number)
-    except TypeError:
-        raise BadInput(f"the coordinate {number!r:.40} is not a whole number") from None
-    if whole < 0:
-        raise BadInput(f"the coordinate {whole} is negative")
-    return int(whole)
-
-
-def _any_position(part: Any) -> Hashable:
-    if isinstance(part, Split | Labelled | range) or part is WIN:
-        raise BadInput(f"{part!r:.60} is an option, and can't be part of a split")
-    if hasattr(part, "__index__") or (isinstance(part, float) and part.is_integer()):
-        return _coordinate(part)
-    if isinstance(part, float):
-        raise BadInput(f"{part!r} is not a whole number; divide with //, or use a Fraction")
-    try:
-        hash(part)
-    except TypeError:
-        raise BadInput(
-            f"{part!r:.60} is not hashable, so it can't be a position; use a tuple or a "
-            "frozenset for one position, and grundy.split for several"
-        ) from None
-    return part  # type: ignore[no-any-return]

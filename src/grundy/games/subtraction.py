@@ -1,15 +1,23 @@
 """Take a listed amount from one heap, or any amount but those listed."""
 
-from __future__ import annotations
+from collections.abc import Hashable, Iterator
+from functools import partial
 
-from collections.abc import Iterator
-from typing import TYPE_CHECKING
-
+from grundy.core.budget import Budget
 from grundy.core.errors import Infeasible
 from grundy.core.game import Game
 from grundy.core.integers import digits
+from grundy.core.offers import OptionCost, Tame
 from grundy.core.options import Option, Parts
+from grundy.core.period import Period
+from grundy.core.presentation import Presentation
+from grundy.core.space import Space
 from grundy.core.values import least_missing
+from grundy.engines.offers import (
+    OutcomeTabulator,
+    PeriodTheorem,
+    Tabulator,
+)
 from grundy.engines.tables.periods import rising_period, window_period
 from grundy.engines.tables.table import Proof, Table
 from grundy.engines.takes.amounts import Amounts
@@ -17,19 +25,37 @@ from grundy.engines.takes.primes import divisors
 from grundy.engines.takes.take_table import TakeTable
 from grundy.ir.expression import Expression
 
-if TYPE_CHECKING:
-    from grundy.core.budget import Budget
+FERGUSON = Tame("Ferguson's theorem for subtraction games")
+BOUTON = Period([0], 0, 1, 1), "Bouton's theorem"
+_FACTORING_WORK = 20_000  # for each divisor of a large heap
 
-FERGUSON = "Ferguson's theorem for subtraction games"
+
+def _describe(position: int, parts: Parts) -> str:
+    return f"take {digits(position - parts[0])}"
+
+
+def _sieve(amounts: Amounts, budget: Budget) -> Table:
+    from grundy.engines.takes.sieve import Sieve
+
+    return Sieve(amounts, budget)
+
+
+def _prove_window(largest: int, table: Table) -> Proof | None:
+    found = window_period(table, 1, largest)
+    return found and Proof(found[0], "subtraction window", found[1])
 
 
 class Take(Game):
+    presentation = Presentation(describe=_describe, stones=int)
+
     def __init__(self, name: str, amounts: Amounts) -> None:
-        self.name = name
-        self.amounts = amounts
-        self.sparse = not amounts.constants and not amounts.families and not amounts.is_fixed
-        self.provable = amounts.largest is not None
-        self.tameness = FERGUSON if amounts.is_fixed else None
+        self.name, self.amounts = name, amounts
+        self.space = Space(sparse=not (amounts.constants or amounts.families or amounts.is_fixed))
+
+    @property
+    def key(self) -> Hashable:
+        constants, families, spans, *divisors = self.amounts
+        return constants, families, tuple(end.text for span in spans for end in span), *divisors
 
     def options(self, position: int) -> Iterator[Option]:
         amounts = self.amounts
@@ -41,54 +67,28 @@ class Take(Game):
             taken = divisors(position)[: None if amounts.whole_heap else -1]
             yield from (position - amount for amount in taken)
 
-    def landmarks(self) -> list[int]:
-        items = [item for span in self.amounts.spans for end in span for item in end.postfix]
-        return [*self.amounts.constants, *(item for item in items if isinstance(item, int))]
-
-    def stones(self, position: int) -> int:
-        return position
-
-    def describe(self, position: int, parts: Parts) -> str:
-        return f"take {digits(position - parts[0])}"
-
-    def tabulator(self, budget: Budget) -> Table | None:
-        return TakeTable(self.amounts, budget)
-
-    def outcome_tabulator(self, budget: Budget) -> Table | None:
-        if not self.amounts.families or self.amounts.spans or self.amounts.divisors:
-            return None
-        from grundy.engines.takes.sieve import Sieve
-
-        return Sieve(self.amounts, budget)
-
-    def prove(self, table: Table) -> Proof | None:
-        largest = self.amounts.largest
-        found = None if largest is None else window_period(table, 1, largest)
-        return found and Proof(found[0], "subtraction window", found[1])
+    def strategies(self) -> Iterator[object]:
+        amounts = self.amounts
+        yield from (amounts, Tabulator(partial(TakeTable, amounts)))
+        if amounts.families and not amounts.spans and not amounts.divisors:
+            yield OutcomeTabulator(partial(_sieve, amounts))
+        if amounts.largest is not None:
+            yield PeriodTheorem(partial(_prove_window, amounts.largest))
+        if amounts.is_fixed:
+            yield FERGUSON
+        if amounts.divisors:
+            yield OptionCost(_FACTORING_WORK)
 
 
-class AllBut(Take):
-    """`amounts` are the allowed ones where the excluded are finitely many."""
+class AllBut(Game):
+    presentation = Take.presentation
 
     def __init__(self, name: str, excluded: Amounts) -> None:
-        self.excluded = Take(name, excluded)
-        self.largest = excluded.largest
-        allowed = Amounts()
-        if self.largest is not None:
-            ends = [
-                (self.largest + 1 - gap[-1], self.largest + 1 - gap[0])
-                for gap in self.options(self.largest + 1)
-            ]
-            texts = [
-                (digits(least), digits(most) if most <= self.largest else "n")
-                for least, most in ends
-            ]
-            allowed = Amounts(
-                spans=tuple((Expression(a), Expression(b, variable=True)) for a, b in texts)
-            )
-        super().__init__(name, allowed)
-        self.sparse, self.provable = False, self.largest is not None
-        self.tameness = self.excluded.tameness
+        self.name, self.excluded = name, Take(name, excluded)
+
+    @property
+    def key(self) -> Hashable:
+        return self.excluded.key
 
     def options(self, position: int) -> Iterator[Option]:
         barred = [
@@ -102,21 +102,33 @@ class AllBut(Take):
                 yield range(start, span.start)
             start = max(start, span.stop)
 
-    def tabulator(self, budget: Budget) -> Table | None:
-        return super().tabulator(budget) if self.provable else None
+    def strategies(self) -> Iterator[object]:
+        excluded = self.excluded.amounts
+        yield excluded
+        if excluded.largest is not None:
+            yield Tabulator(partial(TakeTable, self.allowed(excluded.largest)))
+            yield PeriodTheorem(partial(_prove_all_but, excluded.largest))
+        if excluded.is_fixed:
+            yield FERGUSON
 
-    def prove(self, table: Table) -> Proof | None:
-        """The next values follow from `_state`, so a state that recurs starts a period."""
-        size, window = table.size, self.largest
-        period = None if window is None else rising_period(table, size // 2)
-        if window is None or period is None or size - period.length < window:
-            return None
-        (floor, state), (later_floor, later_state) = (
-            _state(table, heap, window) for heap in (size - period.length, size)
-        )
-        if state != later_state or later_floor - floor != period.saltus:
-            return None
-        return Proof(period, "all-but periodicity theorem", size - 1)
+    def allowed(self, largest: int) -> Amounts:
+        """The amounts that may be taken, where none above `largest` is excluded."""
+        ends = [(largest + 1 - gap[-1], largest + 1 - gap[0]) for gap in self.options(largest + 1)]
+        texts = [(digits(least), digits(most) if most <= largest else "n") for least, most in ends]
+        return Amounts(spans=tuple((Expression(a), Expression(b, variable=True)) for a, b in texts))
+
+
+def _prove_all_but(window: int, table: Table) -> Proof | None:
+    """The next values follow from `_state`, so a state that recurs starts a period."""
+    size, period = table.size, rising_period(table, table.size // 2)
+    if period is None or size - period.length < window:
+        return None
+    (floor, state), (later_floor, later_state) = (
+        _state(table, heap, window) for heap in (size - period.length, size)
+    )
+    if state != later_state or later_floor - floor != period.saltus:
+        return None
+    return Proof(period, "all-but periodicity theorem", size - 1)
 
 
 def _at_most(options: Iterator[Option]) -> Iterator[Option]:

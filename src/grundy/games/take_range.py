@@ -1,67 +1,57 @@
 """The subtraction games over one range whose values have a closed form."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
 
+from grundy.core.budget import Budget
 from grundy.core.errors import Infeasible
+from grundy.core.evidence import Evidence
 from grundy.core.integers import brief
-from grundy.core.method import Method
 from grundy.core.options import Step
+from grundy.core.period import Computed, Period
+from grundy.core.values import Value
+from grundy.engines.offers import direct
 from grundy.engines.takes.amounts import Amounts
 from grundy.games.nim import Nim
 from grundy.games.subtraction import Take
-from grundy.ir.expression import Expression
-
-if TYPE_CHECKING:
-    from grundy.core.budget import Budget
-    from grundy.laws.law import Law
+from grundy.ir.law_terms import binary
+from grundy.ir.nodes import Binary, Variable
+from grundy.laws.known import formula_law, fraction_law
+from grundy.laws.law import N
+from grundy.laws.valuation import LawValuation
 
 _MOST_STEPS = 100_000_000
+_STEPS_AT_ONCE = 1 << 14
 
 
 def take_game(name: str, amounts: Amounts) -> Take:
     """The subtraction game with these amounts, with its theorem if it has one."""
+    if len(amounts.constants) == 1 and amounts == Amounts(amounts.constants):
+        return TakeBetween(name, amounts, amounts.constants[0], amounts.constants[0])
     if len(amounts.spans) == 1 and amounts == Amounts(spans=amounts.spans):
         ((least, most),) = amounts.spans
         if least.constant and most.constant and most() >= max(1, least()):
             return TakeBetween(name, amounts, max(1, least()), most())
         if least.constant and least() <= 1:
-            match most.postfix:
-                case ("n",) | ("n", 1, "//"):
+            match most.tree:
+                case Variable():
                     return Nim(name)
-                case ("n", *divisor, "//") if (parts := _constant(most, divisor)) > 1:
-                    return TakeFraction(name, amounts, parts)
+                case Binary("//", Variable(), divisor) if (parts := most.part(divisor)).constant:
+                    if parts() >= 1:
+                        return TakeFraction(name, amounts, parts()) if parts() > 1 else Nim(name)
     return Take(name, amounts)
 
 
-def _constant(expression: Expression, postfix: list[int | str]) -> int:
-    """The K of `n // K`, or 0 if `postfix` is not a whole constant by itself."""
-    depth = 0
-    for item in postfix:
-        depth += 1 if isinstance(item, int) else -(item != "isqrt")
-        if item == "n" or depth < 1:
-            return 0
-    return expression.with_postfix(postfix)() if depth == 1 else 0
+class _Between(LawValuation):
+    total = True
 
-
-class TakeBetween(Take):
-    theorem = "the formula for a range of amounts"
-
-    def __init__(self, name: str, amounts: Amounts, least: int, most: int) -> None:
-        super().__init__(name, amounts)
-        self.least, self.most = least, most
-
-    def formula(self, position: int, budget: Budget) -> int:
-        return position % (self.least + self.most) // self.least
-
-    def reason(self, position: int) -> str:
-        remainder = f"n mod {brief(self.least + self.most)}"
-        return (
-            f"g(n) = {remainder}"
-            if self.least == 1
-            else f"g(n) = ({remainder}) // {brief(self.least)}"
+    def __init__(self, game: "TakeBetween", budget: Budget) -> None:
+        self.least, self.most = game.least, game.most
+        lap = self.least + self.most
+        period = Period(Computed(lambda heap: self.law.at(heap) or 0, lap), 0, lap)
+        term = binary(binary(N, "%", lap), "//", self.least)
+        law = formula_law(term, "n", "values", "periodic", period)
+        super().__init__(
+            game, budget, law, Evidence("theorem", "the formula for a range of amounts")
         )
 
     def runs(self, position: int, target: int) -> Iterator[range]:
@@ -72,53 +62,44 @@ class TakeBetween(Take):
             first = start + target * self.least
             yield range(max(first, lowest), min(first + self.least, start + lap, stop))
 
-    def moves_to(self, position: int, target: int, method: Method) -> Iterator[Step]:
+    def moves_to(self, position: int, target: int) -> Iterator[Step]:
         return (Step((heap,)) for run in self.runs(position, target) for heap in run)
 
-    def count_moves_to(self, position: int, target: int, method: Method) -> int:
+    def count_moves_to(self, position: int, target: int) -> int:
         return sum(max(0, run.stop - run.start) for run in self.runs(position, target))
 
 
-class TakeFraction(Take):
-    """Take up to n // K. A heap and its options hold each value up to n // K exactly once."""
+class _Fraction(LawValuation):
+    """A heap and its options hold each value up to n // K exactly once."""
 
-    theorem = "the recurrence for taking up to a fraction"
+    total = True
 
-    def __init__(self, name: str, amounts: Amounts, parts: int) -> None:
-        super().__init__(name, amounts)
-        self.parts = parts
+    def __init__(self, game: "TakeFraction", budget: Budget) -> None:
+        evidence = Evidence("theorem", "the recurrence for taking up to a fraction")
+        super().__init__(game, budget, fraction_law(game.parts), evidence)
+        self.parts = game.parts
 
-    def formula(self, position: int, budget: Budget) -> int:
+    def value(self, position: int) -> Value:
         heap, parts = position, self.parts
         steps = min(heap // parts, parts * heap.bit_length())
-        if steps > _MOST_STEPS and budget.time_limit is None:
+        if steps > _MOST_STEPS and self.budget.time_limit is None:
             raise Infeasible(
-                f"the recurrence of {self.name} needs about {brief(steps)} steps here; "
+                f"the recurrence of {self.game.name} needs about {brief(steps)} steps here; "
                 "--time-limit goes further"
             )
-        while True:
-            for _ in range(1 << 14):
-                quotient, remainder = divmod(heap, parts)
-                if not remainder:
-                    return quotient
-                # Take at once all the steps that keep this quotient.
-                heap -= -(-remainder // (quotient + 1)) * (quotient + 1)
-            budget.check()
+        # The law's own code can't be stopped, so a long descent is made here.
+        while steps > _STEPS_AT_ONCE and heap % parts:
+            quotient, remainder = divmod(heap, parts)
+            heap -= -(-remainder // (quotient + 1)) * (quotient + 1)
+            steps -= 1
+            if not steps % _STEPS_AT_ONCE:
+                self.budget.check()
+        return super().value(heap)
 
-    def reason(self, position: int) -> str:
-        parts = brief(self.parts)
-        return f"g(n) = n / {parts} when {parts} divides n, and otherwise g(n - n // {parts} - 1)"
+    def count_moves_to(self, position: int, target: int) -> int:
+        return sum(1 for _ in self.moves_to(position, target))
 
-    def law(self) -> Law | None:
-        from grundy.laws.recurrence import Recurrence, Rewrite
-
-        parts = self.parts
-        if parts > 1000:
-            return None
-        rules = [Rewrite(parts, r, 1, parts - 1, r - 1, 0, 0) for r in range(1, parts)]
-        return Recurrence([0], [Rewrite(parts, 0, 0, 0, 0, 1, 0), *rules])
-
-    def moves_to(self, position: int, target: int, method: Method) -> Iterator[Step]:
+    def moves_to(self, position: int, target: int) -> Iterator[Step]:
         heap, lowest, width = target * self.parts, position - position // self.parts, self.parts - 1
         steps = 0
         while heap < lowest:
@@ -126,7 +107,25 @@ class TakeFraction(Take):
             stride = heap // width + 1
             heap += -(-(min(stride * width, lowest) - heap) // stride) * stride
             steps += 1
-            if not steps % (1 << 14):
-                method.budget.check()
+            if not steps % _STEPS_AT_ONCE:
+                self.budget.check()
         if heap < position:
             yield Step((heap,))
+
+
+class TakeBetween(Take):
+    def __init__(self, name: str, amounts: Amounts, least: int, most: int) -> None:
+        super().__init__(name, amounts)
+        self.least, self.most = least, most
+
+    def strategies(self) -> Iterator[object]:
+        yield from (*super().strategies(), direct(self, _Between))
+
+
+class TakeFraction(Take):
+    def __init__(self, name: str, amounts: Amounts, parts: int) -> None:
+        super().__init__(name, amounts)
+        self.parts = parts
+
+    def strategies(self) -> Iterator[object]:
+        yield from (*super().strategies(), direct(self, _Fraction))

@@ -1,17 +1,19 @@
 """The product of two coin-turning games: one gives the rows to turn, and one the columns."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
-from typing import Any
+from typing import cast
 
 from grundy.core.bits import ones
 from grundy.core.budget import Budget
 from grundy.core.errors import BadInput, Infeasible
 from grundy.core.integers import length
-from grundy.core.method import Method
 from grundy.core.nimbers import half_width, inverse, multiply
-from grundy.core.options import MOST_PARTS, Step
-from grundy.engines.tables.table_methods import TableMethod
+from grundy.core.options import MOST_PARTS, Parts, Step
+from grundy.core.valuation import Theorem, Valuation
+from grundy.core.values import Value
+from grundy.engines.offers import Direct, Tabulator, direct
+from grundy.engines.tables.valuations import TableValuation
 from grundy.games.coins import CoinGame
 
 Pair = tuple[int, int]
@@ -29,26 +31,43 @@ def _block(head: Pair, rows: Sequence[int], columns: Sequence[int]) -> list[Pair
     return [(x, y) for x in (*rows, head[0]) for y in (*columns, head[1])][:-1]
 
 
-class _Product(Method):
+def _side_valuation(side: CoinGame, budget: Budget) -> Valuation:
+    if (theorem := side.offer(Direct)) is not None:
+        return next(iter(theorem.valuations(budget)))
+    tabulator = side.offer(Tabulator)
+    assert tabulator is not None
+    return _Growing(side, tabulator.table(budget))
+
+
+class _Growing(TableValuation):
+    """A table that grows to hold each coin that it is asked about."""
+
+    def covers(self, position: int) -> bool:
+        return position < _LONGEST_TABLE
+
+    def value(self, position: int) -> Value:
+        if position >= self.table.size:
+            self.table.grow((max(position + 1, 2 * self.table.size),))
+        return super().value(position)
+
+
+class _Product(Theorem):
+    """A move that changes the two games' values by u and v changes the product by u * v."""
+
     name = "the Tartan theorem"
 
     def __init__(self, game: "Tartan", budget: Budget) -> None:
         super().__init__(game, budget)
-        self.sides = [
-            side.methods(budget)[0] if side.theorem else TableMethod(side, side.tabulator(budget))  # type: ignore[arg-type]
-            for side in game.sides
-        ]
+        self.games = game.sides
+        self.sides = [_side_valuation(side, budget) for side in game.sides]
         self.total = all(side.total for side in self.sides)
 
     def covers(self, position: Pair) -> bool:
-        pairs = zip(self.sides, position, strict=True)
-        return all(side.total or coin < _LONGEST_TABLE for side, coin in pairs)
+        return all(side.covers(coin) for side, coin in zip(self.sides, position, strict=True))
 
-    def factors(self, position: Pair) -> list[Any]:
-        for side, coin in zip(self.sides, position, strict=True):
-            if isinstance(side, TableMethod) and coin >= side.table.size:
-                side.table.grow((max(coin + 1, 2 * side.table.size),))
-        return [side.value(coin) for side, coin in zip(self.sides, position, strict=True)]
+    def factors(self, position: Pair) -> list[int]:
+        pairs = zip(self.sides, position, strict=True)
+        return [cast(int, side.value(coin)) for side, coin in pairs]
 
     def value(self, position: Pair) -> int:
         return multiply(*self.factors(position))
@@ -56,13 +75,52 @@ class _Product(Method):
     def reason(self, position: Pair) -> str:
         return "the value is the nim product of the coin's values in the two games"
 
+    def few_turns(self, position: Pair) -> tuple[int, list[Sequence[int]]] | None:
+        """The side with fewer moves, and those moves, if there are few enough to go through."""
+        listed = [
+            list(islice(side.turns(coin), _LISTED_TURNS + 1))
+            for side, coin in zip(self.games, position, strict=True)
+        ]
+        side = int(len(listed[1]) < len(listed[0]))
+        return (side, listed[side]) if len(listed[side]) <= _LISTED_TURNS else None
+
+    def replies(self, position: Pair, target: int) -> Iterator[tuple[int, Sequence[int], int]]:
+        """A side, a move in it, and the value that the other side must then move to."""
+        values = self.factors(position)
+        change = multiply(*values) ^ target
+        few = self.few_turns(position)
+        if not change:
+            return
+        if few is None:
+            for u, v in _lowerings(values[0], values[1], change, self.budget):
+                for step in self.sides[0].moves_to(position[0], values[0] ^ u):
+                    yield 0, step.parts, values[1] ^ v
+            raise Infeasible("only moves that lower both values of a far coin are listed")
+        side, turns = few
+        for others in turns:
+            self.budget.check()
+            own = values[side] ^ cast(int, self.sides[side].sum_value(cast(Parts, others)))
+            yield side, others, values[1 - side] ^ multiply(change, inverse(own))
+
+    def moves_to(self, position: Pair, target: int) -> Iterator[Step]:
+        for side, others, needed in self.replies(position, target):
+            other = 1 - side
+            for step in self.sides[other].moves_to(position[other], needed):
+                rows, columns = (step.parts, others) if side else (others, step.parts)
+                yield Step(tuple(_block(position, rows, columns)))
+
+    def count_moves_to(self, position: Pair, target: int) -> int | None:
+        if self.few_turns(position) is None:
+            return None
+        return sum(
+            self.sides[1 - side].count_moves_to(position[1 - side], needed) or 0
+            for side, _, needed in self.replies(position, target)
+        )
+
 
 class Tartan(CoinGame):
-    """A move that changes the two games' values by u and v changes the product by u * v."""
-
-    form = "numbers"
-    example = "3,4"
-    coordinates = 2
+    space = CoinGame.space._replace(coordinates=2)
+    presentation = CoinGame.presentation._replace(form="numbers", example="3,4")
 
     def __init__(self, rows: CoinGame, columns: CoinGame) -> None:
         for side in rows, columns:
@@ -76,51 +134,8 @@ class Tartan(CoinGame):
             for columns in self.sides[1].turns(head[1]):
                 yield _block(head, rows, columns)
 
-    def methods(self, budget: Budget) -> list[Method]:
-        return [_Product(self, budget)]
-
-    def few_turns(self, position: Pair) -> tuple[int, list[Sequence[int]]] | None:
-        """The side with fewer moves, and those moves, if there are few enough to go through."""
-        listed = [
-            list(islice(side.turns(coin), _LISTED_TURNS + 1))
-            for side, coin in zip(self.sides, position, strict=True)
-        ]
-        side = int(len(listed[1]) < len(listed[0]))
-        return (side, listed[side]) if len(listed[side]) <= _LISTED_TURNS else None
-
-    def replies(self, position: Pair, target: int, method: Any) -> Iterator[tuple[int, Any, int]]:
-        """A side, a move in it, and the value that the other side must then move to."""
-        values = method.factors(position)
-        change = multiply(*values) ^ target
-        few = self.few_turns(position)
-        if not change:
-            return
-        if few is None:
-            for u, v in _lowerings(values[0], values[1], change, method.budget):
-                for step in self.sides[0].moves_to(position[0], values[0] ^ u, method.sides[0]):
-                    yield 0, step.parts, values[1] ^ v
-            raise Infeasible("only moves that lower both values of a far coin are listed")
-        side, turns = few
-        for others in turns:
-            method.budget.check()
-            own = values[side] ^ method.sides[side].sum_value(others)
-            yield side, others, values[1 - side] ^ multiply(change, inverse(own))
-
-    def moves_to(self, position: Pair, target: int, method: Any) -> Iterator[Step]:
-        for side, others, needed in self.replies(position, target, method):
-            other = 1 - side
-            for step in self.sides[other].moves_to(position[other], needed, method.sides[other]):
-                rows, columns = (step.parts, others) if side else (others, step.parts)
-                yield Step(tuple(_block(position, rows, columns)))
-
-    def count_moves_to(self, position: Pair, target: int, method: Any) -> int | None:
-        if self.few_turns(position) is None:
-            return None
-        return sum(
-            self.sides[1 - side].count_moves_to(position[1 - side], needed, method.sides[1 - side])
-            or 0
-            for side, _, needed in self.replies(position, target, method)
-        )
+    def strategies(self) -> Iterable[object]:
+        return [direct(self, _Product)]
 
 
 def _lowerings(x: int, y: int, product: int, budget: Budget) -> Iterator[Pair]:

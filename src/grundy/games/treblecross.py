@@ -1,15 +1,16 @@
 """Treblecross on an empty strip. A mark within two cells of another loses, so none is made."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
-from grundy.core.budget import Budget
 from grundy.core.errors import BadInput
 from grundy.core.game import Game
 from grundy.core.options import Labelled, Option, Parts, Split
 from grundy.engines.codes.code import Code
 from grundy.engines.codes.code_table import CodeTable
+from grundy.engines.offers import (
+    Tabulator,
+)
 from grundy.engines.tables.shifted_table import ShiftedTable
-from grundy.engines.tables.table import Table
 
 
 class Treblecross(Game):
@@ -20,8 +21,9 @@ class Treblecross(Game):
             strips = (strip for strip in (cell - 3, position - cell - 2) if strip > 0)
             yield Labelled(f"mark cell {cell}", Split(*strips))
 
-    def tabulator(self, budget: Budget) -> Table:
-        return ShiftedTable(CodeTable(Code.from_bits([0, 0, 0, 7]), budget), 2)
+    def strategies(self) -> Iterable[object]:
+        code = Code.from_bits([0, 0, 0, 7])
+        return [Tabulator(lambda budget: ShiftedTable(CodeTable(code, budget), 2))]
 
     def for_misere(self, positions: Parts) -> Parts:
         raise BadInput(

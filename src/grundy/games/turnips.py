@@ -1,14 +1,15 @@
 """Turnips: turn three equally spaced coins."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 from grundy.core.budget import Budget
-from grundy.core.method import Method
 from grundy.core.options import Step
+from grundy.core.valuation import Theorem
+from grundy.engines.offers import direct
 from grundy.games.coins import CoinGame, odious
 
 # The borrow and the value so far of the nearer coin, then the same of the farther one.
-State = tuple[int, int, int, int]
+Carry = tuple[int, int, int, int]
 _MATCHED = -1
 
 
@@ -20,14 +21,10 @@ def _ternary(number: int) -> list[int]:
     return found
 
 
-class Turnips(CoinGame):
-    name = "turnips"
-    theorem = "the Turnips theorem"
+class _TernaryDigits(Theorem):
+    name = "the Turnips theorem"
 
-    def turns(self, head: int) -> Iterator[Sequence[int]]:
-        return ((head - 2 * space, head - space) for space in range(1, (head + 1) // 2))
-
-    def formula(self, position: int, budget: Budget) -> int:
+    def value(self, position: int) -> int:
         ternary = _ternary(position - 1)
         return odious(ternary.index(2)) if 2 in ternary else 0
 
@@ -37,14 +34,24 @@ class Turnips(CoinGame):
             "with an odd count of binary ones, and with no 2 it has 0"
         )
 
-    def moves_to(self, position: int, target: int, method: Method) -> Iterator[Step]:
-        for space in _Spacings(position, target, method.budget).each():
+    def moves_to(self, position: int, target: int) -> Iterator[Step]:
+        for space in _Spacings(position, target, self.budget).each():
             if space:
                 yield Step((position - 2 * space, position - space))
 
-    def count_moves_to(self, position: int, target: int, method: Method) -> int:
+    def count_moves_to(self, position: int, target: int) -> int:
         # A spacing of 0 is no move, and would leave two equal coins, of value 0.
-        return _Spacings(position, target, method.budget).count() - (target == 0)
+        return _Spacings(position, target, self.budget).count() - (target == 0)
+
+
+class Turnips(CoinGame):
+    name = "turnips"
+
+    def turns(self, head: int) -> Iterator[Sequence[int]]:
+        return ((head - 2 * space, head - space) for space in range(1, (head + 1) // 2))
+
+    def strategies(self) -> Iterable[object]:
+        return [direct(self, _TernaryDigits)]
 
 
 class _Spacings:
@@ -57,7 +64,7 @@ class _Spacings:
             budget.check()
             layers.append({after for state in layers[-1] for _, after in self.steps(place, state)})
         # How many ways there are to finish from each state.
-        self.ways: list[dict[State, int]] = [{} for _ in layers]
+        self.ways: list[dict[Carry, int]] = [{} for _ in layers]
         for state in layers[-1]:
             near_borrow, near, far_borrow, far = state
             reached = near == _MATCHED or near ^ far == target
@@ -70,7 +77,7 @@ class _Spacings:
                 for state in layers[place]
             }
 
-    def steps(self, place: int, state: State) -> Iterator[tuple[int, State]]:
+    def steps(self, place: int, state: Carry) -> Iterator[tuple[int, Carry]]:
         for digit in range(3):
             near_borrow, near, far_borrow, far = state
             near_borrow, near_digit = divmod(self.ternary[place] - digit + near_borrow, 3)
@@ -87,7 +94,7 @@ class _Spacings:
         return self.ways[0][0, 0, 0, 0]
 
     def each(self) -> Iterator[int]:
-        pending: list[tuple[int, State, int]] = [(0, (0, 0, 0, 0), 0)]
+        pending: list[tuple[int, Carry, int]] = [(0, (0, 0, 0, 0), 0)]
         while pending:
             place, state, space = pending.pop()
             if not self.ways[place][state]:

@@ -1,16 +1,17 @@
 """Wythoff's game, and Fraenkel's: take from one heap, or from both amounts less than t apart."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from math import isqrt
 
 from grundy.core.budget import Budget
 from grundy.core.game import Game
 from grundy.core.integers import brief, digits
-from grundy.core.method import Method
 from grundy.core.options import Option, Parts, Step
+from grundy.core.presentation import Presentation
+from grundy.core.space import Space
+from grundy.core.valuation import Theorem
 from grundy.core.values import POSITIVE, Value
-from grundy.engines.tables.grid_table import GridTable, Source
-from grundy.engines.tables.table import Table
+from grundy.engines.offers import Program, direct
 
 Pair = tuple[int, int]
 
@@ -25,22 +26,21 @@ def _options(a: int, b: int, *, t: int) -> Iterator[Option]:
             yield a - taken, b - other
 
 
-class Wythoff(Game):
-    form = "numbers"
-    example = "3,5"
-    coordinates = 2
-    theorem = "Wythoff's theorem"
-    formula_is_total = False
+def _describe(position: Pair, parts: Parts) -> str:
+    first, second = (before - after for before, after in zip(position, parts[0], strict=True))
+    if first == second:
+        return f"take {digits(first)} from both"
+    takes = (first, "first"), (second, "second")
+    return "take " + " and ".join(f"{digits(n)} from the {which}" for n, which in takes if n)
 
-    def __init__(self, t: int = 1) -> None:
-        self.t = t
-        self.name = "wythoff" if t == 1 else f"wythoff:{digits(t)}"
 
-    def options(self, position: Pair) -> Iterator[Option]:
-        return _options(*position, t=self.t)
+class _BeattyPairs(Theorem):
+    name = "Wythoff's theorem"
+    knows_values = total = False
 
-    def tabulator(self, budget: Budget) -> Table:
-        return GridTable(self, budget, Source(_options, {"t": self.t}))
+    def __init__(self, game: "Wythoff", budget: Budget) -> None:
+        super().__init__(game, budget)
+        self.t = game.t
 
     def pair(self, index: int) -> Pair:
         """The P-position whose second heap exceeds its first by `index` * t."""
@@ -56,7 +56,7 @@ class Wythoff(Game):
         pairs = (self.pair(estimate + error) for estimate in estimates for error in (-1, 0, 1))
         return next(second for first, second in pairs if first == heap)
 
-    def formula(self, position: Pair, budget: Budget) -> Value:
+    def value(self, position: Pair) -> Value:
         return 0 if self.pair((position[1] - position[0]) // self.t) == position else POSITIVE
 
     def reason(self, position: Pair) -> str:
@@ -75,14 +75,22 @@ class Wythoff(Game):
             found += [(x, y)] if x < a and y < b else []
         return [(x, y) for x, y in found if x <= a and y <= b and (x, y) != position]
 
-    def moves_to(self, position: Pair, target: int, method: Method) -> Iterator[Step]:
+    def moves_to(self, position: Pair, target: int) -> Iterator[Step]:
         if target:
-            return super().moves_to(position, target, method)
+            return super().moves_to(position, target)
         return (Step((pair,)) for pair in self.zeros(position))
 
-    def describe(self, position: Pair, parts: Parts) -> str:
-        first, second = (before - after for before, after in zip(position, parts[0], strict=True))
-        if first == second:
-            return f"take {digits(first)} from both"
-        takes = (first, "first"), (second, "second")
-        return "take " + " and ".join(f"{digits(n)} from the {which}" for n, which in takes if n)
+
+class Wythoff(Game):
+    space = Space(2)
+    presentation = Presentation("numbers", "3,5", _describe)
+
+    def __init__(self, t: int = 1) -> None:
+        self.t = t
+        self.name = "wythoff" if t == 1 else f"wythoff:{digits(t)}"
+
+    def options(self, position: Pair) -> Iterator[Option]:
+        return _options(*position, t=self.t)
+
+    def strategies(self) -> Iterable[object]:
+        return [direct(self, _BeattyPairs), Program(_options, {"t": self.t}, 2)]

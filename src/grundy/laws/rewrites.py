@@ -6,8 +6,8 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from grundy.core.errors import Infeasible
-from grundy.core.finding import intersect
 from grundy.core.integers import length
+from grundy.core.moves import intersect
 from grundy.ir.law_terms import Except, K, Recur, Residues, line
 from grundy.ir.nodes import Number
 from grundy.laws.law import N

@@ -8,8 +8,8 @@ import numpy as np
 from grundy.core.arrays import Array
 from grundy.core.cells import N_CELL, NO_POSITION, P_CELL
 from grundy.core.errors import Infeasible
-from grundy.core.finding import intersect
 from grundy.core.integers import length
+from grundy.core.moves import intersect
 from grundy.core.values import Quantity
 from grundy.ir import law_terms as terms
 from grundy.ir.law_terms import K, any_of, compare, plus

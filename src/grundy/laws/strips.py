@@ -5,8 +5,8 @@ from itertools import islice
 from typing import NamedTuple
 
 from grundy.core.cells import N_CELL, NO_POSITION, P_CELL
-from grundy.core.finding import intersect
 from grundy.core.integers import length
+from grundy.core.moves import intersect
 from grundy.core.values import Quantity
 from grundy.ir import law_terms as terms
 from grundy.ir.law_terms import LONGEST_SHOWN, K, all_of, any_of, binary, compare, line, plus

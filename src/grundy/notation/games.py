@@ -112,12 +112,7 @@ def _subtraction(word: str, items: str) -> Game:
 def _coded(name: str, text: str) -> Game:
     from grundy.games.take_and_break import TakeAndBreak
 
-    code = read_code(text)
-    if code.cycle:
-        from grundy.games.known_codes import known_code
-
-        return known_code(name, code)
-    return TakeAndBreak(name, code)
+    return TakeAndBreak(name, read_code(text))
 
 
 def _named(entry: Entry, argument: str | None) -> Game:

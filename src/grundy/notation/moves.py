@@ -4,12 +4,13 @@ import re
 from collections.abc import Iterator
 from contextlib import suppress
 from itertools import islice
-from typing import Any
+from typing import cast
 
 from grundy.core.errors import BadInput, excerpt
 from grundy.core.game import Game
-from grundy.core.options import WIN, Step, parts_of, unlabel, unordered
+from grundy.core.options import WIN, Parts, State, Step, parts_of, unlabel, unordered
 from grundy.core.position import Move, Position
+from grundy.core.ruleset import Ruleset
 from grundy.notation.numbers import read_integer
 from grundy.notation.positions import PositionReader
 from grundy.notation.text import tidy
@@ -30,7 +31,11 @@ def read_move(text: str, position: Position) -> Move:
     found = [move for n in components if (move := next(_matches(wanted, position, n), None))]
     if not found:
         game, source = position[components[0]]
-        where = "any component" if len(components) > 1 else f"{game.name} {game.show(source)}"
+        where = (
+            "any component"
+            if len(components) > 1
+            else f"{game.name} {game.presentation.show(source)}"
+        )
         raise BadInput(f"no legal move in {where} is written {excerpt(wanted)}")
     if len({(move.game, move.source) for move in found}) > 1:
         raise BadInput(
@@ -40,15 +45,17 @@ def read_move(text: str, position: Position) -> Move:
     return found[0]
 
 
-def _parts(text: str, game: Game, source: Any) -> tuple[Any, ...] | None:
+def _parts(text: str, game: Ruleset, source: State) -> Parts | None:
     before, _, after = text.partition("->")
-    if before.strip() not in ("", game.show(source)):
+    if before.strip() not in ("", game.presentation.show(source)):
         return None
     with suppress(BadInput):
         texts = [] if after.strip() == "nothing" else _PLUS.split(after)
         reader = PositionReader(files=False)
         return tuple(
-            part for piece in texts for _, part in reader.components(game, [piece.strip()])
+            part
+            for piece in texts
+            for _, part in reader.components(cast(Game, game), [piece.strip()])
         )
     return None
 

@@ -2,11 +2,11 @@
 
 import re
 from collections.abc import Callable, Sequence
-from typing import Any
 
 from grundy.core.errors import BadInput
-from grundy.core.game import Game
+from grundy.core.game import Game, plain_heaps, takes_rows
 from grundy.core.notes import note
+from grundy.core.options import State
 from grundy.core.position import Position
 from grundy.notation.catalogue import CATALOGUE
 from grundy.notation.games import read_game
@@ -51,38 +51,41 @@ class PositionReader:
             name, start = arguments[end + 1], end + 2
 
     def components(self, game: Game, texts: Sequence[str]) -> Position:
+        form, example = game.presentation[:2]
         if not texts:
             note(
-                f"{game.name} has no position, such as {game.example}, so it adds nothing",
+                f"{game.name} has no position, such as {example}, so it adds nothing", warning=True
+            )
+        if form == "board" and len(texts) > 1 and all(map(str.isdigit, texts)):
+            note(
+                f"these are {len(texts)} boards; one is written {example}",
                 warning=True,
             )
-        if game.form == "board" and len(texts) > 1 and all(map(str.isdigit, texts)):
-            note(f"these are {len(texts)} boards; one is written {game.example}", warning=True)
-        if game.form == "number":
+        if form == "number":
             try:
-                return Position(((game, game.admit_heaps(list(map(int, texts)))),))
+                return plain_heaps(game, list(map(int, texts)))
             except ValueError:
                 pass  # Some heap is not plain digits. The slow way reads it, or says what is wrong.
-        if game.form in ("number", "numbers") and (name := next(filter(CATALOGUE.get, texts), "")):
+        if form in ("number", "numbers") and (name := next(filter(CATALOGUE.get, texts), "")):
             raise BadInput(f"{name} is a game, not a position of {game.name}; put + before it")
-        if game.form == "graph":
+        if form == "graph":
             return game.at(*map(self.graph, texts))
-        if game.form == "text":
+        if form == "text":
             return game.at(*texts)
         texts = _rejoined(texts)
-        if game.takes_rows and len(texts) > 1 and not any("," in text for text in texts):
+        if takes_rows(game) and len(texts) > 1 and not any("," in text for text in texts):
             raise BadInput(
                 f"{game.name} takes a whole position as one argument, and separate numbers "
                 f"would be a sum; write {','.join(texts):.80}"
             )
-        readers: dict[str, Callable[[str], Any]] = {
+        readers: dict[str, Callable[[str], State]] = {
             "number": read_integer,
             "any": read_anything,
             "board": str,
         }
-        return game.at(*map(readers.get(game.form, read_numbers), texts))
+        return game.at(*map(readers.get(form, read_numbers), texts))
 
-    def graph(self, path: str) -> Any:
+    def graph(self, path: str) -> State:
         if not self.files:
             raise BadInput(
                 "this game is played on a graph file, which only the command line can name"
@@ -105,7 +108,7 @@ def _rejoined(texts: Sequence[str]) -> list[str]:
     return [" ".join(pieces) for pieces in joined]
 
 
-def read_anything(text: str, depth: int = 0) -> Any:
+def read_anything(text: str, depth: int = 0) -> State:
     """A number, a tuple where there are commas, or else the text itself."""
     inner = unbracket(tidy(text))
     pieces = split_commas(inner)

@@ -7,14 +7,16 @@ import random
 from collections.abc import Iterator
 from contextlib import suppress
 from itertools import islice
-from typing import Any
+from typing import NamedTuple
 
 from grundy.core.cells import Shape
+from grundy.core.convention import Convention
 from grundy.core.errors import BadInput, Infeasible
-from grundy.core.game import Game
-from grundy.core.options import Step, expand
+from grundy.core.options import State, Step, expand
+from grundy.core.ruleset import Ruleset
+from grundy.core.stalling import patient_options
 from grundy.core.values import INSTANT_WIN, POSITIVE, Value
-from grundy.planning.law_method import LawMethod
+from grundy.laws.valuation import LawValuation
 
 _OPTIONS_AT_THE_POSITION = 3000
 _OPTIONS_AT_A_LANDMARK = 50_000
@@ -24,7 +26,9 @@ _STOPS_ON_THE_WAY = 16
 _VALUES_SOUGHT = 4
 
 
-class _Trial(LawMethod):
+class _Trial(LawValuation):
+    ended = 0
+
     def heaps_with(self, value: int, span: range) -> Iterator[int]:
         """Among values only whether there is such a heap matters, so any heap stands for it."""
         if self.knows_values and span[1000:]:
@@ -32,23 +36,37 @@ class _Trial(LawMethod):
         return super().heaps_with(value, span)
 
 
-def law_survives(
-    fitted: LawMethod, position: Any, shape: Shape, verdicts: dict[Any, bool] | None = None
-) -> bool:
-    """False if the law fails at the position, or on the way there from a table of this shape.
+class Finding(NamedTuple):
+    # Why the law may not answer for the position, if it may not.
+    objection: str | None
+    # What could not be tested.
+    untested: tuple[str, ...] = ()
 
-    Where a number in the rule lies beyond the table, the law must be seen to hold there.
-    `verdicts` keeps those costly findings for the law's next position.
-    """
-    method = _Trial(fitted.game, fitted.budget, fitted.law, fitted.of, fitted.checked)
+
+class LawTrial:
+    """Tests one law, which was fitted to a table of `shape`, and keeps what it learns."""
+
+    def __init__(self, valuation: LawValuation, shape: Shape, convention: Convention) -> None:
+        self.values = _Trial(valuation.game, valuation.budget, valuation.law, valuation.evidence)
+        self.values.ended = convention.ended
+        self.shape = shape
+        self.verdicts: dict[State, bool] = {}
+
+    def examine(self, position: State) -> Finding:
+        if _survives(self.values, position, self.shape, self.verdicts):
+            return Finding(None)
+        return Finding("it can't be confirmed further out")
+
+
+def _survives(method: _Trial, position: State, shape: Shape, verdicts: dict[State, bool]) -> bool:
     method.patience = _OPTIONS_AT_THE_POSITION
     if _holds_at(method, position) is False:
         return False
-    method.patience, verdicts = _OPTIONS_AT_A_LANDMARK, {} if verdicts is None else verdicts
+    method.patience = _OPTIONS_AT_A_LANDMARK
     for stop in _landmarks(method.game, position, shape):
         with suppress(BadInput):
             if stop not in verdicts:
-                verdicts[stop] = not method.game.exists(stop) or bool(_holds_at(method, stop))
+                verdicts[stop] = not method.game.space.exists(stop) or bool(_holds_at(method, stop))
             if not verdicts[stop]:
                 return False
     method.patience = _OPTIONS_ON_THE_WAY
@@ -56,7 +74,7 @@ def law_survives(
     for stop in _stops(position, shape):
         method.budget.check()
         try:
-            holds = _holds_at(method, stop) if method.game.exists(stop) else True
+            holds = _holds_at(method, stop) if method.game.space.exists(stop) else True
         except BadInput:
             continue  # the rule was never asked about this position
         undecided += holds is None
@@ -65,19 +83,30 @@ def law_survives(
     return True
 
 
-def _landmarks(game: Game, position: Any, shape: Shape) -> Iterator[Any]:
+def _numbers_of(game: Ruleset) -> list[int]:
+    from grundy.core.fingerprint import numbers_in
+    from grundy.engines.takes.amounts import Amounts
+
+    game = getattr(game, "game", game)
+    if (amounts := game.offer(Amounts)) is not None:
+        items = [item for span in amounts.spans for end in span for item in end.numbers]
+        return [*amounts.constants, *(item for item in items if isinstance(item, int))]
+    return list(numbers_in(getattr(game, "makings", ())))
+
+
+def _landmarks(game: Ruleset, position: State, shape: Shape) -> Iterator[State]:
     """Positions outside the table, and not beyond `position`, with a coordinate at a landmark."""
     coordinates = position if len(shape) > 1 else (position,)
     middle = [min(n, extent // 2) for n, extent in zip(coordinates, shape, strict=True)]
-    numbers = sorted(set(game.landmarks()))
+    numbers = sorted(set(_numbers_of(game)))
     for axis, (last, extent) in enumerate(zip(coordinates, shape, strict=True)):
         for number in [n for n in numbers if extent <= n + 2 and n <= last][:_MOST_LANDMARKS]:
             for near in range(max(extent, number), min(number + 2, last) + 1):
-                for rest in [game.first] * len(shape), middle:
+                for rest in [game.space.first] * len(shape), middle:
                     yield (*rest[:axis], near, *rest[axis + 1 :]) if len(shape) > 1 else near
 
 
-def _stops(position: Any, shape: Shape) -> Iterator[Any]:
+def _stops(position: State, shape: Shape) -> Iterator[State]:
     """Positions at growing sizes between the table and `position`, and its neighbours."""
     coordinates = position if len(shape) > 1 else (position,)
     spare_bits = max(
@@ -93,30 +122,32 @@ def _stops(position: Any, shape: Shape) -> Iterator[Any]:
         yield tuple(scaled) if len(shape) > 1 else scaled[0]
 
 
-def _option_values(method: LawMethod, position: Any) -> set[Value] | None:
+def _option_values(method: LawValuation, position: State) -> set[Value] | None:
     """None where the options are too many to list."""
     most = method.patience or 0
     try:
-        steps = list(islice(expand(method.game.options_within(position, most)), most + 1))
+        steps = list(islice(expand(patient_options(method.game, position, most)), most + 1))
         return {method.sum_value(step.parts) for step in steps} if len(steps) <= most else None
     except Infeasible:
         return None
 
 
-def _holds_at(method: LawMethod, position: Any) -> bool | None:
+def _holds_at(method: _Trial, position: State) -> bool | None:
     """None where the options can be neither listed nor bounded."""
 
     def first_move(target: int) -> Step | None:
-        return next(method.game.moves_to(position, target, method), None)
+        return next(method.moves_to(position, target), None)
 
     try:
         value = method.value(position)
+        if method.ended and next(iter(patient_options(method.game, position, 100)), None) is None:
+            return value is POSITIVE
         if value is POSITIVE:
             # P-positions may be too scarce to meet by chance, so try the one that this relies on.
             move = first_move(0)
             return move is not None and all(_holds_at(method, p) is not False for p in move.parts)
         if value is INSTANT_WIN:
-            return any(step.wins for step in method.game.moves_to(position, 0, method))
+            return any(step.wins for step in method.moves_to(position, 0))
         if not isinstance(value, int):
             return first_move(0) is None
         if first_move(value) is not None:

@@ -12,12 +12,11 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from grundy.core.budget import Budget
-from grundy.core.cells import NO_POSITION, OUTCOME_LETTERS
+from grundy.core.cells import NO_POSITION, OUTCOME_LETTERS, as_outcomes
 from grundy.core.errors import BadInput, Infeasible, user_error
 from grundy.core.game import Game
 from grundy.core.summary import Summary
-from grundy.questions.explorer import as_outcomes
-from grundy.questions.sizes import Size, places_in
+from grundy.planning.sizes import Size, places_in
 from grundy.questions.table import Tabulation, tabulate
 
 # How long a guess may go without an answer, unless a time limit is given.
@@ -85,9 +84,8 @@ def compare(game: Game, guesser: Guesser, upto: Size | None, misere: bool, budge
                 got = None if got == NO_POSITION and expected is None else got
             else:
                 allowed = "True or False, N or P" if misere else "a value, True or False, N or P"
-                raise BadInput(
-                    f"at {game.show(position)} the guess gave {got!r:.60}, not {allowed}"
-                )
+                shown = game.presentation.show(position)
+                raise BadInput(f"at {shown} the guess gave {got!r:.60}, not {allowed}")
             if got != expected:
                 return Check(False, checked, Counterexample(position, expected, got))
             checked += 1
@@ -123,7 +121,11 @@ def _ask(
 ) -> Generator[Any, None, None]:
     answers: queue.SimpleQueue[tuple[Any, BadInput | None] | None] = queue.SimpleQueue()
     finished = threading.Event()
-    spreads = game.coordinates != 1 and game.form != "whole row" and game.every_position() is None
+    spreads = (
+        game.coordinates != 1
+        and game.presentation.form != "whole row"
+        and game.space.listed is None
+    )
 
     def work() -> None:
         for position in positions:
@@ -132,7 +134,14 @@ def _ask(
             try:
                 answers.put((guess(*position) if spreads else guess(position), None))
             except BaseException as error:
-                answers.put((None, user_error(error, guess, f"the guess at {game.show(position)}")))
+                answers.put(
+                    (
+                        None,
+                        user_error(
+                            error, guess, f"the guess at {game.presentation.show(position)}"
+                        ),
+                    )
+                )
                 return
         answers.put(None)
 

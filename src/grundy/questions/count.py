@@ -7,26 +7,26 @@ is the mean of W^K over all masks w. A spectrum says how many masks have each W.
 from collections import Counter
 from dataclasses import dataclass
 from math import comb
-from typing import Any
 
 import numpy as np
 
 from grundy.core.budget import Budget
 from grundy.core.cells import NO_POSITION, WINS_AT_ONCE
 from grundy.core.errors import BadInput, Infeasible
+from grundy.core.evidence import certainty_of
 from grundy.core.game import Game
 from grundy.core.integers import brief, digits, length, natural
 from grundy.core.period import Period
 from grundy.core.summary import Summary
 from grundy.core.values import Certainty
 from grundy.engines.walsh import rising_spectrum, spectrum
-from grundy.questions.analyst import Analyst, Request
-from grundy.questions.explorer import no_table
-from grundy.questions.sizes import Box, Size, as_box, require_game
+from grundy.planning.planner import Planner
+from grundy.planning.queries import PositionQuery, Request
+from grundy.planning.sizes import Box, Size, as_box, no_table, require_game
 from grundy.questions.table import tabulate
 
 _HOPELESS = 1 << 36
-_TABULATED = 1 << 22
+_CHUNK = 1 << 22
 _MOST_BITS = 1 << 20
 _MOST_UNORDERED_WORK = 10**12
 
@@ -54,7 +54,7 @@ def count(
     require_game(game)
     heaps, budget = natural(heaps, "the number of heaps"), budget or Budget()
     modulus = None if modulus is None else natural(modulus, "the modulus", 1)
-    if game.coordinates is None and game.form != "whole row":
+    if game.coordinates is None and not game.space.rows:
         raise no_table(game)
     masks, valued, choices, certainty = _census(game, as_box(within), budget)
     mask_count, bits = masks.total(), heaps * choices.bit_length()
@@ -86,10 +86,13 @@ def count(
 
 def _census(game: Game, box: Box, budget: Budget) -> tuple[Counter[int], int, int, Certainty]:
     """The spectrum, how many positions have a value, how many there are, and the certainty."""
-    if game.coordinates == 1 == len(box) and box[0].stop > _TABULATED:
+    if (
+        game.coordinates == 1 == len(box)
+        and box[0].stop > budget.policy.engines.tabulated_count_heaps
+    ):
         period, certainty = _period(game, box[0][-1], budget)
         if period is not None and period.saltus.bit_count() <= 1:
-            return (*_periodic_census(game, period, box[0]), certainty)
+            return (*_periodic_census(game, period, box[0], budget), certainty)
         if length(box[0]) > _HOPELESS:
             raise Infeasible(
                 f"so long a range needs a period whose saltus is 0 or a power of 2, and none is "
@@ -97,24 +100,24 @@ def _census(game: Game, box: Box, budget: Budget) -> tuple[Counter[int], int, in
             )
     cells = tabulate(game, box, "values", False, None, budget).cells.ravel()
     counts: Counter[int] = Counter()
-    for start in range(0, len(cells), _TABULATED):
-        values, times = np.unique(cells[start : start + _TABULATED], return_counts=True)
+    for start in range(0, len(cells), _CHUNK):
+        values, times = np.unique(cells[start : start + _CHUNK], return_counts=True)
         counts.update(dict(zip(values.tolist(), times.tolist(), strict=True)))
     return (*_from_counts(game, counts, budget), "proved")
 
 
 def _period(game: Game, last: int, budget: Budget) -> tuple[Period | None, Certainty]:
-    law = game.law()
-    if law is not None:
-        return law.period, "proved"
-    analyst = Analyst(game, Request(budget))
-    if game.provable:
-        analyst.total, analyst.own = None, []  # a period serves here, and a formula does not
-    method = analyst.method_for(last, alone=False)
-    return method.period, method.certainty
+    planner = Planner(game, Request(budget))
+    found = planner.value(PositionQuery(last, "values", alone=False))
+    period = found.valuation.period
+    if period is not None:
+        budget.require(40 * min(period.end, last), f"a period of {brief(period.length)} heaps")
+    return period, certainty_of([found.evidence])
 
 
-def _periodic_census(game: Game, period: Period, heaps: range) -> tuple[Counter[int], int, int]:
+def _periodic_census(
+    game: Game, period: Period, heaps: range, budget: Budget
+) -> tuple[Counter[int], int, int]:
     early = heaps[: max(0, period.preperiod - heaps.start)]
     late = heaps[len(early) :]
     laps, extra = divmod(length(late), period.length)
@@ -127,13 +130,13 @@ def _periodic_census(game: Game, period: Period, heaps: range) -> tuple[Counter[
         raise Infeasible(f"{game.name} has heaps without a value, and too many to tabulate")
     counts = Counter(period.run(early)) + Counter(lap[:extra])
     counts.update({value: times * laps for value, times in Counter(lap).items()})
-    return _from_counts(game, counts, Budget())
+    return _from_counts(game, counts, budget)
 
 
 def _from_counts(game: Game, counts: Counter[int], budget: Budget) -> tuple[Counter[int], int, int]:
     if min(counts) < WINS_AT_ONCE:
         raise BadInput(f"{game.name} has cycles that allow draws, and count tells only P from N")
-    valued: Any = {value: times for value, times in counts.items() if value >= 0}
+    valued = {value: times for value, times in counts.items() if value >= 0}
     return spectrum(valued, budget), sum(valued.values()), counts.total() - counts[NO_POSITION]
 
 

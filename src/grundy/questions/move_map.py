@@ -28,9 +28,7 @@ def move_map(subject: Game | Position, misere: bool, budget: Budget) -> list[Nod
     if isinstance(subject, Position):
         positions = [subject.for_misere() if misere else subject]
     else:
-        positions = [
-            subject.at(vertex) for vertex in (subject.every_position() or ())[: MAX_NODES + 1]
-        ]
+        positions = [subject.at(vertex) for vertex in (subject.space.listed or ())[: MAX_NODES + 1]]
     numbers: dict[Hashable, int] = {unordered(p): n for n, p in enumerate(positions)}
     solver, nodes = Solver(misere=misere, proved=True, budget=budget), []
     for position in positions:
@@ -44,6 +42,6 @@ def move_map(subject: Game | Position, misere: bool, budget: Budget) -> list[Nod
                 f"a move graph of more than {MAX_NODES} positions is unreadable; plot a smaller one"
             )
         solution = solver.solve(position)
-        text = "+".join(game.show(part) for game, part in position) or "end"
+        text = "+".join(game.presentation.show(part) for game, part in position) or "end"
         nodes.append(Node(text, solution.outcome, solution.value, list(dict.fromkeys(followers))))
     return nodes

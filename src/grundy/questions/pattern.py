@@ -1,31 +1,39 @@
 """The law behind a table: proved where a theorem applies, and otherwise conjectured."""
 
-from collections.abc import Iterable, Iterator, Mapping, Set
-from dataclasses import dataclass, field
-from typing import Any
+from collections.abc import Iterable, Mapping, Set
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
+from grundy.core.arrays import Array
 from grundy.core.budget import Budget
-from grundy.core.cells import NO_POSITION, OUTCOME_LETTERS, P_CELL, Shape
-from grundy.core.errors import BadInput, Infeasible
+from grundy.core.cells import (
+    D_CELL,
+    INFINITE_DRAW,
+    NO_POSITION,
+    OUTCOME_LETTERS,
+    P_CELL,
+    Shape,
+    as_outcomes,
+)
+from grundy.core.errors import BadInput
+from grundy.core.evidence import certainty_of, method_of
 from grundy.core.game import Game
 from grundy.core.integers import natural
-from grundy.core.period import Period
 from grundy.core.summary import Summary
 from grundy.core.values import Certainty, Quantity, check_quantity
 from grundy.laws.finders import find_laws
+from grundy.laws.known import shifted
 from grundy.laws.law import Law
-from grundy.laws.periodic import Periodic, least_period
-from grundy.laws.shifted import Shifted
-from grundy.planning.law_method import LawMethod
-from grundy.planning.law_trial import law_survives
-from grundy.questions.explorer import FULL, QUICK, Explorer, Folder, as_outcomes, no_table
-from grundy.questions.sizes import Box, Size, as_box
-from grundy.questions.table import tabulate, viewpoint
+from grundy.planning.by_law import FITTED
+from grundy.planning.queries import Folder, LawQuery, Laws, Request
+from grundy.planning.sizes import Box, Size, as_box, no_table
+from grundy.planning.viewpoint import viewpoint
+from grundy.questions.table import tabulate
 
+# A position in a table.
+Place = int | tuple[int, ...]
 _LOSING_SHOWN = 50
-_FAR = (1 << 63) - 1
 _MOST_LEADING_GAPS = 4096
 
 
@@ -46,7 +54,7 @@ class Pattern(Summary):
     alternatives: tuple[str, ...] = ()
     # Where no law was found: the largest value, the first P-positions, and how many there are.
     largest_value: int | None = None
-    p_positions: tuple[Any, ...] | None = None
+    p_positions: tuple[Place, ...] | None = None
     p_position_count: int | None = None
     # Where the values have no law: that of the outcomes, if they have one.
     outcomes: "Pattern | None" = None
@@ -89,7 +97,7 @@ def pattern(
     check_quantity(of)
     budget, box = budget or Budget(), None if upto is None else as_box(upto)
     if isinstance(subject, Game):
-        return _of_game(subject, of, misere, box, checkpoint, budget)
+        return game_pattern(subject, of, misere, box, checkpoint, budget, tested=box is None)
     if misere or checkpoint is not None:
         raise BadInput("a bare sequence has no rules, so it has no misère form and no checkpoint")
     if isinstance(subject, Mapping) and subject:
@@ -102,9 +110,9 @@ def pattern(
 
 
 def sequence_pattern(
-    terms: Iterable[Any], offset: int, of: Quantity, box: Box | None, budget: Budget
+    terms: Iterable[int | None], offset: int, of: Quantity, box: Box | None, budget: Budget
 ) -> Pattern:
-    """The same for a sequence whose first term has index `offset`."""
+    """The law of a sequence whose first term has index `offset`. None marks a gap."""
     if isinstance(terms, str | Set) or not isinstance(terms, Iterable):
         raise BadInput(f"{terms!r:.60} is neither a game nor a sequence; try grundy.game(...)")
     if (
@@ -131,145 +139,72 @@ def sequence_pattern(
     shift = offset if offset > min(_MOST_LEADING_GAPS, len(cells) // 16) else 0
     if offset > shift:
         cells = np.concatenate([np.full(offset, NO_POSITION), cells])
-    return _from_cells(cells, of, 0, budget, shift)
+    return _from_cells(cells, of, budget, shift)
 
 
-def _from_cells(cells: Any, of: Quantity, losing: int, budget: Budget, shift: int = 0) -> Pattern:
-    sample = cells if of == "values" else as_outcomes(cells, losing)
-    laws = find_laws(sample, of, budget)
-    outcomes = (
-        None if laws or of == "outcomes" else _from_cells(cells, "outcomes", losing, budget, shift)
-    )
-    if shift:
-        laws = [Shifted(law, shift) for law in laws]
-    return _conjectured(laws, of, sample, outcomes, shift)
-
-
-def _of_game(
-    game: Game, of: Quantity, misere: bool, box: Box | None, checkpoint: Folder, budget: Budget
-) -> Pattern:
-    source, needed, losing = viewpoint(game, of, misere)
-    of = "outcomes" if misere else of
-    if game.coordinates is None and game.form not in ("whole row", "any"):
-        raise no_table(game)
-    known = source.law()
-    if known is not None and (found := _proved(known, str(source.theorem), 0, of, losing)):
-        return found
-    rows = source.coordinates is None or (box is not None and len(box) != source.coordinates)
-    if box is not None and (rows or (len(box) > 1 and any(side.start for side in box))):
-        inner = tabulate(game, box, of, misere, checkpoint, budget).cells
-        budget.require(8 * int(np.prod([float(side.stop) for side in box])), "a table from 0")
-        cells = np.pad(
-            inner.astype(np.int64), [(side.start, 0) for side in box], constant_values=NO_POSITION
-        )
-        return (
-            _from_cells(cells, of, 0, budget)
-            if of == "values"
-            else _conjectured(find_laws(cells, of, budget), of, cells, None)
-        )
-    if source.coordinates is None:
-        raise BadInput(f"{game.name} has rows of any length; say which with --upto, as in 7,7,7")
-    explorer = Explorer(source, budget, needed, box)
-
-    def trusted(quantity: Quantity) -> list[Law]:
-        laws = explorer.laws(quantity, losing)
-        if box is not None or losing:
-            return laws
-        return [
-            law
-            for law in laws
-            if holds_far_out(law, quantity, source, explorer.table.shape, budget)
-        ]
-
-    with explorer.saving(checkpoint):
-        for allowance in _allowances(source, box):
-            explorer.explore(allowance)
-            if (proof := explorer.proof) is not None:
-                found = _proved(Periodic(proof.period), proof.theorem, proof.checked_to, of, losing)
-                if found is not None:
-                    return found
-            if laws := trusted(of):
-                break
-    outcomes = None
-    if not laws and of == "values":
-        outcomes = _conjectured(trusted("outcomes"), "outcomes", explorer.sample("outcomes"), None)
-    return _conjectured(laws, of, explorer.sample(of, losing), outcomes)
-
-
-def _allowances(game: Game, box: Box | None) -> Iterator[float]:
-    """A conjecture may end the search early only where no proof could follow."""
-    if box is None and not game.provable:
-        yield from (QUICK, FULL // 8)
-    yield FULL
-
-
-def holds_far_out(law: Law, of: Quantity, game: Game, shape: Shape, budget: Budget) -> bool:
-    """Whether a law survives being tested against the rule on the way to 2^63."""
-    method = LawMethod(game, budget, law, of, "")
-    far = [_FAR - _FAR // 3 * (len(shape) - 1 - axis) // len(shape) for axis in range(len(shape))]
-    # A small state stays small.
-    place = tuple(
-        n if 4 * extent > max(shape) else extent // 8 for n, extent in zip(far, shape, strict=True)
-    )
-    position = place if len(shape) > 1 else place[0]
-    try:
-        return not game.exists(position) or law_survives(method, position, shape)
-    except (BadInput, Infeasible):
-        return True  # a rule need not work that far out
-
-
-def _proved(law: Law, theorem: str, checked_to: int, of: Quantity, losing: int) -> Pattern | None:
-    if of == "outcomes":
-        if law.period is None:
-            return None
-        law = Periodic(_outcome_period(law.period, losing))
-    return _with_law([law], of, "proved", theorem, checked_to)
-
-
-def _outcome_period(period: Period, losing: int) -> Period:
-    start, length = period.preperiod, period.length
-    if period.saltus:
-        # Two laps on, every value is above 1.
-        start, length = start + 2 * length, 1
-        values = np.array(period.run(range(start + 1)))
-    else:
-        values = np.asarray(period.values[: period.end])
-    return least_period(as_outcomes(values, losing), start, length)
-
-
-def _with_law(
-    laws: list[Law], of: Quantity, certainty: Certainty, method: str, checked_to: Any
-) -> Pattern:
-    law, period = laws[0], laws[0].period
-    start, length, saltus = (
-        (period.preperiod, period.length, period.saltus) if period else [None] * 3
-    )
-    others = tuple(other.formula(of) for other in laws[1:])
-    return Pattern(
-        of,
-        law.kind,
-        certainty,
-        method,
-        checked_to,
-        law.formula(of),
-        start,
-        length,
-        saltus,
-        others,
-        _law=law,
-    )
-
-
-def _conjectured(
-    laws: list[Law], of: Quantity, cells: Any, outcomes: Pattern | None, shift: int = 0
-) -> Pattern:
+def _from_cells(cells: Array, of: Quantity, budget: Budget, shift: int = 0) -> Pattern:
+    sample = cells if of == "values" else as_outcomes(cells)
+    if not (laws := find_laws(sample, of, budget)) and of == "values":
+        laws = find_laws(as_outcomes(cells), "outcomes", budget)
     shape = (laws and laws[0].checked_shape) or cells.shape
-    last = tuple(extent - 1 for extent in shape) if cells.ndim > 1 else shape[0] - 1 + shift
-    if laws:
-        return _with_law(
-            laws, of, "conjectured", "fitted to a quarter of the table or less, tested on all", last
-        )
-    count, losing = 0, list[Any]()
+    laws = [shifted(law, shift) for law in laws] if shift else laws
+    found = Laws(laws, FITTED, (shape[0] + shift, *shape[1:])) if laws else None
+    return _lawful(found) if found and laws[0].of == of else _lawless(of, sample, found, shift)
+
+
+def game_pattern(
+    game: Game,
+    of: Quantity,
+    misere: bool,
+    box: Box | None,
+    checkpoint: Folder,
+    budget: Budget,
+    tested: bool,
+) -> Pattern:
+    """The law of a game's table. One that is `tested` has been tried far beyond the table."""
+    view = viewpoint(game, of, misere)
+    if game.coordinates is None and not game.space.rows:
+        raise no_table(game)
+    if box is not None and (
+        len(box) != game.coordinates or (len(box) > 1 and any(side.start for side in box))
+    ):
+        inner = tabulate(game, box, view.of, misere, checkpoint, budget).cells
+        budget.require(8 * int(np.prod([float(side.stop) for side in box])), "a table from 0")
+        padding = [(side.start, 0) for side in box]
+        cells = np.pad(inner.astype(np.int64), padding, constant_values=NO_POSITION)
+        if view.of == "outcomes":
+            cells[cells == D_CELL] = INFINITE_DRAW
+        return _from_cells(cells, view.of, budget)
+    if game.coordinates is None:
+        raise BadInput(f"{game.name} has rows of any length; say which with --upto, as in 7,7,7")
+    planner = view.planner(Request(budget, upto=box))
+    with planner.saving(view.tabulated, checkpoint):
+        found = planner.laws(LawQuery(view.of, view.losing, tested))
+    if found is not None and found.laws[0].of == view.of:
+        return _lawful(found)
+    return _lawless(
+        view.of, planner.workspace.table(view.tabulated).sample(view.of, view.losing), found
+    )
+
+
+def _last_place(shape: Shape) -> Place:
+    return tuple(extent - 1 for extent in shape) if len(shape) > 1 else shape[0] - 1
+
+
+def _lawful(found: Laws) -> Pattern:
+    (law, *others), evidence = found.laws, [found.evidence]
+    plain = Pattern(
+        law.of, law.kind, certainty_of(evidence), method_of(evidence), _last_place(found.shape),
+        law.formula(), alternatives=tuple(other.formula() for other in others), _law=law,
+    )  # fmt: skip
+    if (period := law.period) is None:
+        return plain
+    return replace(plain, preperiod=period.preperiod, period=period.length, saltus=period.saltus)
+
+
+def _lawless(of: Quantity, cells: Array, outcomes: Laws | None, shift: int = 0) -> Pattern:
+    last = _last_place((len(cells) + shift, *cells.shape[1:]))
+    count, losing = 0, list[Place]()
     for start in range(0, cells.size, 1 << 20):
         found = np.flatnonzero(cells.reshape(-1)[start : start + (1 << 20)] == P_CELL)
         count += len(found)
@@ -282,5 +217,5 @@ def _conjectured(
         largest_value=int(cells.max()) if of == "values" and cells.max() >= 0 else None,
         p_positions=tuple(losing),
         p_position_count=count,
-        outcomes=outcomes if outcomes is not None and outcomes.kind != "none" else None,
+        outcomes=outcomes and _lawful(outcomes),
     )  # fmt: skip

@@ -3,13 +3,12 @@
 from collections import defaultdict
 from collections.abc import Hashable, Iterator
 from itertools import islice
-from typing import Any
 
 from grundy.core.errors import Infeasible
-from grundy.core.game import Game
 from grundy.core.integers import length
-from grundy.core.options import WIN, Step, parts_of, unlabel, unordered
+from grundy.core.options import WIN, State, Step, parts_of, unlabel, unordered
 from grundy.core.position import Move, Position
+from grundy.core.ruleset import Ruleset
 from grundy.questions.solution import Solution
 
 _MOST_MOVES_TIMED = 6000
@@ -86,7 +85,7 @@ def _room_left(move: Move) -> tuple[int, int]:
     return sum(_option_count(move.game, part) for part in move.to) - before, before
 
 
-def _option_count(game: Game, position: Any) -> int:
+def _option_count(game: Ruleset, position: State) -> int:
     options = [unlabel(option)[1] for option in islice(game.options(position), _OPTIONS_COUNTED)]
     if any(option is WIN for option in options):
         return -_OPTIONS_COUNTED

@@ -24,7 +24,9 @@ def run_program(
 ) -> Generator[Any, None, None]:
     with tempfile.TemporaryFile() as source, tempfile.TemporaryFile() as errors:
         count = sum(
-            1 for position in positions if source.write(f"{game.show(position)}\n".encode())
+            1
+            for position in positions
+            if source.write(f"{game.presentation.show(position)}\n".encode())
         )
         source.seek(0)
         process = subprocess.Popen(

@@ -14,7 +14,7 @@ from grundy.core.game import Game
 from grundy.core.integers import length, natural
 from grundy.core.notes import note
 from grundy.core.position import Position
-from grundy.questions.sizes import Box, Size, as_box, require_game, show_box
+from grundy.planning.sizes import Box, Size, as_box, require_game, show_box
 from grundy.questions.solve import Solver
 
 _TRIES = 400
@@ -51,7 +51,7 @@ class _Sampler:
         self.valuer = Solver(budget=budget)
         self.conjectured = False
         self.described = f"{heaps} heaps in the range {show_box(box)}"
-        whole_row = game.form == "whole row"
+        whole_row = game.presentation.form == "whole row"
         if not whole_row and game.coordinates is None:
             raise BadInput(
                 f"the positions of {game.name} are not numbers, so a range can't give them"
@@ -65,7 +65,7 @@ class _Sampler:
     def component(self) -> Any:
         for attempt in range(_TRIES):
             if (
-                self.game.form == "whole row"
+                self.game.presentation.form == "whole row"
                 and attempt
                 and length(self.box[0]) >= len(self.box)
                 and length(self.box[0]) < 1 << 62
@@ -119,7 +119,9 @@ class _Sampler:
         """Some components by their value: random ones, and the smallest."""
         parts = [self.component() for _ in range(_POOL)]
         parts += (
-            [heap for heap in self.box[0][:_POOL] if self.game.exists(heap)] if self.bare else []
+            [heap for heap in self.box[0][:_POOL] if self.game.space.exists(heap)]
+            if self.bare
+            else []
         )
         by_value: dict[int | None, list[Any]] = defaultdict(list)
         solver = self.solver if self.heaps == 1 else self.valuer

@@ -1,161 +1,110 @@
 """The answer for one position, with its moves found lazily."""
 
-from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from functools import cached_property
-from itertools import compress
-from typing import Any, NamedTuple
+from itertools import filterfalse
+from typing import TypeVar
 
-from grundy.core import finding
-from grundy.core.errors import Infeasible, OutOfReach
-from grundy.core.game import Game
+from grundy.core.allowance import Allowance
+from grundy.core.errors import BadInput, Infeasible
+from grundy.core.evidence import certainty_of, method_of
 from grundy.core.integers import digits
-from grundy.core.method import Method
-from grundy.core.options import Parts, Step, distinct, expand
 from grundy.core.position import Move, Position
 from grundy.core.summary import Summary
-from grundy.core.values import (
-    INSTANT_WIN,
-    POSITIVE,
-    Certainty,
-    Outcome,
-    Value,
-    add_values,
-    outcome_of,
-)
+from grundy.core.values import Certainty
+from grundy.planning.planners import Planners
+from grundy.questions.analysis import Analysis
 
-
-class Group(NamedTuple):
-    """Components of one game, with a method and a value for each."""
-
-    game: Game
-    positions: Parts
-    methods: Sequence[Method]
-    values: Sequence[Value]
-
-
-class Verdict(NamedTuple):
-    """What a way of adding components makes of them."""
-
-    outcome: Outcome
-    value: int | None
-    # What the rest of the sum is worth to a component of a given value: a winning move matches it.
-    rest: Callable[[Value], Value]
-    # The nim-sum, where a winning move simply makes it 0.
-    nim_sum: int | None = None
-    # Whether a game's own ways to find moves are unsound here, as in a misère search.
-    literal: bool = False
-    theorem: str = ""
+Result = TypeVar("Result")
+_MOST_REMEMBERED = 100_000
 
 
 class Solution(Summary):
     """Who wins a position, its value, how certain that is, and the moves that win."""
 
     def __init__(
-        self, position: Position, misere: bool, groups: list[Group], verdict: Verdict
+        self,
+        position: Position,
+        misere: bool,
+        planners: Planners,
+        analyse: Callable[[Position], Analysis],
     ) -> None:
-        self.position = position
-        self.misere = misere
-        self.outcome = verdict.outcome
-        self.value = verdict.value
-        methods = dict.fromkeys(m for group in groups for m in _distinct_methods(group.methods))
-        conjectured = any(method.certainty == "conjectured" for method in methods)
-        self.certainty: Certainty = "conjectured" if conjectured else "proved"
-        names = [verdict.theorem, *(method.name for method in methods)]
-        self.method = "; ".join(dict.fromkeys(filter(None, names))) or "no move is left"
-        self._groups, self._verdict = groups, verdict
-        self._loopy = any(method.loopy for method in methods)
+        self.position, self.misere = position, misere
+        self._planners, self._analyse = planners, analyse
+        self._games = list(dict.fromkeys(game for game, _ in position.groups))
+        self._generation, self._analysis = planners.run(
+            self._games, lambda: (planners.generation, analyse(position))
+        )
+        self._evidence = self._analysis.evidence
+        self.outcome, self.value = self._analysis.verdict[:2]
+
+    @property
+    def certainty(self) -> Certainty:
+        return certainty_of(self._evidence)
+
+    @property
+    def method(self) -> str:
+        return method_of(self._evidence) or "no move is left"
 
     def winning_moves(self) -> Iterator[Move]:
         """Every winning move, lazily. Always playing the first one ends the game.
 
         Raises OutOfReach after the last move found, if there may be others.
         """
-        shortfall: OutOfReach | None = None
-        in_cycles: list[tuple[tuple[int, ...], Move]] = []
-        for component, game, position, method, value in self._candidates():
-            try:
-                for step in self._steps(game, position, method, value):
-                    move = Move(self.position, component, step)
-                    if self._loopy and not step.wins and (delay := method.delay(position, step)):
-                        in_cycles.append((delay, move))
-                    else:
-                        yield move
-            except Infeasible as error:
-                shortfall = error
-        yield from (move for _, move in sorted(in_cycles, key=lambda pair: pair[0]))
-        if shortfall is not None:
-            raise shortfall
+        return self._lazily(Analysis.winning_moves) if self.outcome == "N" else iter(())
+
+    def drawing_moves(self) -> Iterator[Move]:
+        """The moves that keep a drawn position drawn, lazily."""
+        return self._lazily(Analysis.drawing_moves) if self.outcome == "D" else iter(())
 
     @cached_property
     def winning_move_count(self) -> int | None:
         """The exact number of winning moves, or None where they can't be counted."""
-        total = 0
         try:
-            for group, counts in (
-                zip(self._groups, self._shortcuts, strict=True) if self.outcome == "N" else ()
-            ):
-                if counts is not None:
-                    total += sum(counts)
-                    continue
-                components = zip(group.positions, group.methods, group.values, strict=True)
-                for component, times in _tally(list(components)):
-                    count = self._count(group.game, *component)
-                    if count is None:
-                        return None
-                    total += times * count
+            return self._consult(Analysis.winning_move_count) if self.outcome == "N" else 0
         except Infeasible:
             return None
-        return total
 
-    def drawing_moves(self) -> Iterator[Move]:
-        """The moves that keep a drawn position drawn, lazily."""
-        for component, game, position, method, value in (
-            self._components() if self.outcome == "D" else ()
-        ):
-            rest = self._verdict.rest(value)
-            for step in distinct(expand(game.options(position))):
-                method.budget.check()
-                if outcome_of(add_values(rest, method.sum_value(step.parts))) == "D":
-                    yield Move(self.position, component, step)
+    def _consult(
+        self, work: Callable[[Analysis], Result], allowance: Allowance | None = None
+    ) -> Result:
+        """Work on the analysis, made afresh if an exception or a change of rule voided it."""
+        planners = self._planners
 
-    @cached_property
-    def _shortcuts(self) -> list[Sequence[int] | None]:
-        total = self._verdict.nim_sum
-        return [(total and g.game.winning_counts(g.positions, total)) or None for g in self._groups]
+        def checked() -> Result:
+            if self._generation != planners.generation:
+                analysis = self._analyse(self.position)
+                outcome, value = analysis.verdict[:2]
+                if outcome != self.outcome or len({value, self.value} - {None}) > 1:
+                    raise BadInput("the rule has changed since this was solved; solve it again")
+                self._generation, self._analysis = planners.generation, analysis
+            self._analysis.allow(allowance or planners.allowance_for_moves())
+            return work(self._analysis)
 
-    def _components(
-        self, only: Sequence[Sequence[int] | None] | None = None
-    ) -> Iterator[tuple[int, Game, Any, Method, Value]]:
-        first = 0
-        for number, (game, positions, methods, values) in enumerate(self._groups):
-            chosen = only[number] if only else None
-            places: Any = range(len(positions))
-            for place in places if chosen is None else compress(places, chosen):
-                yield first + place, game, positions[place], methods[place], values[place]
-            first += len(positions)
+        return planners.run(self._games, checked)
 
-    def _candidates(self) -> Iterator[tuple[int, Game, Any, Method, Value]]:
-        return self._components(self._shortcuts) if self.outcome == "N" else iter(())
+    def _lazily(self, moves_of: Callable[[Analysis], Iterator[Move]]) -> Iterator[Move]:
+        given: list[Move] = []
+        listings: dict[Analysis, Iterator[Move]] = {}
 
-    def _steps(self, game: Game, position: Any, method: Method, value: Value) -> Iterator[Step]:
-        rest = self._verdict.rest(value)
-        if rest is POSITIVE:
-            raise Infeasible("moves in one component need the value of another, which is unknown")
-        if not isinstance(rest, int):
-            wins = (step for step in expand(game.options(position)) if step.wins)
-            return distinct(wins) if value is INSTANT_WIN else iter(())
-        if self._verdict.literal:
-            return finding.moves_to(game.options(position), rest, method)
-        return game.moves_to(position, rest, method)
+        def next_move(analysis: Analysis) -> Move | None:
+            if analysis not in listings:
+                if len(given) == _MOST_REMEMBERED:
+                    raise Infeasible(
+                        "the solver was interrupted during this list; ask for it again"
+                    )
+                listings.clear()
+                listings[analysis] = (
+                    filterfalse(set(given).__contains__, moves_of(analysis))
+                    if given
+                    else moves_of(analysis)
+                )
+            return next(listings[analysis], None)
 
-    def _count(self, game: Game, position: Any, method: Method, value: Value) -> int | None:
-        rest = self._verdict.rest(value)
-        if not isinstance(rest, int):
-            return sum(1 for _ in self._steps(game, position, method, value))
-        if self._verdict.literal:
-            return finding.count_moves_to(game.options(position), rest, method)
-        return game.count_moves_to(position, rest, method)
+        allowance = self._planners.allowance_for_moves()
+        while (move := self._consult(next_move, allowance)) is not None:
+            given += [move] * (len(given) < _MOST_REMEMBERED)
+            yield move
 
     def _rows(self) -> list[tuple[str, str]]:
         value = "none" if self.value is None else digits(self.value)
@@ -165,17 +114,3 @@ class Solution(Summary):
             ("certainty", self.certainty),
             ("method", self.method),
         ]
-
-
-def _distinct_methods(methods: Sequence[Method]) -> Sequence[Method]:
-    uniform = methods and methods.count(methods[0]) == len(methods)
-    return methods[:1] if uniform else methods
-
-
-def _tally(
-    components: list[tuple[Any, Method, Value]],
-) -> Iterator[tuple[tuple[Any, Method, Value], int]]:
-    """Equal components once each, with how many there are. A lone one is not even hashed."""
-    return (
-        iter(Counter(components).items()) if len(components) > 1 else ((c, 1) for c in components)
-    )

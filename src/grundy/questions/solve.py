@@ -1,14 +1,18 @@
 """Who wins a sum of games, and how."""
 
+from contextlib import suppress
 from functools import reduce
-from operator import xor
-from typing import Any
+from itertools import chain, groupby
+from operator import itemgetter, xor
 
 from grundy.core.budget import Budget
+from grundy.core.convention import MISERE
 from grundy.core.errors import BadInput, Infeasible
-from grundy.core.game import Game
-from grundy.core.options import Parts
+from grundy.core.evidence import Evidence, certainty_of
+from grundy.core.offers import Tame
+from grundy.core.options import Parts, State
 from grundy.core.position import Position
+from grundy.core.ruleset import Ruleset
 from grundy.core.values import (
     POSITIVE,
     Quantity,
@@ -18,9 +22,11 @@ from grundy.core.values import (
     outcome_of,
     sum_of,
 )
-from grundy.questions.analyst import Analyst, Request
-from grundy.questions.sizes import Size, as_box
-from grundy.questions.solution import Group, Solution, Verdict
+from grundy.planning.planners import Planners
+from grundy.planning.queries import PositionQuery, Request, Valued
+from grundy.planning.sizes import Size, as_box
+from grundy.questions.analysis import Analysis, Group, Verdict
+from grundy.questions.solution import Solution
 
 
 def solve(
@@ -41,7 +47,10 @@ def solve(
 
 
 class Solver:
-    """Solves many positions with the same settings, and keeps its tables between them."""
+    """Solves many positions with the same settings, and keeps its tables between them.
+
+    Threads may share it, and it may be used again after any exception.
+    """
 
     def __init__(
         self,
@@ -53,78 +62,80 @@ class Solver:
         budget: Budget | None = None,
     ) -> None:
         check_quantity(of)
-        self._misere = misere
-        self._request = Request(
-            budget or Budget(), of, proved, None if upto is None else as_box(upto)
-        )
-        self._analysts: dict[Game, Analyst] = {}
-        self._misere_games: dict[Game, Any] = {}
+        self._misere, self._of = misere, of
+        request = Request(budget or Budget(), proved, None if upto is None else as_box(upto))
+        self._planners = Planners(request, of)
 
     def solve(self, position: Position) -> Solution:
         if not isinstance(position, Position):
             raise BadInput(f"{position!r:.60} is not a position; make one with game.at(...)")
-        if self._misere:
-            position = position.for_misere()
-            if not all(game.tameness for game, parts in position.groups if parts):
-                return self._misere_search(position)
-        alone = len(position) == 1 and not self._misere
-        groups = [self._evaluate(game, parts, alone) for game, parts in position.groups if parts]
+        position = position.for_misere() if self._misere else position
+        return Solution(position, self._misere, self._planners, self._analyse)
+
+    def _analyse(self, position: Position) -> Analysis:
+        tameness = [game.offer(Tame) for game, parts in position.groups if parts and self._misere]
+        analysis = self._as_parts(position) if all(tameness) else self._as_a_whole(position)
+        analysis.evidence |= {
+            Evidence("theorem", t.theorem) for t in tameness if t and all(tameness)
+        }
+        if certainty_of(analysis.evidence) != "proved":
+            # An N with no winning move shows that a law is wrong.
+            analysis.allow(self._planners.allowance_for_moves())
+            with suppress(Infeasible):
+                next(analysis.winning_moves(), None)
+        return analysis
+
+    def _as_parts(self, position: Position) -> Analysis:
+        alone, groups, evidence = len(position) == 1 and not self._misere, [], set[Evidence]()
+        for game, run in groupby(position.groups, itemgetter(0)):
+            lists = [parts for _, parts in run]
+            if positions := tuple(chain(*lists)) if lists[1:] else lists[0]:
+                groups.append(self._evaluate(game, positions, alone, evidence))
         verdict = _tame_verdict(groups) if self._misere else _normal_verdict(groups)
-        return Solution(position, self._misere, groups, verdict)
+        return Analysis(position, groups, verdict, frozenset(evidence))
 
-    def _analyst(self, game: Game, request: Request) -> Analyst:
-        if game not in self._analysts:
-            # One number serves every coordinate, so that it can suit all the games of a sum.
-            upto = request.upto
-            if upto is not None and len(upto) == 1:
-                upto *= game.coordinates or 1
-            self._analysts[game] = Analyst(game, request._replace(upto=upto))
-        return self._analysts[game]
-
-    def _evaluate(self, game: Game, positions: Parts, alone: bool) -> Group:
-        analyst = self._analyst(game, self._request)
-        self._request.budget.check()
-        if analyst.total is None and len(positions) > 1:
+    def _evaluate(
+        self, game: Ruleset, positions: Parts, alone: bool, evidence: set[Evidence]
+    ) -> Group:
+        planner, of = self._planners.of(game), self._of if alone else "values"
+        found: dict[State, Valued] = {}
+        if planner.workspace.total is None and positions[1:]:
             # The largest heap goes first, so that the table is sized once.
             heaps = set(map(type, positions)) == {int}
-            order = sorted(set(positions), reverse=True) if heaps else dict.fromkeys(positions)
-            chosen = {}
-            for position in order:
-                chosen[position] = analyst.method_for(position, alone)
-                if analyst.total is not None:
-                    break
-            else:
-                methods = [chosen[position] for position in positions]
-                return Group(
-                    game,
-                    positions,
-                    methods,
-                    [m.value(p) for m, p in zip(methods, positions, strict=True)],
-                )
-        method = analyst.method_for(positions[0], alone)
-        return Group(game, positions, [method] * len(positions), method.values(positions))
+            for position in (
+                sorted(set(positions), reverse=True) if heaps else dict.fromkeys(positions)
+            ):
+                if planner.workspace.total is None:
+                    found[position] = planner.value(PositionQuery(position, of, alone))
+        if planner.workspace.total is not None or not found:
+            valuation, source, _ = planner.value(PositionQuery(positions[0], of, alone))
+            evidence.add(source)
+            return Group(game, positions, [valuation] * len(positions), valuation.values(positions))
+        evidence.update(valued.evidence for valued in found.values())
+        valuations = [found[position].valuation for position in positions]
+        values = [valuation.value(p) for valuation, p in zip(valuations, positions, strict=True)]
+        return Group(game, positions, valuations, values)
 
-    def _misere_search(self, position: Position) -> Solution:
-        from grundy.questions.misere import InSum, Misere
+    def _as_a_whole(self, position: Position) -> Analysis:
+        from grundy.planning.sums import InSum, Sums
 
         components = list(position)
-        misere = self._misere_games.setdefault(components[0][0], Misere(components[0][0]))
-        key = misere.key(components)
-        analyst = self._analyst(misere, self._request._replace(of="outcomes"))
-        whole = analyst.method_for(key, alone=True)
+        planner = self._planners.of(Sums(components[0][0]), MISERE)
+        sums = planner.workspace.game
+        assert isinstance(sums, Sums)
+        state = sums.position_of(components)
+        whole, evidence, _ = planner.value(PositionQuery(state, "outcomes", alone=True))
         groups = [
-            Group(
-                game,
-                (part,),
-                [InSum(game, misere, whole, components[:place] + components[place + 1 :])],
-                [0],
-            )
+            Group(game, (part,), [InSum(sums, whole, components, place)], [0])
             for place, (game, part) in enumerate(components)
         ]
-        verdict = Verdict(
-            outcome_of(whole.value(key)), None, lambda _: 0, literal=True, theorem="misère play"
+        verdict = Verdict(outcome_of(whole.value(state)), None, lambda _: 0, whole=True)
+        return Analysis(
+            position,
+            groups,
+            verdict,
+            frozenset({evidence._replace(source=f"misère play; {evidence.source}")}),
         )
-        return Solution(position, True, groups, verdict)
 
 
 def _normal_verdict(groups: list[Group]) -> Verdict:
@@ -151,9 +162,8 @@ def _normal_verdict(groups: list[Group]) -> Verdict:
         return sum_of([total, *remaining])
 
     # A law of outcomes gives no value, not even the 0 of a P-position.
-    guessed = any(
-        not m.knows_values and m.certainty != "proved" for g in groups for m in g.methods[:1]
-    )
+    firsts = (group.valuations[0] for group in groups)
+    guessed = any(not v.knows_values and v.evidence.basis == "fitted law" for v in firsts)
     value = whole if isinstance(whole, int) and not guessed else None
     return Verdict(outcome_of(whole), value, rest, None if others else total)
 
@@ -165,14 +175,8 @@ def _tame_verdict(groups: list[Group]) -> Verdict:
         raise Infeasible("misère play needs the value of each part, and one is out of reach")
     total, large = reduce(xor, values, 0), sum(value > 1 for value in values)
 
-    def rest(value: Any) -> int:
+    def rest(value: Value) -> int:
+        assert isinstance(value, int)
         return int(total ^ value ^ (large == (value > 1)))
 
-    theorem = "; ".join(dict.fromkeys(str(group.game.tameness) for group in groups))
-    return Verdict(
-        "N" if total ^ (not large) else "P",
-        None,
-        rest,
-        total if large > 1 else None,
-        theorem=theorem,
-    )
+    return Verdict("N" if total ^ (not large) else "P", None, rest, total if large > 1 else None)

@@ -4,18 +4,22 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from itertools import islice
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from grundy.core.errors import Infeasible, OutOfReach
 from grundy.core.integers import counted, digits
+from grundy.core.options import Parts
 from grundy.core.values import POSITIVE
 
 if TYPE_CHECKING:
-    from grundy.core.game import Game
     from grundy.core.position import Move
+    from grundy.core.ruleset import Ruleset
     from grundy.questions.check import Check
     from grundy.questions.pattern import Pattern
     from grundy.questions.solution import Solution
+
+# A JSON object.
+Record = dict[str, object]
 
 MEANINGS = {
     "N": "the player to move wins",
@@ -38,30 +42,14 @@ class Listing:
             self.shortfall = str(error)
 
 
-class WinningMoves(Listing):
-    """Raises where an N-position has moves and none wins, as only a wrong law can say."""
-
-    def __init__(self, solution: Solution, limit: int | None) -> None:
-        super().__init__(solution.winning_moves(), limit)
-        self.position = solution.position
-        self.owes_one = solution.outcome == "N" and limit != 0
-
-    def __iter__(self) -> Iterator[Move]:
-        for move in super().__iter__():
-            self.owes_one = False
-            yield move
-        if self.owes_one and not self.shortfall and next(self.position.moves(), None) is not None:
-            raise Infeasible("no move wins, so the law is wrong here; a larger --upto may mend it")
-
-
 def good_moves(solution: Solution, limit: int | None) -> Listing:
     """The moves that keep a draw, or else those that win."""
     if solution.outcome == "D":
         return Listing(solution.drawing_moves(), limit)
-    return WinningMoves(solution, limit)
+    return Listing(solution.winning_moves(), limit)
 
 
-def parts_left(move: Move) -> tuple[Any, ...] | None:
+def parts_left(move: Move) -> Parts | None:
     try:
         return move.to
     except OutOfReach:
@@ -69,7 +57,7 @@ def parts_left(move: Move) -> tuple[Any, ...] | None:
 
 
 def label_text(move: Move) -> str:
-    return move.game.show(move.label) if type(move.label) is int else str(move.label)
+    return move.game.presentation.show(move.label) if type(move.label) is int else str(move.label)
 
 
 def move_text(move: Move) -> str:
@@ -79,26 +67,26 @@ def move_text(move: Move) -> str:
     elif parts is None or len(parts) > 50:
         after = "many parts"
     else:
-        after = " + ".join(map(game.show, parts)) or "nothing"
-    change, label = f"{game.show(move.source)} -> {after}", label_text(move)
+        after = " + ".join(map(game.presentation.show, parts)) or "nothing"
+    change, label = f"{game.presentation.show(move.source)} -> {after}", label_text(move)
     return change if label.startswith("move to ") else f"{change} ({label})"
 
 
-def move_json(move: Move) -> dict[str, Any]:
+def move_json(move: Move) -> Record:
     game, parts = move.game, parts_left(move)
     return {
         "component": move.component,
-        "from": game.to_json(move.source),
-        "to": None if parts is None else list(map(game.to_json, parts)),
-        "label": game.to_json(move.label),
+        "from": game.presentation.to_json(move.source),
+        "to": None if parts is None else list(map(game.presentation.to_json, parts)),
+        "label": game.presentation.to_json(move.label),
     } | ({"wins": True} if move.wins else {})
 
 
-def solution_json(solution: Solution, limit: int | None) -> dict[str, Any]:
-    winning = WinningMoves(solution, limit)
+def solution_json(solution: Solution, limit: int | None) -> Record:
+    winning = Listing(solution.winning_moves(), limit)
     moves = list(map(move_json, winning))
     searched = limit != 0 or solution.outcome != "N"
-    answer = {
+    answer: Record = {
         "outcome": solution.outcome,
         "value": solution.value,
         "certainty": solution.certainty,
@@ -152,14 +140,14 @@ def solution_lines(
 
 def batch_line(solution: Solution, limit: int | None) -> str:
     """Tab-separated: outcome, value, certainty, the number of winning moves, and those listed."""
-    moves = [f"{m.component}: {move_text(m)}" for m in WinningMoves(solution, limit)]
+    moves = [f"{m.component}: {move_text(m)}" for m in Listing(solution.winning_moves(), limit)]
     numbers = solution.value, None if limit == 0 else solution.winning_move_count
     value, count = ("-" if number is None else digits(number) for number in numbers)
     fields = solution.outcome, value, solution.certainty, count, " ".join("; ".join(moves).split())
     return "\t".join(fields).rstrip()
 
 
-def pattern_json(pattern: Pattern) -> dict[str, Any]:
+def pattern_json(pattern: Pattern) -> Record:
     always = (
         "kind",
         "certainty",
@@ -177,7 +165,7 @@ def pattern_json(pattern: Pattern) -> dict[str, Any]:
     return answer | ({"outcomes": pattern_json(pattern.outcomes)} if pattern.outcomes else {})
 
 
-def _place(position: Any) -> str:
+def _place(position: object) -> str:
     return f"({', '.join(map(str, position))})" if isinstance(position, tuple) else str(position)
 
 
@@ -203,17 +191,17 @@ def pattern_lines(pattern: Pattern) -> Iterator[str]:
     yield from (f"also fits: {text}" for text in pattern.alternatives if len(text) <= 200)
 
 
-def check_json(result: Check, game: Game) -> dict[str, Any]:
+def check_json(result: Check, game: Ruleset) -> Record:
     wrong = result.counterexample
-    found = wrong and {**wrong._asdict(), "position": game.to_json(wrong.position)}
+    found = wrong and {**wrong._asdict(), "position": game.presentation.to_json(wrong.position)}
     return {"agrees": result.agrees, "checked": result.checked, "counterexample": found}
 
 
-def check_line(result: Check, game: Game) -> str:
+def check_line(result: Check, game: Ruleset) -> str:
     if result.counterexample is None:
         return f"the guess agrees at all {result.checked:,} positions"
     position, expected, got = result.counterexample
     return (
-        f"the guess differs at {game.show(position)}: expected {expected}, got {got} "
+        f"the guess differs at {game.presentation.show(position)}: expected {expected}, got {got} "
         f"(it agrees at the {result.checked:,} positions before)"
     )

@@ -7,7 +7,14 @@ from grundy.core.integers import brief
 from grundy.core.position import Move
 from grundy.core.values import INSTANT_WIN, POSITIVE, Infinite, Value, nim_sum, outcome_of
 from grundy.questions.solution import Solution
-from grundy.questions.workings import Working, all_values, is_whole_search, replies, working
+from grundy.questions.workings import (
+    Working,
+    all_values,
+    has_cycles,
+    is_whole_search,
+    replies,
+    working,
+)
 from grundy.render.answers import Listing, move_text
 
 _MOST_COMPONENTS = 12
@@ -39,8 +46,8 @@ def _paragraphs(solution: Solution) -> Iterator[str]:
             argue = _tame if solution.misere else _bouton
             yield from argue(solution, numbers, move)
         if len(shown) == 1 and not solution.misere and shown[0].shortcut:
-            yield f"Who wins also follows from {shown[0].game.theorem}: {shown[0].shortcut}."
-        if solution.outcome != "D" and any(part.method.loopy for part in shown):
+            yield f"Who wins also follows from {shown[0].shortcut}."
+        if solution.outcome != "D" and has_cycles(solution):
             yield (
                 "Play can go round in circles here, so a move that keeps the win may not bring the "
                 "end nearer. The first winning move listed always does."
@@ -53,7 +60,7 @@ def _paragraphs(solution: Solution) -> Iterator[str]:
 
 
 def _name(part: Working) -> str:
-    return f"{part.game.name:.40} {part.game.show(part.position):.60}"
+    return f"{part.game.name:.40} {part.game.presentation.show(part.position):.60}"
 
 
 def _say(value: Value) -> str:
@@ -65,20 +72,20 @@ def _say(value: Value) -> str:
 
 
 def _component(part: Working) -> str:
-    name, method, value = _name(part), part.method, part.value
+    name, value = _name(part), part.value
     if value is INSTANT_WIN:
         return f"{name} offers a move that wins at once, so it has no value."
-    known = method.knows_values
+    known = part.knows_values
     claim = f"{name} has value {_say(value)}" if known else f"{name} is {outcome_of(value)}"
-    if reason := method.reason(part.position):
-        return f"{claim}: {reason} ({method.name})."
+    if part.reason:
+        return f"{claim}: {part.reason} ({part.source})."
     if part.options is None:
         how = "the mex of the values of its options" if known else "by its options"
-        return f"{claim}, {how} ({method.name})."
+        return f"{claim}, {how} ({part.source})."
     if not part.options:
         return f"{claim}: it has no move."
     listed = ", ".join(
-        f"{' + '.join(map(part.game.show, parts)) or 'nothing':.60} "
+        f"{' + '.join(map(part.game.presentation.show, parts)) or 'nothing':.60} "
         f"[{_say(worth) if known else outcome_of(worth)}]"
         for parts, worth in part.options
     )
@@ -189,8 +196,8 @@ def _misere_search(solution: Solution, move: Move | None) -> Iterator[str]:
         "whole sum is judged as one position."
     )
     part = working(solution, 0)
-    reason = part.method.reason(part.position)
-    yield f"It is {_a_position(solution)}{reason and ': ' + reason} ({part.method.name})."
+    reason = part.reason
+    yield f"It is {_a_position(solution)}{reason and ': ' + reason} ({part.source})."
     yield _by_options(solution, move)
     for move, reply in replies(solution):
         yield f"  {move_text(move)} is answered by {move_text(reply)}"

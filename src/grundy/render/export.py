@@ -12,8 +12,8 @@ from grundy.core.values import Quantity
 from grundy.ir.cpp import to_cpp, wrapped
 from grundy.ir.lowering import Lowered, lower
 from grundy.ir.python import imports, to_python
+from grundy.planning.sizes import Size
 from grundy.questions.programs import law_program
-from grundy.questions.sizes import Size
 
 _IN_ASCII = str.maketrans(
     {

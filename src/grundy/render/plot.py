@@ -15,8 +15,8 @@ from grundy.core.game import Game
 from grundy.core.period import Period
 from grundy.core.position import Position
 from grundy.core.values import Quantity
+from grundy.planning.sizes import Size
 from grundy.questions.move_map import move_map
-from grundy.questions.sizes import Size
 from grundy.questions.table import Tabulation, short_period, tabulate
 from grundy.render.graph_plot import draw_graph
 from grundy.render.palette import DRAWN, LOSING, PERIOD, WINNING, plain
@@ -46,7 +46,7 @@ def plot(
         from grundy.render.figure import Picture
     budget, figure = budget or Budget(), Picture(figsize=(9, 4.4), dpi=110, layout="constrained")
     if isinstance(subject, Position) or (
-        isinstance(subject, Game) and size is None and subject.every_position() is not None
+        isinstance(subject, Game) and size is None and subject.space.listed is not None
     ):
         draw_graph(figure, move_map(subject, misere, budget))
         return figure

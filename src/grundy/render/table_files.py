@@ -10,9 +10,8 @@ from typing import Any
 
 import numpy as np
 
-from grundy.core.cells import NO_POSITION, OUTCOME_LETTERS
+from grundy.core.cells import NO_POSITION, OUTCOME_LETTERS, as_outcomes
 from grundy.core.errors import BadInput
-from grundy.questions.explorer import as_outcomes
 from grundy.questions.table import Tabulation
 
 CHUNK = 1 << 15
@@ -52,7 +51,8 @@ def _nested(cells: Any, of: str) -> Iterator[str]:
 def json_pieces(table: Tabulation) -> Iterator[str]:
     yield "{"
     if table.positions is not None:
-        yield f'"vertices": {json.dumps(list(map(table.game.to_json, table.positions)))}, '
+        vertices = list(map(table.game.presentation.to_json, table.positions))
+        yield f'"vertices": {json.dumps(vertices)}, '
     for number, (of, cells) in enumerate(columns(table).items()):
         yield f', "{of}": ' if number else f'"{of}": '
         yield from _nested(cells, of)
@@ -71,7 +71,10 @@ def _as_text(name: str) -> str:
 def csv_pieces(table: Tabulation) -> Iterator[str]:
     places: Iterator[tuple[Any, ...]]
     if table.box is None:
-        heads, places = ["vertex"], ((_as_text(table.game.show(p)),) for p in table.positions or ())
+        heads, places = (
+            ["vertex"],
+            ((_as_text(table.game.presentation.show(p)),) for p in table.positions or ()),
+        )
     elif len(table.box) == 1:
         heads, places = ["n"], zip(table.box[0])
     else:

@@ -61,7 +61,9 @@ def text_pieces(
 
 
 def _vertices(table: Tabulation, look: Look) -> Iterator[str]:
-    names = [printable(table.game.show(position)) for position in table.positions or ()]
+    names = [
+        printable(table.game.presentation.show(position)) for position in table.positions or ()
+    ]
     margin = min(max(map(len, ["vertex", *names])), 40)
     named = {of[:-1]: words(cells, of, "-") for of, cells in columns(table).items()}
     yield look.frame("vertex".ljust(margin) + "".join(look.cell(head, 8) for head in named)) + "\n"

@@ -9,6 +9,7 @@ from grundy.core.budget import Budget
 from grundy.core.errors import BadInput, OutOfReach
 from grundy.core.game import Game
 from grundy.core.integers import digits
+from grundy.core.offers import Tame
 from grundy.core.position import Move, Position
 from grundy.notation.catalogue import CATALOGUE, FAMILIES
 from grundy.notation.games import read_game
@@ -42,14 +43,17 @@ class Views:
         return self.own.get(text.strip()) or read_game(text, files=False)
 
     def games(self, query: Query) -> Any:
-        examples = [(f"{name} {game.example}", "Your own game.") for name, game in self.own.items()]
+        examples = [
+            (f"{name} {game.presentation.example}", "Your own game.")
+            for name, game in self.own.items()
+        ]
         examples += [(entry.example, entry.rule) for entry in CATALOGUE.values()]
         examples += [(example, rule) for _, example, rule in FAMILIES]
         listed = []
         for example, rule in examples:
             name, _, position = example.partition(" ")
             with suppress(BadInput):
-                if self.find_game(name).form != "graph":
+                if self.find_game(name).presentation.form != "graph":
                     listed.append({"game": name, "position": position, "rule": rule})
         return {"games": listed}
 
@@ -90,7 +94,7 @@ class Views:
         for number, (game, parts) in enumerate(move.after.groups):
             if number:
                 words += ["+", game.name]
-            words += map(game.show, parts)
+            words += map(game.presentation.show, parts)
         text = " ".join(f'"{word}"' if not word or " " in word else word for word in words)
         with suppress(BadInput):
             if self.current({**query, "position": text, "steps": ""}) == move.after:
@@ -121,7 +125,7 @@ class Views:
 
         game, misere = self.reader.game(query.get("game", "")), bool(query.get("misere"))
         size = None
-        if game.every_position() is None:
+        if game.space.listed is None:
             if game.coordinates not in (1, 2):
                 return {"none": f"{game.name} has no table in one coordinate or two."}
             size = read_size(query.get("size") or ("99" if game.coordinates == 1 else "15,15"))
@@ -134,7 +138,7 @@ class Views:
                 raise BadInput(f"the page shows up to {_MOST_CELLS:,} cells; use grundy table")
         table = tabulate(game, size, "values", misere, None, self.budget)
         period = None if misere else table.period or short_period(game, self.budget)
-        names = [list(map(game.show, (table.positions or ())[:_MOST_CELLS]))]
+        names = [list(map(game.presentation.show, (table.positions or ())[:_MOST_CELLS]))]
         return {
             "of": table.of,
             "named": size is None,
@@ -151,7 +155,9 @@ class Views:
         if game.coordinates is None:
             return {"lines": [f"{game.name} has no table to find a law in."]}
         misere = bool(query.get("misere"))
-        reach = (40 if misere and not game.tameness else 2000, 80, 15)[min(game.coordinates, 3) - 1]
+        reach = (40 if misere and not game.offer(Tame) else 2000, 80, 15)[
+            min(game.coordinates, 3) - 1
+        ]
         found = pattern(game, misere=misere, upto=(reach,) * game.coordinates, budget=self.budget)
         lines = list(answers.pattern_lines(found))
         if found.certainty != "proved":
@@ -181,7 +187,7 @@ def _numbered_move(position: Position, step: str) -> Move:
 
 def _component(position: Position, number: int) -> dict[str, Any]:
     game, part = position[number]
-    cells, stones = game.cells(part), game.stones(part)
+    cells, stones = game.presentation.cells(part), game.presentation.stones(part)
     stones = stones if stones is not None and stones <= _MOST_STONES else None
     most = _LISTED_BOARD_MOVES if cells else _LISTED_MOVES
     moves = list(islice(position.moves_in(number), most + 1))
@@ -190,7 +196,7 @@ def _component(position: Position, number: int) -> dict[str, Any]:
     def picks(move: Move) -> list[list[tuple[int, int]]]:
         """The sets of places that a player may click to make a move."""
         if cells:
-            return [game.cells_picked(part, move.step)]
+            return [game.presentation.cells_picked(part, move.step)]
         if stones is None or move.wins:
             return []
         # The first stone to go is the one after the part that stays on the left. Where a heap is
@@ -200,7 +206,7 @@ def _component(position: Position, number: int) -> dict[str, Any]:
 
     return {
         "game": game.name,
-        "text": game.show(part),
+        "text": game.presentation.show(part),
         "cells": cells,
         "stones": stones,
         "moves": [

@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
-from typing import TYPE_CHECKING, Any
+from collections.abc import Callable, Hashable, Iterator
+from typing import TYPE_CHECKING
 
 from grundy.core.bits import ones
-from grundy.core.game import Game
 from grundy.core.options import Option, Split
+from grundy.core.ruleset import Ruleset
+from grundy.core.space import Space
 from grundy.engines.graphs.edge_list import EdgeList
 
 if TYPE_CHECKING:
@@ -17,10 +18,9 @@ MOST_COMPILED_VERTICES = 128
 _MOST_GRID_CELLS = 64
 
 
-class Arena(Game):
+class Arena(Ruleset):
     """As a game, its positions are connected pieces, and each move splits what it leaves."""
 
-    coordinates = None
     takes_edges = True
 
     def neighbours(self, cell: int) -> int:
@@ -68,7 +68,8 @@ class Arena(Game):
         neighbours = [renumber(self.neighbours(cell) & piece) for cell in cells]
         return compile_graph(neighbours, self.takes_edges), renumber
 
-    def identity(self) -> object:
+    @property
+    def key(self) -> Hashable:
         return id(self)
 
 
@@ -80,16 +81,17 @@ class GraphArena(Arena):
     name = "graph"
 
     def __init__(self, graph: EdgeList, takes_edges: bool) -> None:
+        self.space = Space(None, canonical=self.canonical)
         self.takes_edges = takes_edges
         self.alike: dict[int, int] = {}
         self.shapes: dict[tuple[int, ...], int] = {}
-        self.adjacent: list[Any] = [0] * len(graph.names)
+        self.adjacent: list[int] = [0] * len(graph.names)
         for one, other in zip(graph.sources, graph.targets, strict=True):
             self.adjacent[one] |= 1 << other
             self.adjacent[other] |= 1 << one
 
     def neighbours(self, cell: int) -> int:
-        return int(self.adjacent[cell])
+        return self.adjacent[cell]
 
     def canonical(self, piece: int) -> int:
         """The first piece seen that looks the same when explored from one of its sparsest cells."""
@@ -114,6 +116,7 @@ class GridArena(Arena):
     name = "grid"
 
     def __init__(self, columns: int) -> None:
+        self.space = Space(None, canonical=self.canonical)
         self.stride = columns + 1
 
     def neighbours(self, cell: int) -> int:
@@ -142,5 +145,6 @@ class GridArena(Arena):
         numbers = {cell: (r - top) * down + (c - left) * across for cell, (r, c) in places.items()}
         return compile_grid(min(height, width), max(height, width)), _renumbering(numbers)
 
-    def identity(self) -> object:
+    @property
+    def key(self) -> Hashable:
         return self.stride

@@ -3,22 +3,24 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
+from grundy.core.allowance import Allowance
 from grundy.core.budget import Budget
-from grundy.core.game import Game
-from grundy.core.method import Method
-from grundy.core.options import Parts
+from grundy.core.convention import NORMAL
+from grundy.core.evidence import Evidence
+from grundy.core.options import Parts, State
+from grundy.core.ruleset import Ruleset
+from grundy.core.valuation import Valuation
 from grundy.core.values import POSITIVE, Value
 from grundy.engines.boards.arenas import Arena
 from grundy.engines.searches.pruning import Pruning
-from grundy.engines.searches.search import Search
 
 if TYPE_CHECKING:
     from grundy.engines.boards.board_search import BoardSearch
 
-# Smaller pieces are finished before Numba could have loaded.
-_COMPILED_FROM = 17
+# Gives the arena of a position, and its cells there.
+Locate = Callable[[State], tuple[Arena, int]]
 
 
 class Pieces:
@@ -26,6 +28,7 @@ class Pieces:
 
     def __init__(self, budget: Budget) -> None:
         self.budget = budget
+        self.allowance = Allowance(budget, 0)
         self.interpreted: dict[Arena, Pruning] = {}
         # A kernel serves the piece that it was made for, and every part of that piece.
         self.compiled: list[tuple[Arena, int, BoardSearch, Callable[[int], int]]] = []
@@ -51,7 +54,8 @@ class Pieces:
         for owner, whole, search, renumber in self.compiled:
             if owner == arena and not piece & ~whole:
                 return search.value_if(renumber(piece), wanted, self.make_room)
-        compiled = arena.compile(piece) if piece.bit_count() >= _COMPILED_FROM else None
+        large = piece.bit_count() >= self.budget.policy.engines.compiled_piece_cells
+        compiled = arena.compile(piece) if large else None
         if compiled is not None:
             from grundy.engines.boards.board_search import BoardSearch
 
@@ -59,9 +63,9 @@ class Pieces:
             self.compiled = [*self.compiled[-15:], (arena, piece, search, compiled[1])]
             return search.value_if(compiled[1](piece), wanted, self.make_room)
         if arena not in self.interpreted:
-            self.interpreted[arena] = Pruning(Search(arena, self.budget), knows_values=True)
+            self.interpreted[arena] = Pruning(arena, self.budget, NORMAL, knows_values=True)
         pruning = self.interpreted[arena]
-        pruning.search.allow(None)
+        pruning.allow(self.allowance)
         if wanted is not None:
             return wanted if pruning.leaves((piece,), wanted) else None
         value = pruning.value(piece)
@@ -77,25 +81,24 @@ class Pieces:
         return self.budget.memory_limit - sum(search.table.nbytes for search in others)
 
 
-class PieceSearch(Method):
-    """`locate` gives the arena of a position, and its cells there."""
-
-    name = "pruned search"
-
-    def __init__(
-        self,
-        game: Game,
-        pieces: Pieces,
-        locate: Callable[[Any], tuple[Arena, int]],
-        knows_values: bool,
-    ) -> None:
-        super().__init__(game, pieces.budget)
+class PieceSearch(Valuation):
+    def __init__(self, game: Ruleset, pieces: Pieces, locate: Locate, knows_values: bool) -> None:
+        super().__init__(game, pieces.budget, Evidence("computation", "pruned search"))
         self.pieces, self.locate, self.knows_values = pieces, locate, knows_values
 
-    def value(self, position: Any) -> Value:
+    def allow(self, allowance: Allowance) -> None:
+        self.pieces.allowance = allowance
+
+    def value(self, position: State) -> Value:
         value = self.pieces.value_if(*self.locate(position), None if self.knows_values else 0)
         return POSITIVE if value is None or (value and not self.knows_values) else value
 
     def leaves(self, parts: Parts, target: int) -> bool:
         (position,) = parts
         return self.pieces.value_if(*self.locate(position), target) == target
+
+
+def piece_searches(game: Ruleset, locate: Locate, budget: Budget) -> list[PieceSearch]:
+    """A search for outcomes and one for values, which share what they learn."""
+    pieces = Pieces(budget)
+    return [PieceSearch(game, pieces, locate, knows_values) for knows_values in (False, True)]

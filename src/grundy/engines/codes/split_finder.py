@@ -8,12 +8,11 @@ from operator import xor
 from grundy.core.bits import submasks
 from grundy.core.errors import Infeasible
 from grundy.core.integers import length
-from grundy.core.method import Method
 from grundy.core.period import Period
+from grundy.core.valuation import Valuation
 from grundy.engines.codes.code import Modifier
 
 _MOST_COUNTED = 300_000  # splits into three or more parts
-_SCANNED = 100_000  # totals up to this are scanned even where a saltus would do
 
 Parts = tuple[int, ...]
 
@@ -25,18 +24,19 @@ class Incomplete(Infeasible):
 class SplitFinder:
     """Parts come in ascending order."""
 
-    def __init__(self, method: Method) -> None:
-        self.method = method
-        period = method.period
+    def __init__(self, values: Valuation) -> None:
+        self.values = values
+        period = values.period
         self.repeating = period if period is not None and not period.saltus else None
         rises_by_bits = period is not None and period.saltus.bit_count() == 1
-        self.rising = _Rising(period) if period is not None and rises_by_bits else None
+        self.most_scanned = values.budget.policy.engines.scanned_split_total
+        self.rising = _Rising(period, self.most_scanned) if period and rises_by_bits else None
         self.scanned = 0
 
     def spend(self, splits: int) -> None:
         self.scanned += splits
-        self.method.budget.check()
-        patience = self.method.patience
+        self.values.budget.check()
+        patience = self.values.patience
         if patience is not None and self.scanned > patience * (100 if self.repeating else 1):
             raise Infeasible("the heap has too many splits to look through")
 
@@ -69,13 +69,14 @@ class SplitFinder:
                 )
             return unequal + (0 if modifier else halves)
         if modifier != "=" and (
-            total > _SCANNED or comb(total, count - 1) > _MOST_COUNTED * 30 * factorial(count)
+            total > self.most_scanned
+            or comb(total, count - 1) > _MOST_COUNTED * 30 * factorial(count)
         ):
             raise Infeasible("there are too many splits into three or more parts to count")
         return sum(1 for _ in self.find(total, count, modifier, target))
 
     def value(self, heap: int) -> int:
-        return self.method.run(range(heap, heap + 1))[0]
+        return self.values.run(range(heap, heap + 1))[0]
 
     def stretches(self, start: int, stop: int) -> tuple[range, range, range]:
         """Smaller parts: those before the period, one lap of it, and the laps that repeat that."""
@@ -90,8 +91,8 @@ class SplitFinder:
         while smaller:
             chunk, smaller, size = smaller[:size], smaller[size:], min(2 * size, 1 << 16)
             self.spend(len(chunk) + 20)
-            larger = self.method.run(range(total - chunk[-1], total - chunk[0] + 1))
-            values = map(xor, self.method.run(chunk), reversed(larger))
+            larger = self.values.run(range(total - chunk[-1], total - chunk[0] + 1))
+            values = map(xor, self.values.run(chunk), reversed(larger))
             yield from compress(chunk, map(target.__eq__, values))
 
     def ascending(
@@ -128,14 +129,14 @@ class _Rising:
     `low` fixed by the base. So the highs of the parts have a known sum and a known XOR.
     """
 
-    def __init__(self, period: Period) -> None:
-        self.period = period
+    def __init__(self, period: Period, most_scanned: int) -> None:
+        self.period, self.most_scanned = period, most_scanned
         self.start = max(period.preperiod, 1)
         self.bases = range(1, self.start + period.length)
 
     def suits(self, total: int, count: int) -> bool:
         floor = (max(self.period.run(self.bases)) // self.period.saltus + 2) * self.bases.stop
-        return total > max(_SCANNED if count == 2 else 1000, 4 * count * floor)
+        return total > max(self.most_scanned if count == 2 else 1000, 4 * count * floor)
 
     def systems(
         self, total: int, count: int, target: int

@@ -2,27 +2,49 @@
 
 from array import array
 from collections.abc import Iterator
-from typing import Any
+from typing import Protocol
 
+from grundy.core.budget import Budget
 from grundy.core.cells import WINS_AT_ONCE
+from grundy.core.convention import Convention
 from grundy.core.errors import BadInput
-from grundy.core.options import Parts, expand
-from grundy.core.values import INSTANT_WIN, Infinite, Value, least_missing, sum_of
+from grundy.core.options import Parts, State, expand
+from grundy.core.ruleset import Ruleset
+from grundy.core.values import INSTANT_WIN, Infinite, Value, sum_of
 from grundy.engines.graphs import smith
-from grundy.engines.graphs.digraph import Digraph
-from grundy.engines.searches.search import POSITION_OPTIONS, Search
+from grundy.engines.graphs.digraph import Digraph, Labels
+
+# Work is counted in options, and a new position costs as much as this many.
+POSITION_OPTIONS = 24
 
 
-def explore_cycles(search: Search, root: Any) -> None:
+class Search(Protocol):
+    """The search that has met a cycle."""
+
+    game: Ruleset
+    budget: Budget
+    convention: Convention
+    options_seen: int
+    memo: dict[State, int]
+    infinite: dict[State, Infinite]
+    cycles: dict[State, tuple[Labels, int]]
+
+    def look(self, options_seen: int) -> int: ...
+    def key(self, position: State) -> State: ...
+    def recall(self, key: State) -> int | None: ...
+    def stored(self, key: State) -> Value: ...
+
+
+def explore_cycles(search: Search, root: State) -> None:
     """Tarjan's algorithm, solving each component as soon as it is closed."""
-    options: dict[Any, list[Parts]] = {}
-    order: dict[Any, int] = {}
-    unfinished: list[Any] = []
-    path: list[tuple[Any, Iterator[Any]]] = []
+    options: dict[State, list[Parts]] = {}
+    order: dict[State, int] = {}
+    unfinished: list[State] = []
+    path: list[tuple[State, Iterator[State]]] = []
     lowest: list[int] = []
     next_look = 0
 
-    def enter(position: Any) -> None:
+    def enter(position: State) -> None:
         nonlocal next_look
         listed = []
         search.options_seen += 4 * POSITION_OPTIONS
@@ -59,7 +81,7 @@ def explore_cycles(search: Search, root: Any) -> None:
                 del order[unfinished.pop()]
 
 
-def _solve_component(search: Search, options: dict[Any, list[Parts]]) -> None:
+def _solve_component(search: Search, options: dict[State, list[Parts]]) -> None:
     members = {position: vertex for vertex, position in enumerate(options)}
     values = array("i", [smith.OPEN]) * len(members)
     sources, targets = array("i"), array("i")
@@ -87,7 +109,7 @@ def _solve_component(search: Search, options: dict[Any, list[Parts]]) -> None:
                 targets.append(members[inside[0]] if inside else stand_in(total))
                 sources.append(vertex)
     if not cyclic and smith.INFINITE not in values:
-        search.memo[position] = least_missing(set(values))
+        search.memo[position] = search.convention.from_options(set(values) - {smith.OPEN})
         return
     labels = Digraph(len(values), sources, targets).label_cycles(values, search.budget)
     for position, vertex in members.items():
@@ -100,7 +122,7 @@ def _solve_component(search: Search, options: dict[Any, list[Parts]]) -> None:
 
 
 def _split_cycle(
-    search: Search, options: dict[Any, list[Parts]], position: Any, parts: Parts, start: Any
+    search: Search, options: dict[State, list[Parts]], position: State, parts: Parts, start: State
 ) -> BadInput:
     came_from, queue = {start: start}, [start]
     for here in queue:
@@ -111,7 +133,7 @@ def _split_cycle(
     way_back = [position]
     while way_back[-1] != start:
         way_back.append(came_from[way_back[-1]])
-    show = search.game.show
+    show = search.game.presentation.show
     stops = [show(stop) for stop in reversed(way_back)]
     if len(stops) > 12:
         stops[6:-6] = ["..."]

@@ -6,22 +6,29 @@ One option of value v answers no, so most of the tree is never seen (Lemoine and
 
 from collections.abc import Generator, Iterable, Sized
 from itertools import chain, count, islice
-from typing import Any
 
+from grundy.core.allowance import Allowance
+from grundy.core.budget import Budget
 from grundy.core.cells import WINS_AT_ONCE
-from grundy.core.method import Method
-from grundy.core.options import Parts, Step, expand
+from grundy.core.convention import Convention
+from grundy.core.errors import Infeasible
+from grundy.core.evidence import Evidence
+from grundy.core.offers import Composite
+from grundy.core.options import Parts, State, Step, expand
+from grundy.core.ruleset import Ruleset
+from grundy.core.valuation import Valuation
 from grundy.core.values import INSTANT_WIN, POSITIVE, Value
-from grundy.engines.searches.search import POSITION_OPTIONS, CollectorPause, CycleMet, Search
+from grundy.engines.searches.cycles import POSITION_OPTIONS
+from grundy.engines.searches.search import CollectorPause, CycleMet, Search
 
 # A question yields the (position, value) questions that it needs, and is sent their answers.
-Question = Generator[tuple[Any, int], bool, bool]
+Question = Generator[tuple[State, int], bool, bool]
 
 _LOOKAHEAD = 256
 _OPTION_COST = 10  # in options of the plain search
 
 
-def _weight(position: Any) -> int:
+def _weight(position: State) -> int:
     """A guess at how hard a position is."""
     if isinstance(position, int):
         return position
@@ -30,19 +37,29 @@ def _weight(position: Any) -> int:
     return len(position) if isinstance(position, Sized) else 0
 
 
-class Pruning(Method):
-    """Shares its exact values, and its allowance, with a plain search."""
+class Pruning(Valuation):
+    """Keeps its values in a plain search, which takes over if play turns out to have cycles.
 
-    name = "pruned search"
+    That search is its own. What pruning skips may be a way back, so its values would hide cycles.
+    """
 
-    def __init__(self, search: Search, knows_values: bool) -> None:
-        super().__init__(search.game, search.budget)
-        self.search = search
+    def __init__(
+        self, game: Ruleset, budget: Budget, convention: Convention, knows_values: bool
+    ) -> None:
+        super().__init__(game, budget, Evidence("computation", "pruned search"))
+        self.search = Search(game, budget, convention)
         self.knows_values = knows_values
-        self.refuted: dict[Any, int] = {}  # the values that a position does not have, as bits
-        self.next_look = 0
+        self.refuted: dict[State, int] = {}  # the values that a position does not have, as bits
+        self.probes: dict[Ruleset, Search | None] = {}
 
-    def value(self, position: Any) -> Value:
+    def allow(self, allowance: Allowance) -> None:
+        self.search.allow(allowance)
+
+    def give_way(self) -> None:
+        self.search.memo.clear()
+        self.search.loopy = True
+
+    def value(self, position: State) -> Value:
         key = self.search.key(position)
         for value in count():
             if self.leaves((position,), value):
@@ -61,21 +78,42 @@ class Pruning(Method):
                 with CollectorPause():
                     return self.answer(self.sum_is(parts, target))
             except CycleMet:
-                pass
+                self.give_way()
         return self.search.leaves(parts, target)
 
-    @property
-    def loopy(self) -> bool:  # type: ignore[override]
+    def meets_cycles(self, position: State) -> bool:
+        """Moves that are searched in the order of the list need no more: the first one that wins
+        was shown to without a cycle. A sum or a split is searched in another order.
+        """
+        whole = self.game.offer(Composite)
+        if not self.search.loopy and (whole or self.search.splits_seen):
+            parts = whole.components(position) if whole else [(self.game, position)]
+            if any(self.finds_a_cycle(*part) for part in parts if part[0].space.may_cycle):
+                self.give_way()
         return self.search.loopy
 
-    def delay(self, position: Any, step: Step) -> tuple[int, ...]:
+    def finds_a_cycle(self, game: Ruleset, position: State) -> bool:
+        """Search one component by itself, briefly. Once that is too little, do so no more."""
+        if game not in self.probes:
+            self.probes[game] = Search(game, self.budget)
+        if (probe := self.probes[game]) is None:
+            return False
+        probe.allow(self.search.allowance.part(self.budget.policy.first_work / 2))
+        try:
+            probe.value(position)
+        except Infeasible:
+            self.probes[game] = None
+            return False
+        return probe.loopy
+
+    def delay(self, position: State, step: Step) -> tuple[int, ...]:
         self.search.value(position)
         return self.search.delay(position, step)
 
     def answer(self, root: Question) -> bool:
-        stack: list[tuple[Any, Question]] = [(None, root)]
-        asked: set[tuple[Any, int]] = set()
-        reply: Any = None
+        stack: list[tuple[State, Question]] = [(None, root)]
+        asked: set[tuple[State, int]] = set()
+        reply: State = None
         while stack:
             try:
                 question = stack[-1][1].send(reply)
@@ -92,29 +130,33 @@ class Pruning(Method):
                 stack.append((question, self.position_is(*question)))
         return bool(reply)
 
-    def recall(self, key: Any, value: int) -> bool | None:
+    def recall(self, key: State, value: int) -> bool | None:
         exact = self.search.recall(key)
         if exact is not None:
             return exact == value
         return False if self.refuted.get(key, 0) >> value & 1 else None
 
-    def position_is(self, key: Any, value: int) -> Question:
+    def position_is(self, key: State, value: int) -> Question:
         search = self.search
         search.options_seen += 2 * POSITION_OPTIONS
         steps: Iterable[Step] = expand(self.game.options(key))
         if search.splits_seen:
             ahead = list(islice(steps, _LOOKAHEAD))
             steps = chain(sorted(ahead, key=lambda step: self.effort(step, value)), steps)
-        reached = False
+        reached, ended = False, True
         for step in steps:
             search.options_seen += _OPTION_COST
-            if search.options_seen > self.next_look:
-                self.next_look = search.look(search.options_seen)
+            ended = False
+            if search.options_seen > search.next_look:
+                search.look(search.options_seen)
             if step.wins:
                 search.memo[key] = WINS_AT_ONCE
                 return False
             if reached := (yield from self.sum_is(step.parts, value)):
                 break
+        if ended:
+            search.memo[key] = search.convention.ended
+            return search.memo[key] == value
         for smaller in range(0 if reached else value):
             if (yield key, smaller):
                 return False
@@ -133,7 +175,7 @@ class Pruning(Method):
             return -1
         return sum(_weight(part) ** 2 for part in unknown)
 
-    def reduce(self, parts: Parts, value: int) -> tuple[list[Any], int]:
+    def reduce(self, parts: Parts, value: int) -> tuple[list[State], int]:
         """The parts without a known value, and the value that they must make: -1 for none."""
         unknown = []
         self.search.splits_seen |= len(parts) > 1

@@ -1,28 +1,32 @@
 """Memoised search from a game's options alone, with an explicit stack so that depth is no limit."""
 
 import gc
-from collections.abc import Hashable, Iterable, Iterator
+import time
+from collections.abc import Iterable, Iterator
+from functools import reduce
 from itertools import chain
-from typing import Any
+from typing import cast
 
+from grundy.core.allowance import Allowance
 from grundy.core.budget import Budget, MemoryWatch
 from grundy.core.cells import UNKNOWN, WINS_AT_ONCE
+from grundy.core.convention import NORMAL, Convention
 from grundy.core.errors import GrundyError, Infeasible, OutOfReach
-from grundy.core.finding import ascending
-from grundy.core.game import Game
+from grundy.core.evidence import Evidence
 from grundy.core.integers import brief, length
-from grundy.core.method import Method
-from grundy.core.options import WIN, Labelled, Parts, Split, Step, unlabel
-from grundy.core.policy import SECOND
+from grundy.core.moves import ascending
+from grundy.core.offers import Interpreted, OptionCost
+from grundy.core.options import WIN, Labelled, Option, Parts, Split, State, Step, unlabel
+from grundy.core.ruleset import Ruleset
+from grundy.core.valuation import Valuation
 from grundy.core.values import INSTANT_WIN, Infinite, Value
 from grundy.engines.graphs.digraph import Labels
+from grundy.engines.searches.cycles import POSITION_OPTIONS, explore_cycles
 from grundy.engines.tables.table import Table
 
-# Work is counted in options, and a new position costs as much as this many.
-POSITION_OPTIONS = 24
-# What a search may spend when no time limit is given.
-LONG_SEARCH = 60 * SECOND
-_OPTIONS_BETWEEN_LOOKS = 50_000
+_OPTION_WORK = 150
+_MOST_BETWEEN_LOOKS = 50_000
+_SECONDS_BETWEEN_LOOKS = 0.02
 _LONG_RANGE = 20_000
 _SUSPECT_DEPTH = 100_000
 _UNSETTLED = frozenset(range(UNKNOWN, 0)) - {WINS_AT_ONCE}
@@ -44,46 +48,61 @@ class CollectorPause:
             gc.enable()
 
 
-class Search(Method):
+class Search(Valuation):
     """`memo` maps positions to their values, or to WINS_AT_ONCE. Cells of `table` are leaves."""
 
-    name = "search of the options"
-
-    def __init__(self, game: Game, budget: Budget, table: Table | None = None) -> None:
-        super().__init__(game, budget)
-        self.table = table
-        self.memo: dict[Any, int] = {}
-        self.infinite: dict[Any, Infinite] = {}
+    def __init__(self, game: Ruleset, budget: Budget, convention: Convention = NORMAL) -> None:
+        super().__init__(game, budget, Evidence("computation", "search of the options"))
+        self.convention = convention
+        self.table: Table | None = None
+        code, cost = game.offer(Interpreted), game.offer(OptionCost)
+        self.options_of, self.check = code[:2] if code else (game.options, lambda part: part)
+        self.option_work = cost.work if cost else _OPTION_WORK
+        self.memo: dict[State, int] = {}
+        self.infinite: dict[State, Infinite] = {}
         # For each position on a cycle: the labels of its strong component, and its place there.
-        self.cycles: dict[Any, tuple[Labels, int]] = {}
-        self.splits_seen = False
+        self.cycles: dict[State, tuple[Labels, int]] = {}
+        self.loopy = self.splits_seen = False
         self.depth = 0  # of the stack, when a search last stopped
-        self.options_seen = 0
-        self.ceiling = 0.0
+        self.options_seen = self.options_charged = self.next_look = 0
+        self.stride, self.looked_at = POSITION_OPTIONS, 0.0
+        self.allowance = Allowance(budget, 0)
         self.memory = MemoryWatch(budget, "the search")
-        self.allow(None)
 
-    def allow(self, work: float | None) -> None:
-        """Let the search do this much more work. None means as much as the budget allows."""
-        if work is None:
-            work = LONG_SEARCH if self.budget.time_limit is None else float("inf")
-        self.ceiling = self.options_seen + work / self.game.option_work
-        self.memory.pause()
+    def allow(self, allowance: Allowance) -> None:
+        if allowance is not self.allowance:
+            self.charge()
+            self.allowance = allowance
+            last = self.options_seen + allowance.work / self.option_work
+            self.next_look = int(min(self.next_look, last))
+            self.memory.pause()
+
+    def charge(self) -> None:
+        self.allowance.spend((self.options_seen - self.options_charged) * self.option_work)
+        self.options_charged = self.options_seen
 
     def look(self, options_seen: int) -> int:
-        """Meet the limits, and return the count at which to look again."""
+        """Meet the limits, and return the count at which to look again.
+
+        The clock sets how often that is, but never where the allowance ends.
+        """
         self.options_seen = options_seen
-        if options_seen > self.ceiling:
-            raise Infeasible(f"a search of {options_seen:,} options did not finish")
+        self.charge()
+        if (left := self.allowance.left / self.option_work) <= 0:
+            raise Infeasible(f"a search of {brief(options_seen)} options did not finish")
         self.memory.check()
         self.budget.report("searching", len(self.memo))
-        return options_seen + _OPTIONS_BETWEEN_LOOKS
+        earlier, self.looked_at = self.looked_at, time.monotonic()
+        quick = self.looked_at - earlier < _SECONDS_BETWEEN_LOOKS
+        self.stride = min(2 * self.stride, _MOST_BETWEEN_LOOKS) if quick else self.stride // 4 + 1
+        self.next_look = options_seen + int(min(self.stride, left))
+        return self.next_look
 
-    def key(self, position: Any) -> Hashable:
-        canonical = self.game.canonical
+    def key(self, position: State) -> State:
+        canonical = self.game.space.canonical
         return position if canonical is None else canonical(position)
 
-    def recall(self, key: Any) -> int | None:
+    def recall(self, key: State) -> int | None:
         """The finite value or WINS_AT_ONCE, if the memo or the table has it."""
         found = self.memo.get(key)
         if found is None and self.table is not None:
@@ -94,17 +113,15 @@ class Search(Method):
                 found = self.memo[key] = cell
         return found
 
-    def value(self, position: Any) -> Value:
+    def value(self, position: State) -> Value:
         key = self.key(position)
         if self.recall(key) is None and key not in self.infinite:
             try:
                 with CollectorPause():
                     self.explore(key)
             except CycleMet:
-                from grundy.engines.searches.cycles import explore_cycles
-
                 self.loopy = True
-                self.name = "search with Smith's rule for cycles"
+                self.evidence = Evidence("computation", "search with Smith's rule for cycles")
                 explore_cycles(self, key)
             except OutOfReach as error:
                 if self.depth < _SUSPECT_DEPTH:
@@ -113,7 +130,7 @@ class Search(Method):
                 raise type(error)(f"{error} ({hint})") from None
         return self.stored(key)
 
-    def stored(self, key: Any) -> Value:
+    def stored(self, key: State) -> Value:
         found = self.memo.get(key)
         if found is None:
             return self.infinite[key]
@@ -124,24 +141,26 @@ class Search(Method):
             return self.table.heaps_with(value, span)
         return super().heaps_with(value, span)
 
-    def delay(self, position: Any, step: Step) -> tuple[int, ...]:
+    def meets_cycles(self, position: State) -> bool:
+        return self.loopy
+
+    def delay(self, position: State, step: Step) -> tuple[int, ...]:
         here = self.cycles.get(self.key(position))
         there = self.cycles.get(self.key(step.parts[0])) if len(step.parts) == 1 else None
         if here is None or there is None or here[0] is not there[0]:
             return ()
         return here[0].delay(here[1], there[1])
 
-    def explore(self, root: Any) -> None:
+    def explore(self, root: State) -> None:
         """Put `root` in the memo, with every position that it needs."""
-        game, memo = self.game, self.memo
-        known, options_of, vet = memo.get, game.unchecked_options, game.vet
-        plain = game.canonical is None and self.table is None
-        count = self.options_seen
-        next_look = count + 1000
-        stack: list[tuple[Any, ...]] = []
+        memo, options_of, check = self.memo, self.options_of, self.check
+        known, (_, plus, from_options) = memo.get, self.convention
+        plain = self.game.space.canonical is None and self.table is None
+        count, next_look = self.options_seen + 1, self.next_look
+        stack: list[tuple[State, Iterator[Option], Iterator[Option] | None, set[int], bool]] = []
         on_stack = {root}
         position, seen = root, set[int]()
-        front: Iterator[Any] | None = None  # options to take before the rest
+        front: Iterator[Option] | None = None  # options to take before the rest
         try:
             options = iter(options_of(position))
             while True:
@@ -165,7 +184,7 @@ class Search(Method):
                                 break
                         else:
                             if left >= 0 <= right:
-                                add(left ^ right)
+                                add(plus(left, right))
                         continue
                     value = known(option)
                     if value is not None:
@@ -174,12 +193,12 @@ class Search(Method):
                         won = True
                         break
                     elif kind is range:
-                        count += length(option) // 2
-                        if option and not self.add_range(seen, option, count):
+                        if option and not self.add_range(seen, option):
                             front = iter(option)
                             break
+                        count += length(option) // 2
                     else:
-                        key = vet(option) if plain else self.key(vet(option))
+                        key = check(option) if plain else self.key(check(option))
                         value = None if plain and key is option else self.recall(key)
                         if value is None:
                             child = (key,)
@@ -197,10 +216,7 @@ class Search(Method):
                     seen, front = set(), None
                     options = iter(options_of(position))
                 elif won or front is None:
-                    value = WINS_AT_ONCE if won else 0
-                    while value in seen and not won:
-                        value += 1
-                    memo[position] = value
+                    memo[position] = value = WINS_AT_ONCE if won else from_options(seen)
                     if not stack:
                         return
                     on_stack.remove(position)
@@ -213,41 +229,42 @@ class Search(Method):
             raise self.blame(position, error) from error
         finally:
             self.options_seen, self.depth = count, len(stack)
+            self.charge()
 
     def add_sum(self, seen: set[int], parts: Parts) -> Parts | None:
         """Add the value of a split, or else return the key of a part that must be searched."""
-        total = 0
+        values = []
         for part in parts:
             value = self.memo.get(part)
             if value is None:
                 self.splits_seen = True
-                value = self.recall(key := self.key(self.game.vet(part)))
+                value = self.recall(key := self.key(self.check(part)))
                 if value is None:
                     return (key,)
             if value == WINS_AT_ONCE:
                 return None
-            total ^= value
-        seen.add(total)
+            values.append(value)
+        seen.add(reduce(self.convention.plus, values) if values else self.convention.zero)
         return None
 
-    def add_range(self, seen: set[int], span: range, count: int) -> bool:
+    def add_range(self, seen: set[int], span: range) -> bool:
         """Add the values of a whole range at once, if they are all known."""
         span, table = ascending(span), self.table
-        values: Iterable[Any] = map(self.memo.get, span)
+        values: Iterable[int | None] = map(self.memo.get, span)
         if table is not None and span.start >= 0 and table.index(span[-1]) is not None:
             cut = slice(span.start, span.stop, span.step)
             values = table.cells[cut] if len(span) < _LONG_RANGE else table.distinct_values(cut)
-        elif count > self.ceiling:
-            raise Infeasible(f"a search of {brief(count)} options did not finish")
         elif length(span) > _LONG_RANGE:
+            if length(span) // 2 > self.allowance.left / self.option_work:
+                raise Infeasible(f"a range of {brief(length(span))} options is too long to search")
             return False
         found = set(values)
         if None in found or not found.isdisjoint(_UNSETTLED):
             return False
-        seen |= found
+        seen |= cast(set[int], found)
         return True
 
-    def blame(self, position: Any, error: Exception) -> GrundyError:
+    def blame(self, position: State, error: Exception) -> GrundyError:
         """Go through the checked options again, so that the game can name its mistake."""
         for _ in self.game.options(position):
             self.budget.check()

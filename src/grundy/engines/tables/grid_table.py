@@ -9,50 +9,52 @@ from __future__ import annotations
 import math
 from array import array
 from collections.abc import Callable
+from contextlib import suppress
 from itertools import product
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING
 
+from grundy.core.allowance import Allowance
+from grundy.core.arrays import Array
 from grundy.core.budget import Budget
 from grundy.core.cells import NO_POSITION, UNKNOWN, Shape, cell_for
-from grundy.core.errors import Infeasible, LimitMet, OutOfReach
-from grundy.core.game import Game
+from grundy.core.convention import Convention
+from grundy.core.errors import Infeasible
 from grundy.core.notes import note
+from grundy.core.options import State
 from grundy.core.policy import SECOND
+from grundy.core.ruleset import Ruleset
+from grundy.engines.offers import Program
 from grundy.engines.searches.search import Search
 from grundy.engines.tables.table import Table
 
 if TYPE_CHECKING:
-    from grundy.engines.rules.kernel import RuleKernel
+    from grundy.engines.rules.kernel import GapKernel, RuleKernel
 
-# Interpreting for this long costs about as much as compiling.
-COMPILE_AFTER = SECOND // 8
 _FUEL = 30_000_000
 _FUEL_WORK = 1.2
 _CELL_WORK = 2000
+_GAP_WORK = 600
 _MOST_COMPILED_CELLS = 2**31 - 2
 _LARGEST_MEMO = 1_000_000
-
-
-class Source(NamedTuple):
-    """A function of the coordinates that gives a game's options, and its keyword arguments."""
-
-    function: Callable[..., Any]
-    keywords: dict[str, Any]
 
 
 class GridTable(Table):
     is_closed = False
 
-    def __init__(self, game: Game, budget: Budget, source: Source | None = None) -> None:
+    def __init__(self, game: Ruleset, budget: Budget, convention: Convention) -> None:
         super().__init__(budget, game.coordinates or 1, "i")
         self.game = game
-        self.source = source
-        self.search = Search(game, budget, self)
+        self.program = self.predicate = game.offer(Program)
+        self.gaps: GapKernel | None = None
+        self.search = Search(game, budget, convention)
+        self.search.table = self
+        # What growing may cost in all, and what one cell may spend on a search of its own.
+        self.allowance, self.cell_work = Allowance(budget, 0), math.inf
         self.kernel: RuleKernel | None = None
         self.laid_out: Shape = self.shape
         self.largest = 0
         # Gives a cell without its options, for a game that has a formula.
-        self.shortcut: Callable[[Any], int] | None = None
+        self.shortcut: Callable[[State], int] | None = None
 
     @property
     def layout(self) -> Shape:
@@ -62,11 +64,11 @@ class GridTable(Table):
         buffer, whole = self.buffer, self.shape
         try:
             super().grow(shape)
-        except OutOfReach as error:
+        except Infeasible:
             # Part of a larger box shows no law, but the last whole box may.
-            if len(shape) > 1 and not isinstance(error, LimitMet):
-                if self._store is not None:
-                    self._store.flush()
+            if len(shape) > 1:
+                if self.checkpoint is not None:
+                    self.checkpoint.flush()
                 self.laid_out = self.shape = whole
                 self.adopt(buffer, "i")
             raise
@@ -79,12 +81,12 @@ class GridTable(Table):
         stop, next_look = math.prod(shape), 0
         if self.kernel is not None:
             self.kernel.reset(max(self.largest, self.kernel.size - 1))
+        compile_from = self.budget.policy.engines.compiled_rule_work
         while start < stop:
-            if self.work > self.ceiling:
-                raise Infeasible(f"the table of {self.game.name} costs too much to go on")
             least_work = self.work + (stop - start) * _CELL_WORK
-            if self.source is not None and least_work > COMPILE_AFTER:
-                self.compile(self.source)
+            if self.program is not None and least_work > compile_from:
+                self.compile(self.program)
+                next_look = 0
             if self.kernel is not None and stop <= _MOST_COMPILED_CELLS:
                 start = self.run(self.kernel, start, stop)
             else:
@@ -95,6 +97,8 @@ class GridTable(Table):
             if self.work >= next_look or start == stop:
                 next_look = self.work + SECOND // 30
                 self.advance(start, stop)
+                if start < stop and self.allowance.left <= 0:
+                    raise Infeasible(f"the table of {self.game.name} costs too much to go on")
         self.shape = shape
 
     def lay_out(self, shape: Shape) -> None:
@@ -109,14 +113,36 @@ class GridTable(Table):
             kept = old_shape[-1] if all(map(int.__lt__, head, old_shape)) else 0
             self.cells[row * width : row * width + kept] = old[copied : copied + kept]
             copied += kept
-            for last in range(kept, width) if self.game.has_gaps else ():
-                if not self.game.exists((*head, last) if head else last):
-                    self.cells[row * width + last] = NO_POSITION
-                if not last % 4096:
-                    self.budget.check()
-        self.work += 300 * (len(self.cells) - copied) * self.game.has_gaps
+        if self.game.space.has_gaps:
+            self.mark_gaps(len(self.cells) - copied)
 
-    def receive(self, shape: Shape, layout: Shape, start: int, cells: Any) -> None:
+    def mark_gaps(self, fresh: int) -> None:
+        """Mark the unfinished cells that are not positions."""
+        if self.predicate and fresh * _GAP_WORK > self.budget.policy.engines.compiled_rule_work / 8:
+            self.compile_predicate(self.predicate)
+        index, stop = self.size if len(self.shape) == 1 else 0, len(self.cells)
+        while index < stop:
+            if self.gaps is not None and stop <= _MOST_COMPILED_CELLS:
+                _, index, fuel = self.gaps.fill(self.buffer, self.laid_out, index, stop, _FUEL)
+                self.spend(int((_FUEL - max(fuel, 0)) * _FUEL_WORK))
+                self.budget.check()
+            elif not index % 256:
+                self.spend(256 * _GAP_WORK)
+                self.budget.check()
+            unknown = index < stop and self.cells[index] == UNKNOWN
+            if unknown and not self.game.space.exists(self.position(index)):
+                self.cells[index] = NO_POSITION
+            index += 1
+
+    def compile_predicate(self, program: Program) -> None:
+        from grundy.engines.rules.kernel import GapKernel
+        from grundy.ir.lift import Opaque
+
+        self.predicate = None
+        with suppress(Opaque):
+            self.gaps = (lifted := program.validity()) and GapKernel(lifted)
+
+    def receive(self, shape: Shape, layout: Shape, start: int, cells: Array) -> None:
         import numpy as np
 
         self.lay_out(tuple(map(max, shape, self.laid_out)))
@@ -128,7 +154,7 @@ class GridTable(Table):
         inside = (self.laid_out > places.T).all(axis=1)
         self.storage().reshape(self.laid_out)[tuple(places[:, inside])] = cells[inside]
 
-    def position(self, index: int) -> Any:
+    def position(self, index: int) -> State:
         coordinates = []
         for extent in self.laid_out[:0:-1]:
             index, coordinate = divmod(index, extent)
@@ -140,25 +166,32 @@ class GridTable(Table):
             return
         if self.shortcut is not None:
             self.cells[index] = self.shortcut(self.position(index))
-            self.work += 3 * _CELL_WORK
+            self.spend(3 * _CELL_WORK)
+            self.budget.check()
             return
         search, before = self.search, self.search.options_seen
         if len(search.memo) > _LARGEST_MEMO and before < 30 * index and not search.loopy:
             search.memo.clear()
-        left = self.ceiling - self.work
-        search.allow(self.cell_allowance or (left if left < math.inf else None))
+        search.allow(self.allowance.part(self.cell_work))
         self.cells[index] = cell = cell_for(search.value(self.position(index)))
         self.largest = max(self.largest, cell)
-        self.work += _CELL_WORK + (search.options_seen - before) * self.game.option_work
+        self.work += int((search.options_seen - before) * search.option_work)
+        self.spend(_CELL_WORK)
 
-    def compile(self, source: Source) -> None:
-        from grundy.engines.native.source import Unsupported
+    def spend(self, work: int) -> None:
+        self.work += work
+        self.allowance.spend(work)
+
+    def compile(self, program: Program) -> None:
         from grundy.engines.rules.kernel import RuleKernel
+        from grundy.ir.lift import Opaque
 
-        self.source = None
+        self.program = None
         try:
-            self.kernel = RuleKernel(*source, len(self.shape))
-        except Unsupported as reason:
+            self.kernel = RuleKernel(
+                program.options(numpy_arrays=True), self.search.convention.ended
+            )
+        except Opaque as reason:
             note(f"{self.game.name} runs in Python, because {reason}")
         else:
             note(f"{self.game.name} runs as native code")
@@ -173,11 +206,11 @@ class GridTable(Table):
             self.budget.require(10 * self.largest + len(self.buffer), "marking the values")
             kernel.reset(self.largest)
         status, index, fuel = kernel.fill(self.buffer, self.laid_out, start, stop, _FUEL)
-        self.work += int((_FUEL - max(fuel, 0)) * _FUEL_WORK)
+        self.spend(int((_FUEL - max(fuel, 0)) * _FUEL_WORK))
         if status == Stop.VALUE_TOO_LARGE:
             self.largest = kernel.size
         elif status == Stop.ESCAPED or (status == Stop.OUT_OF_FUEL and index == start):
             self.interpret(index)
-            self.work += 3 * _CELL_WORK
+            self.spend(3 * _CELL_WORK)
             return index + 1
         return index

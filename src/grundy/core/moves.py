@@ -1,38 +1,45 @@
 """Find and count the options of a given value, without writing ranges out."""
 
-from __future__ import annotations
-
 from collections.abc import Hashable, Iterable, Iterator
 from math import gcd
-from typing import TYPE_CHECKING
+from typing import Protocol
 
+from grundy.core.budget import Budget
 from grundy.core.errors import Infeasible
 from grundy.core.integers import length
-from grundy.core.options import WIN, Option, Step, distinct, parts_of, unlabel
-
-if TYPE_CHECKING:
-    from grundy.core.method import Method
+from grundy.core.options import WIN, Option, Parts, Step, distinct, parts_of, unlabel
 
 _SHORT_RANGE = 64
 _MOST_OVERLAPS = 100_000
 
 
-def moves_to(options: Iterable[Option], target: int, method: Method) -> Iterator[Step]:
+class Values(Protocol):
+    """What finding moves needs of a valuation."""
+
+    budget: Budget
+    patience: int | None
+
+    def leaves(self, parts: Parts, target: int) -> bool: ...
+    def heaps_with(self, value: int, span: range) -> Iterator[int]: ...
+    def count_with(self, value: int, span: range) -> int: ...
+
+
+def moves_to(options: Iterable[Option], target: int, values: Values) -> Iterator[Step]:
     def steps() -> Iterator[Step]:
-        for found in _candidates(options, target, method):
+        for found in _candidates(options, target, values):
             if isinstance(found, Step):
                 yield found
             else:
                 label, span = found
-                yield from (Step((heap,), label) for heap in method.heaps_with(target, span))
+                yield from (Step((heap,), label) for heap in values.heaps_with(target, span))
 
     return distinct(steps())
 
 
-def count_moves_to(options: Iterable[Option], target: int, method: Method) -> int:
+def count_moves_to(options: Iterable[Option], target: int, values: Values) -> int:
     steps: list[Step] = []
     spans: dict[Hashable, list[range]] = {}
-    for found in _candidates(options, target, method):
+    for found in _candidates(options, target, values):
         if isinstance(found, Step):
             steps.append(found)
         else:
@@ -43,31 +50,31 @@ def count_moves_to(options: Iterable[Option], target: int, method: Method) -> in
         return type(heap) is int and any(heap in span for span in spans.get(step.label, ()))
 
     return sum(not in_a_span(step) for step in distinct(steps)) + sum(
-        sign * method.count_with(target, span)
+        sign * values.count_with(target, span)
         for overlapping in spans.values()
         for sign, span in _inclusion_exclusion(_merged(overlapping))
     )
 
 
 def _candidates(
-    options: Iterable[Option], target: int, method: Method
+    options: Iterable[Option], target: int, values: Values
 ) -> Iterator[Step | tuple[Hashable, range]]:
     """The steps that reach the target, and the long ranges that have yet to be asked."""
     for listed, labelled in enumerate(options, 1):
-        if not listed % 1024:
-            method.budget.check()
-            if method.patience is not None and listed > method.patience:
-                raise Infeasible(f"the position has more than {method.patience:,} options")
+        if not listed % 16:
+            values.budget.check()
+            if values.patience is not None and listed > values.patience:
+                raise Infeasible(f"the position has more than {values.patience:,} options")
         label, option = unlabel(labelled)
         if option is WIN:
             yield Step((), label, wins=True)
         elif type(option) is not range:
-            if method.leaves(parts := parts_of(option), target):
+            if values.leaves(parts := parts_of(option), target):
                 yield Step(parts, label)
         elif length(option) > _SHORT_RANGE:
             yield label, ascending(option)
         else:
-            yield from (Step((heap,), label) for heap in option if method.leaves((heap,), target))
+            yield from (Step((heap,), label) for heap in option if values.leaves((heap,), target))
 
 
 def ascending(span: range) -> range:

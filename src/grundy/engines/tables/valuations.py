@@ -1,28 +1,28 @@
-"""Methods that read their values from a table, a period or a law."""
+"""Valuations that read a table or a period."""
 
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING
 
+from grundy.core.budget import Budget
+from grundy.core.evidence import Evidence
 from grundy.core.integers import brief
-from grundy.core.method import Method
+from grundy.core.period import Period
+from grundy.core.ruleset import Ruleset
+from grundy.core.valuation import Valuation
 from grundy.core.values import POSITIVE, Value
-from grundy.engines.tables.table import Table
 
 if TYPE_CHECKING:
-    from grundy.core.budget import Budget
-    from grundy.core.game import Game
-    from grundy.core.period import Period
+    from grundy.engines.tables.table import Table
 
 
-class TableMethod(Method):
+class TableValuation(Valuation):
     """For a table of heaps whose options all lie in it."""
 
-    def __init__(self, game: Game, table: Table) -> None:
-        super().__init__(game, table.budget)
+    def __init__(self, game: Ruleset, table: Table) -> None:
+        super().__init__(game, table.budget, Evidence("computation", table.method))
         self.table = table
-        self.name = table.method
         self.knows_values = table.knows_values
 
     def value(self, position: int) -> Value:
@@ -37,14 +37,15 @@ class TableMethod(Method):
         return self.table.heaps_with(value, span)
 
 
-class PeriodMethod(Method):
+class PeriodValuation(Valuation):
+    """For a period that a theorem gives."""
+
     total = True
     period: Period
 
-    def __init__(self, game: Game, budget: Budget, period: Period, theorem: str) -> None:
-        super().__init__(game, budget)
+    def __init__(self, game: Ruleset, budget: Budget, period: Period, theorem: str) -> None:
+        super().__init__(game, budget, Evidence("theorem", theorem))
         self.period = period
-        self.name = theorem
 
     def value(self, position: int) -> Value:
         return self.period.at(position)

@@ -2,11 +2,12 @@
 
 from collections.abc import Iterable
 from itertools import product
-from typing import Any
 
 from grundy.core.errors import BadInput
 from grundy.core.game import Game
 from grundy.core.integers import brief, natural
+from grundy.core.options import State
+from grundy.core.ruleset import Ruleset
 
 # N for 0..N inclusive, or a range; or a tuple of those, one for each coordinate.
 Size = int | range | tuple[int | range, ...]
@@ -21,12 +22,19 @@ def as_box(size: Size) -> Box:
     return box
 
 
-def require_game(game: Any) -> None:
+def require_game(game: object) -> None:
     if not isinstance(game, Game):
         raise BadInput(f"{game!r:.60} is not a game; make one with grundy.game or @grundy.rule")
 
 
-def places_in(box: Box, game: Game) -> Iterable[Any]:
+def no_table(game: Ruleset) -> BadInput:
+    return BadInput(
+        f"the positions of {game.name} are not a fixed number of integers, so it has no table "
+        f"to find a law in; solve one position instead, such as {game.presentation.example}"
+    )
+
+
+def places_in(box: Box, game: Ruleset) -> Iterable[State]:
     """The cells of a box in row order, as the game writes its positions."""
     return box[0] if game.coordinates == 1 == len(box) else product(*box)
 

@@ -1,0 +1,67 @@
+"""The faster ways to values that a ruleset may offer the planner."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Mapping
+from typing import TYPE_CHECKING, NamedTuple, TypeVar
+
+from grundy.core.budget import Budget
+from grundy.core.valuation import Valuation
+
+if TYPE_CHECKING:
+    from grundy.engines.tables.table import Proof, Table
+    from grundy.ir.lift import Lifted
+
+Rules = TypeVar("Rules")
+
+
+class Direct(NamedTuple):
+    """Theorems, and engines of the game's own, cheapest first."""
+
+    valuations: Callable[[Budget], Iterable[Valuation]]
+
+
+def direct(game: Rules, *kinds: Callable[[Rules, Budget], Valuation]) -> Direct:
+    """An offer of valuations that are each made from the game and a budget."""
+    return Direct(lambda budget: [kind(game, budget) for kind in kinds])
+
+
+class Tabulator(NamedTuple):
+    """Makes an empty table that fills itself faster than the generic one."""
+
+    table: Callable[[Budget], Table]
+
+
+class OutcomeTabulator(NamedTuple):
+    """Makes an empty table of outcomes, where they come cheaper than values."""
+
+    table: Callable[[Budget], Table]
+
+
+class PeriodTheorem(NamedTuple):
+    """Draws a period from a table of values, with the theorem's hypotheses checked."""
+
+    prove: Callable[[Table], Proof | None]
+
+
+class Program(NamedTuple):
+    """The options as a function of the coordinates, which may be lifted into the IR.
+
+    Lifting reads the globals as they are then, or raises Opaque.
+    """
+
+    function: Callable[..., object]
+    keywords: Mapping[str, object]
+    coordinates: int
+    # The predicate of the positions that exist, with its own keywords.
+    valid: tuple[Callable[..., object], Mapping[str, object]] | None = None
+
+    def options(self, *, numpy_arrays: bool = False) -> Lifted:
+        from grundy.ir.lift import lift
+
+        return lift(self.function, self.keywords, self.coordinates, numpy_arrays=numpy_arrays)
+
+    def validity(self) -> Lifted | None:
+        from grundy.ir.lift import lift_predicate
+
+        return self.valid and lift_predicate(*self.valid, self.coordinates)

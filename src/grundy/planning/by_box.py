@@ -1,0 +1,94 @@
+"""Strategies that give every cell of a box."""
+
+import math
+
+from grundy.core.arrays import Array
+from grundy.core.budget import Budget
+from grundy.core.errors import BadInput, Infeasible
+from grundy.core.options import State
+from grundy.core.period import Period
+from grundy.core.ruleset import Ruleset
+from grundy.planning import costs
+from grundy.planning.queries import NOT_FOR_THIS, BoxQuery, Cells, GaveUp, Turn
+from grundy.planning.sizes import places_in
+from grundy.planning.workspace import Workspace
+
+_CHUNK = 1 << 20
+
+
+def apart(space: Workspace, query: BoxQuery, turn: Turn) -> Cells | GaveUp:
+    """Each position by itself, where the box has no table or lies far from the table's corner."""
+    game, box = space.game, query.box
+    if game.coordinates is None or (
+        len(box) != game.coordinates and _admitted(game, (1,) * len(box)) is not None
+    ):
+        return _one_by_one(space, query)
+    below, within = math.prod(side.stop for side in box), math.prod(map(len, box))
+    if below <= max(costs.FIRST_ROUND_CELLS, 16 * within) or space.table(query.of).table.checkpoint:
+        return NOT_FOR_THIS
+    try:
+        return _one_by_one(space, query)
+    except Infeasible as error:
+        return GaveUp(str(error))
+
+
+def from_the_corner(space: Workspace, query: BoxQuery, turn: Turn) -> Cells:
+    growing, box = space.table(query.of), query.box
+    goal = tuple(side.stop for side in box)
+    try:
+        growing.reach(goal, turn.unbounded, space.long_search)
+    except (BadInput, Infeasible):
+        if not space.game.space.sparse or growing.table.checkpoint or not any(s.start for s in box):
+            raise
+        # The fault may lie below the box, in cells that it never needs.
+        return _one_by_one(space, query)
+    period = growing.proof and growing.proof.period
+    if period is not None and not growing.table.holds(goal):
+        return Cells(_unrolled(period, box[0], space.budget), period)
+    return Cells(growing.sample("values")[tuple(slice(s.start, s.stop) for s in box)], period)
+
+
+def _one_by_one(space: Workspace, query: BoxQuery) -> Cells:
+    count = math.prod(map(len, query.box))
+    space.budget.require(100 * count, f"a table of {count:,} separate positions")
+    positions = [_admitted(space.game, place) for place in places_in(query.box, space.game)]
+    return Cells(query.cells_of(positions).reshape([len(side) for side in query.box]))
+
+
+def _admitted(game: Ruleset, place: State) -> State:
+    """A cell as a position, or None if it is not one."""
+    coordinates = len(place) if type(place) is tuple else 1
+    if coordinates == game.coordinates and not game.space.exists(place):
+        return None
+    try:
+        return game.admit(place)
+    except BadInput as error:
+        if error.__cause__ is not None:
+            raise
+        return None
+
+
+def _unrolled(period: Period, heaps: range, budget: Budget) -> Array:
+    import numpy as np
+
+    known = np.asarray(period.values[: period.end])
+    largest = int(known.max()) + heaps.stop // period.length * period.saltus
+    dtype = np.min_scalar_type(largest)
+    budget.require(len(heaps) * dtype.itemsize, f"a table of {len(heaps):,} values")
+    cells = np.empty(
+        len(heaps), dtype if largest < 1 << 32 else object if largest >> 63 else np.int64
+    )
+    head = min(len(heaps), max(0, period.preperiod - heaps.start) + period.length)
+    for start in range(0, head, _CHUNK):
+        cells[start : min(head, start + _CHUNK)] = period.run(
+            heaps[start : min(head, start + _CHUNK)]
+        )
+    done, repeating = head, period.length
+    while done < len(heaps):
+        count = min(repeating, len(heaps) - done)
+        earlier = cells[done - repeating : done - repeating + count]
+        np.add(earlier, repeating // period.length * period.saltus, out=cells[done : done + count])
+        done += count
+        repeating *= 1 if repeating > _CHUNK else 2
+        budget.report("tabulating", done, len(heaps))
+    return cells

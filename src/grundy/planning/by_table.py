@@ -1,0 +1,121 @@
+"""Strategies that grow a table until it holds the position or proves a period."""
+
+from __future__ import annotations
+
+import math
+from typing import TYPE_CHECKING
+
+from grundy.core.cells import Shape
+from grundy.core.errors import BadInput, Infeasible
+from grundy.core.evidence import Evidence
+from grundy.engines.offers import PeriodTheorem, Program, Tabulator
+from grundy.engines.tables.valuations import PeriodValuation, TableValuation
+from grundy.planning import costs
+from grundy.planning.by_theorem import proved_law
+from grundy.planning.queries import (
+    NOT_FOR_THIS,
+    GaveUp,
+    LawQuery,
+    Laws,
+    PositionQuery,
+    Turn,
+    Valued,
+)
+from grundy.planning.sizes import show_shape
+from grundy.planning.workspace import Workspace
+
+if TYPE_CHECKING:
+    from grundy.planning.growth import GrowingTable
+
+NAME = "a table"
+
+
+def table_so_far(space: Workspace, query: PositionQuery, turn: Turn) -> Valued | GaveUp:
+    goal, growing = space.goal(query.position), space.tables.get(query.of)
+    if goal is None or growing is None:
+        return NOT_FOR_THIS
+    if (proof := growing.proof) is not None:
+        space.total = PeriodValuation(space.game, space.budget, proof.period, proof.theorem)
+        return Valued(space.total, space.total.evidence)
+    if not growing.table.holds(goal):
+        return NOT_FOR_THIS
+    evidence = Evidence("computation", growing.table.method)
+    if growing.grid is None:
+        return Valued(TableValuation(space.game, growing.table), evidence)
+    # The table's own search knows the cycles, and the options that lie outside the table.
+    search = growing.grid.search
+    search.allow(turn.unbounded.part(space.long_search))
+    search.value(query.position)
+    return Valued(search, search.evidence if search.loopy else evidence)
+
+
+def towards_position(space: Workspace, query: PositionQuery, turn: Turn) -> Valued | GaveUp:
+    goal = space.goal(query.position)
+    if goal is None or (turn.optional and not any(map(space.game.offer, (Tabulator, Program)))):
+        return NOT_FOR_THIS
+    growing = space.table(query.of)
+    if turn.optional and growing.limit is None:
+        small = turn.first and growing.table.forecast(goal) < math.inf
+        if not small and not growing.can_reach(goal, turn.whole.left):
+            return GaveUp("the position lies beyond any table that is worth making")
+    # A box that is out of reach is no guide to the shape that shows a law.
+    towards = goal if growing.table.forecast(goal) < math.inf else None
+    try:
+        finished = _grow(space, growing, towards, turn, turn.first, costs.OPTIONAL_CELL)
+    except (BadInput, Infeasible) as error:
+        if not space.game.space.sparse and not turn.optional:
+            raise
+        space.table_failed = True
+        return GaveUp(f"its table failed ({error})")
+    found = table_so_far(space, query, turn)
+    return found if isinstance(found, Valued) else _no_proof(space, growing, finished)
+
+
+def towards_period(space: Workspace, query: LawQuery, turn: Turn) -> Laws | GaveUp:
+    from grundy.laws.known import periodic_law
+
+    if space.request.proved and not space.game.offer(PeriodTheorem):
+        return NOT_FOR_THIS
+    growing = space.table(query.table_of)
+    finished = _grow(space, growing, None, turn, False, space.long_search)
+    if (proof := growing.proof) is None:
+        return _no_proof(space, growing, finished)
+    law = periodic_law(proof.period, "values")
+    return proved_law(law, Evidence("theorem", proof.theorem), proof.checked_to, query)
+
+
+def may_yet_answer(space: Workspace, query: PositionQuery, turn: Turn) -> bool:
+    """Whether a longer table could still give the position a proved answer."""
+    goal, growing = space.goal(query.position), space.tables.get(query.of)
+    if NAME not in turn.others or goal is None or growing is None:
+        return False
+    return bool(growing.theorem or growing.limit) or growing.can_reach(goal, turn.whole.left)
+
+
+def _grow(
+    space: Workspace,
+    growing: GrowingTable,
+    goal: Shape | None,
+    turn: Turn,
+    tentative: bool,
+    cell_work: float,
+) -> bool:
+    """Grow for one turn, and say whether the table is then as large as it will get."""
+    if growing.limit is not None:
+        goal = growing.limit if goal is None else tuple(map(min, goal, growing.limit))
+        if not tentative:
+            growing.reach(goal, turn.unbounded, min(cell_work, space.long_search))
+            return True
+    most = costs.MOST_CELLS
+    if len(growing.table.shape) > 1 and not (goal and growing.can_reach(goal, turn.whole.left)):
+        most = costs.MOST_FITTED_CELLS
+    growing.grow(goal, turn.allowance, cell_work, costs.FIRST_ROUND_CELLS if turn.first else most)
+    if growing.limit is not None:
+        return False
+    work = min(growing.work_left, turn.whole.left - costs.fitting(growing.table.shape))
+    return growing.next_step(goal, work, most) is None
+
+
+def _no_proof(space: Workspace, growing: GrowingTable, finished: bool) -> GaveUp:
+    reach = f"its table up to {show_shape(growing.table.shape)}"
+    return GaveUp(f"{reach} has no proved period", finished, "--upto")

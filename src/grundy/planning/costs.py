@@ -1,0 +1,44 @@
+"""Every estimate by which the planner chooses. Work is in nominal nanoseconds."""
+
+import math
+
+from grundy.core.cells import Shape
+from grundy.core.policy import SECOND
+
+# An option of a whole sum, which is sorted afresh each time.
+SUM_OPTION = 750
+
+# The cells that a table may have in the first round, and at last.
+FIRST_ROUND_CELLS = 1 << 20
+MOST_CELLS = 1 << 28
+# In several coordinates, the finders could not go through more within the budget.
+MOST_FITTED_CELLS = 1 << 22
+# A forecast falls far short where the cost grows exponentially, so a step may pass it by this share
+# of the table's whole allowance.
+TABLE_OVERRUN = 0.5
+# What a cell may spend on a search of its own, where the question may never need that cell.
+OPTIONAL_CELL = SECOND
+# The finders run again once a table is this many times as large, or as costly.
+REFIT_GROWTH = 4
+
+# From this size of table, a position may be slow to give even its first options.
+HUGE_POSITION = 10**7
+PROBED_OPTIONS = 200
+# A search that is this deep when it stops is descending by small steps, as a table does better.
+HOPELESS_DEPTH = 10_000
+
+
+def fitting(shape: Shape) -> float:
+    """Running every finder on a table."""
+    cells = math.prod(shape)
+    return min(cells, 1 << 24) * 30 if len(shape) == 1 else min(cells, MOST_FITTED_CELLS) * 300
+
+
+def attempt_seconds(work: float) -> float:
+    """The processor time after which one attempt ends, whatever it has counted."""
+    return 3 * work / SECOND + 0.5
+
+
+def question_seconds(work: float) -> float:
+    """The processor time after which a whole question ends, whatever it has counted."""
+    return work / SECOND + 0.5

@@ -1,0 +1,203 @@
+"""Grow a game's table step by step, watching for a proof of its period."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterator, Sequence
+from contextlib import closing, contextmanager
+from functools import partial
+from typing import TYPE_CHECKING
+
+from grundy.core.allowance import Allowance
+from grundy.core.arrays import Array
+from grundy.core.cells import NO_POSITION, Shape, as_outcomes, cell_for
+from grundy.core.convention import Convention
+from grundy.core.errors import BadInput, Infeasible
+from grundy.core.integers import counted
+from grundy.core.offers import StoredAs
+from grundy.core.options import State
+from grundy.core.ruleset import Ruleset
+from grundy.core.valuation import Valuation
+from grundy.core.values import Quantity
+from grundy.engines.offers import OutcomeTabulator, PeriodTheorem, Tabulator
+from grundy.engines.tables.table import Proof, Table
+from grundy.planning import costs
+from grundy.planning.queries import Folder, Request
+from grundy.planning.sizes import no_table, show_box
+
+if TYPE_CHECKING:
+    from grundy.engines.tables.grid_table import GridTable
+    from grundy.laws.law import Law
+
+_FIRST_CELLS = 64
+_SLOW_GROWTH_FROM = 1 << 24
+
+
+class GrowingTable:
+    """The table of one quantity, with the period that it proves and the laws that fit it."""
+
+    def __init__(
+        self,
+        game: Ruleset,
+        convention: Convention,
+        request: Request,
+        of: Quantity,
+        direct: Sequence[Valuation],
+    ) -> None:
+        budget, _, upto = request
+        if game.coordinates is None:
+            raise no_table(game)
+        if upto is not None and game.coordinates != len(upto):
+            raise BadInput(
+                f"{game.name} has {counted(game.coordinates, 'coordinate')}, "
+                f"but the size {show_box(upto)} has {len(upto)}; write it like "
+                f"{','.join(['20'] * game.coordinates)}"
+            )
+        self.game, self.convention, self.budget = game, convention, budget
+        self.grid: GridTable | None = None
+        maker = (game.offer(OutcomeTabulator) if of == "outcomes" else None) or game.offer(
+            Tabulator
+        )
+        self.table = maker.table(budget) if maker else self.empty_grid(of, direct)
+        self.theorem = game.offer(PeriodTheorem) if self.table.knows_values else None
+        self.limit = None if upto is None else tuple(side.stop for side in upto)
+        self.proof: Proof | None = None
+        # A step cost far more than was forecast, so the table grows no further.
+        self.stuck = False
+        self._fits: dict[tuple[Quantity, int], tuple[Shape, int, list[Law]]] = {}
+
+    def empty_grid(self, of: Quantity, direct: Sequence[Valuation]) -> Table:
+        from grundy.engines.offers import Program
+        from grundy.engines.tables.grid_table import GridTable
+
+        self.grid = grid = GridTable(self.game, self.budget, self.convention)
+        usable = [valuation for valuation in direct if valuation.knows_values or of == "outcomes"]
+        if usable and self.game.offer(Program) is None:
+            grid.shortcut = partial(_cell_by, usable[0])
+            grid.knows_values, grid.method = usable[0].knows_values, usable[0].evidence.source
+        return grid
+
+    @contextmanager
+    def saving(self, folder: Folder) -> Iterator[None]:
+        if folder is None:
+            yield
+            return
+        from pathlib import Path
+
+        from grundy.engines.tables.checkpoint import Checkpoint
+        from grundy.engines.tables.recompute import recompute
+
+        game, of = self.game, "values" if self.table.knows_values else "outcomes"
+        identity, first = game.offer(StoredAs) or StoredAs(lambda: game.name)
+        checkpoint = Checkpoint(
+            Path(folder),
+            f"the {of} of {game.name}",
+            f"{of} {identity()}",
+            first and f"{of} {first()}",
+            partial(recompute, game, self.convention, self.budget),
+        )
+        with closing(checkpoint):
+            self.table.save_to(checkpoint)
+            yield
+
+    def next_shape(self, goal: Shape | None, factor: float) -> Shape:
+        shape = self.table.shape
+        first = max(4, round(_FIRST_CELLS ** (1 / len(shape))))
+        grown = [max(first, math.ceil(extent * factor ** (1 / len(shape)))) for extent in shape]
+        if goal is None and len(shape) > 1 and self.table.size > 4096:
+            from grundy.laws.states import settled_extent
+
+            # A coordinate that has stopped mattering need not grow.
+            settled = [settled_extent(self.table.array(), axis) for axis in range(len(shape))]
+            if not all(settled):
+                grown = [
+                    old if done else new
+                    for old, new, done in zip(shape, grown, settled, strict=True)
+                ]
+        if goal is None:
+            return tuple(grown)
+        return tuple(map(max, shape, map(min, grown, goal)))
+
+    def next_step(self, goal: Shape | None, work: float, most_cells: float) -> Shape | None:
+        """The next shape, towards `goal` if there is one, that so much more work would reach."""
+        table = self.table
+        if self.proof is not None or self.stuck or (goal is not None and table.holds(goal)):
+            return None
+        factors = (2.0, 1.25) if table.size < _SLOW_GROWTH_FROM else (1.25,)
+        for shape in (self.next_shape(goal, factor) for factor in factors):
+            affordable = work == math.inf or table.forecast(shape) <= work
+            if not table.size or (affordable and math.prod(shape) <= most_cells):
+                return shape
+        return None
+
+    def step(self, shape: Shape, allowance: Allowance, cell_work: float) -> None:
+        before = self.table.work
+        if self.grid is not None:
+            self.grid.allowance, self.grid.cell_work = allowance, cell_work
+        self.table.grow(shape)
+        if self.grid is None:
+            allowance.spend(max(0, self.table.work - before))
+        if self.theorem is not None:
+            self.proof = self.theorem.prove(self.table)
+
+    @property
+    def work_left(self) -> float:
+        return self.budget.policy.table_work - self.table.work
+
+    def can_reach(self, goal: Shape, work: float) -> bool:
+        affordable = self.table.forecast(goal) <= min(work, self.work_left)
+        return affordable and not self.stuck and math.prod(goal) <= costs.MOST_CELLS
+
+    def reach(self, goal: Shape, allowance: Allowance, cell_work: float) -> None:
+        """Grow until the table holds `goal` or the period is proved, whatever is forecast."""
+        self.table.metered = False
+        self.table.wanted = math.prod(goal) if math.prod(goal) < 1 << 40 else 0
+        if len(goal) > 1:
+            self.step(goal, allowance, cell_work)
+        while shape := self.next_step(goal, math.inf, math.inf):
+            self.step(shape, allowance, cell_work)
+
+    def grow(
+        self, goal: Shape | None, allowance: Allowance, cell_work: float, most_cells: int
+    ) -> None:
+        """Grow as far as an allowance is forecast to reach."""
+        overrun = costs.TABLE_OVERRUN * self.budget.policy.table_work
+        try:
+            while shape := self.next_step(goal, min(allowance.left, self.work_left), most_cells):
+                self.step(shape, allowance.overdrawn(overrun), cell_work)
+        except Infeasible:
+            self.stuck = True
+            if not self.table.size:
+                raise
+
+    def sample(self, of: Quantity, losing: int = 0) -> Array:
+        """The table so far, as values or as outcomes."""
+        cells, first = self.table.array(), self.game.space.first
+        if first and cells.dtype.kind == "u":
+            cells = cells.astype("i")
+            cells[:first] = NO_POSITION
+        return cells if of == "values" else as_outcomes(cells, losing)
+
+    def laws(self, of: Quantity, losing: int, allowance: Allowance, last: bool) -> list[Law]:
+        """The laws that fit. Until the `last` call, a table that grew little keeps its old ones."""
+        from grundy.laws.finders import find_laws
+
+        table = self.table
+        shape, work, laws = self._fits.get((of, losing), ((0,), 0, []))
+        if shape == table.shape or not table.size or (of == "values" and not table.knows_values):
+            return laws
+        growth = costs.REFIT_GROWTH
+        if not (last or table.size >= growth * math.prod(shape) or table.work >= growth * work):
+            return []
+        laws = find_laws(self.sample(of, losing), of, self.budget, self.game.space.names)
+        allowance.spend(costs.fitting(table.shape))
+        self._fits[of, losing] = table.shape, table.work, laws
+        return laws
+
+
+def _cell_by(valuation: Valuation, position: State) -> int:
+    game = valuation.game
+    if not valuation.covers(position):
+        shown = game.presentation.show(position)
+        raise Infeasible(f"the values of {game.name} are out of reach from {shown}")
+    return cell_for(valuation.value(position))

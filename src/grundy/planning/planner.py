@@ -1,0 +1,144 @@
+"""The one planner: it tries the strategies in turn, and doubles their allowances each round."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import NamedTuple, cast
+
+from grundy.core.allowance import Allowance
+from grundy.core.convention import NORMAL, Convention
+from grundy.core.errors import Infeasible
+from grundy.core.notes import note
+from grundy.core.offers import Changeable
+from grundy.core.policy import SECOND
+from grundy.core.ruleset import Ruleset
+from grundy.core.values import Quantity
+from grundy.planning import costs
+from grundy.planning.queries import (
+    Answer,
+    BoxQuery,
+    Cells,
+    Folder,
+    GaveUp,
+    LawQuery,
+    Laws,
+    PositionQuery,
+    Query,
+    Request,
+    Turn,
+    Valued,
+)
+from grundy.planning.strategies import STRATEGIES
+from grundy.planning.workspace import Workspace
+
+
+class Attempt(NamedTuple):
+    """One line of the trace."""
+
+    strategy: str
+    allowed: float
+    spent: float
+    result: Answer | GaveUp
+
+    def __str__(self) -> str:
+        if isinstance(self.result, GaveUp):
+            work = f" after {self.spent / SECOND:.2g} s of work" if self.spent else ""
+            return f"{self.strategy} gave up{work}: {self.result.reason}"
+        if isinstance(self.result, Valued) and self.result.partial:
+            return f"{self.strategy} told who wins, but not the value"
+        return f"{self.strategy} answered"
+
+
+class Planner:
+    """Answers queries about one game. `trace` tells how it went about the last one."""
+
+    def __init__(self, game: Ruleset, request: Request, convention: Convention = NORMAL) -> None:
+        self.workspace = Workspace(game, convention, request)
+        self.trace: list[Attempt] = []
+        self._said: set[str] = set()
+        self._unverified = game.offer(Changeable)
+
+    def value(self, query: PositionQuery) -> Valued:
+        """A valuation of a position, or Infeasible with what was tried."""
+        space = self.workspace
+        if space.total is not None and self._said:
+            return Valued(space.total, space.total.evidence)
+        found = self._plan(query, space.budget.policy.question_work)
+        if found is None:
+            shown = space.game.presentation.show(query.position)
+            raise self._out_of_reach(f"at {shown if len(shown) < 60 else shown[:40] + '...'}")
+        return cast(Valued, found)
+
+    def laws(self, query: LawQuery, work: float | None = None) -> Laws | None:
+        policy = self.workspace.budget.policy
+        return cast(Laws | None, self._plan(query, policy.question_work if work is None else work))
+
+    def cells(self, query: BoxQuery) -> Cells:
+        return cast(Cells, self._plan(query, math.inf))
+
+    @contextmanager
+    def saving(self, of: Quantity, folder: Folder) -> Iterator[None]:
+        """Keep the table of a quantity in a checkpoint, if a folder is given."""
+        if folder is None:
+            yield
+            return
+        with self.workspace.table(of).saving(folder):
+            yield
+
+    def _plan(self, query: Query, work: float) -> Answer | None:
+        space, policy = self.workspace, self.workspace.budget.policy
+        self._verify(query)
+        self.trace = []
+        waiting = [strategy for strategy in STRATEGIES if strategy.serves is type(query)]
+        # What the user asks for outright, and what nothing else can replace, is not cut short.
+        unbounded = Allowance(space.budget, math.inf)
+        whole = unbounded.part(work, costs.question_seconds(work))
+        turn = Turn(whole, whole, unbounded)
+        share, partial = policy.first_work, None
+        while waiting:
+            last = share >= whole.left
+            for strategy in list(waiting):
+                space.budget.check()
+                allowance = whole.part(share, costs.attempt_seconds(share))
+                others = frozenset(other.name for other in waiting if other is not strategy)
+                turn = turn._replace(allowance=allowance, whole=whole, last=last, others=others)
+                before = unbounded.spent
+                result = strategy.attempt(space, query, turn)
+                self._record(Attempt(strategy.name, share, unbounded.spent - before, result))
+                if isinstance(result, Valued) and result.partial:
+                    optional = policy.optional_work
+                    partial, whole = result, whole.part(optional, costs.question_seconds(optional))
+                    turn = turn._replace(optional=True)
+                elif not isinstance(result, GaveUp):
+                    return result
+                if last or not isinstance(result, GaveUp) or result.final:
+                    waiting.remove(strategy)
+            share, turn = 2 * share, turn._replace(first=False)
+        return partial
+
+    def _verify(self, query: Query) -> None:
+        if self._unverified is not None:
+            count = self.workspace.game.coordinates or 1
+            small = (5,) * count if count > 1 else 5
+            self._unverified.verify(query.position if isinstance(query, PositionQuery) else small)
+            self._unverified = None
+
+    def _record(self, attempt: Attempt) -> None:
+        if not isinstance(attempt.result, GaveUp) or attempt.result.reason:
+            self.trace.append(attempt)
+            if (sentence := str(attempt)) not in self._said:
+                self._said.add(sentence)
+                note(f"{self.workspace.game.name:.60}: {sentence}")
+
+    def _out_of_reach(self, where: str) -> Infeasible:
+        results = [(a.strategy, a.result) for a in self.trace if isinstance(a.result, GaveUp)]
+        # The searches tell one story, so the last of them stands for all.
+        failures = {r.option if r.option == "--time-limit" else name: r for name, r in results}
+        tried = "; ".join(dict.fromkeys(failure.reason for failure in failures.values()))
+        options = sorted({failure.option for failure in failures.values()} - {""}, reverse=True)
+        advice = f". A larger {' or '.join(options)} goes further" if options else ""
+        if self.workspace.request.proved and "--upto" in options:
+            advice += ", and without --proved a conjecture may answer"
+        return Infeasible(f"{self.workspace.game.name} {where} is out of reach: {tried}{advice}")
