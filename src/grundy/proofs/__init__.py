@@ -1,0 +1,1 @@
+"""Prove that a law holds for a rule. One prover a file."""
