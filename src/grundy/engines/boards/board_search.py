@@ -17,7 +17,7 @@ from grundy.engines.threads import ThreadPool
 
 _FIRST_BUCKETS = 1 << 10
 _BUCKET_BYTES = 8 * transpositions.BUCKET
-_MOVES_A_TURN = 4_000_000
+_MOVES_A_TURN = 1_500_000
 _DEEPEST = 130
 
 # How many bytes a search's table may take when it needs to grow.
@@ -144,7 +144,7 @@ class BoardSearch:
         larger = min(4 * buckets, room(self) // _BUCKET_BYTES - buckets, (1 << 31) - 1)
         if larger > 1.5 * buckets:
             table = _aligned_zeros(larger)
-            for start in range(0, len(self.table), 1 << 22):
-                transpositions.move_entries(self.table[start : start + (1 << 22)], table)
+            for start in range(0, len(self.table), 1 << 21):
+                transpositions.move_entries(self.table[start : start + (1 << 21)], table)
                 self.budget.check()
             self.table = table
