@@ -13,7 +13,8 @@ from grundy.engines.searches.search import Search
 _CLOCKED = "import time; {}; start = time.perf_counter(); {}; print(time.perf_counter() - start)"
 _COMPILE = _CLOCKED.format(
     "from benchmarks.rules import paper",
-    "from grundy.engines.rules.kernel import RuleKernel; RuleKernel(paper.function, {}, 2)",
+    "from grundy.engines.rules.kernel import RuleKernel; from grundy.ir.lift import lift; "
+    "RuleKernel(lift(paper.function, {}, 2))",
 )
 _LOAD = _CLOCKED.format("import grundy", "import numba; grundy.nim_product([2], [3])")
 

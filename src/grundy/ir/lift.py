@@ -22,6 +22,9 @@ from grundy.ir.source import Opaque
 
 __all__ = ["Lifted", "Opaque", "lift", "lift_predicate", "lift_routine"]
 
+# Whatever reads a program may recurse through it.
+_DEEPEST = 120
+
 
 class Lifted(NamedTuple):
     """A program over a position's coordinates, and what its inputs and arrays now hold.
@@ -104,6 +107,8 @@ def _lifted(
         frame.locate(frame.body[0])
         run(frame)
         body = pruned(tuple(builder.block))
+        if _depth(body) > _DEEPEST:
+            raise RecursionError
     except RecursionError:
         raise Opaque("it is nested too deeply") from None
     except Opaque as error:
@@ -118,6 +123,14 @@ def _lifted(
             if isinstance(node, ir.Item | ir.Size | ir.Member | ir.Index)
         },
     )
+
+
+def _depth(body: ir.Block) -> int:
+    depth, level = 0, list[object](body)
+    while level:
+        fields = (f for node in level if isinstance(node, ir.Node) for f in node.fields)
+        depth, level = depth + 1, [n for f in fields for n in (f if type(f) is tuple else [f])]
+    return depth
 
 
 class _Options(NamedTuple):

@@ -9,7 +9,7 @@ import warnings
 from collections.abc import Iterator
 from contextlib import suppress
 from functools import lru_cache
-from types import CodeType
+from types import CodeType, FunctionType
 
 Definition = ast.FunctionDef | ast.Lambda
 
@@ -27,13 +27,14 @@ def remember_source(path: str, text: str) -> None:
     linecache.cache[path] = len(text), None, [line + "\n" for line in text.split("\n")], path
 
 
-def definition_of(code: CodeType) -> tuple[Definition, list[str]]:
+def definition_of(function: FunctionType) -> tuple[Definition, list[str]]:
     """The definition, which is shared and must not be changed, and the lines of its file."""
-    lines = linecache.getlines(code.co_filename)
+    code = function.__code__
+    lines = linecache.getlines(code.co_filename, function.__globals__)
     if _definition("".join(lines), code) is None:
         # This reads a changed file again, and knows where a prompt keeps what was typed.
         with suppress(OSError):
-            lines = inspect.findsource(code)[0]
+            lines = inspect.findsource(function)[0]
     if (node := _definition("".join(lines), code)) is None:
         raise Opaque(f"the source of {code.co_name} can't be found")
     return node, lines

@@ -62,7 +62,7 @@ class Calls(Expressions):
         return result.at(self.source(node)) if isinstance(result, ir.Binary) else result
 
     def method(self, owner: Value, name: str, arguments: tuple[Value, ...]) -> Value | None:
-        match owner, name, arguments:
+        match self.builder.opened(owner), name, arguments:
             case Number() as number, "bit_length" | "bit_count", ():
                 return unary("bit_length" if name == "bit_length" else "bit_count", number)
             case Static(table), "get", (Number() as key, default) if type(table) is dict:

@@ -57,7 +57,7 @@ class Expressions(ABC):
 
     def __init__(self, builder: Builder, function: FunctionType) -> None:
         self.builder, self.function = builder, function
-        self.definition, self.lines = definition_of(function.__code__)
+        self.definition, self.lines = definition_of(function)
         # Local names: a slot, a value that never changes, or None before there is either.
         self.names: dict[str, Slot | Value | None] = {}
 
