@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Mapping
 from functools import partial
-from typing import TypeVar
+from typing import TypeVar, cast
 
 from grundy.core.errors import BadInput, excerpt
 from grundy.core.integers import MAX_BITS, MAX_DIGITS, from_digits
@@ -18,7 +18,7 @@ _TOKEN = re.compile(
     r"|(?P<word>[A-Za-z_]+|\*\*|//|\S))"
 )
 _SPELLINGS = {"/": "//", "^": "**", "×": "*", "−": "-"}
-_PRECEDENCE: dict[Operator, int] = {"+": 1, "-": 1, "*": 2, "//": 2, "%": 2, "**": 4}
+_PRECEDENCE: dict[int | str, int] = {"+": 1, "-": 1, "*": 2, "//": 2, "%": 2, "**": 4}
 _SIGN_PRECEDENCE = 3
 _TOO_LARGE = f"the number has more than {MAX_DIGITS:,} digits"
 
@@ -49,12 +49,14 @@ class Expression:
         self.text = text.strip()
         self.tree = tree or _Parser(self.text, variable).parse()
         # Each node comes after its operands, so that no depth needs recursion.
-        self._steps, pending = [], [self.tree]
+        self._steps: list[int | str] = []
+        pending = [self.tree]
         while pending:
-            self._steps.append(node := pending.pop())
-            pending += [field for field in node.fields if isinstance(field, Number)]
+            step, *operands = cast("tuple[int | str, *tuple[Number, ...]]", pending.pop().fields)
+            self._steps.append(step)
+            pending += operands
         self._steps.reverse()
-        self.constant = N not in self._steps
+        self.constant = "n" not in self._steps
 
     def __call__(self, n: int = 0) -> int:
         try:
@@ -71,11 +73,11 @@ class Expression:
     @property
     def numbers(self) -> list[int]:
         """The numbers that are written in it."""
-        return [node.value for node in self._steps if isinstance(node, Constant)]
+        return [step for step in self._steps if isinstance(step, int)]
 
     @property
     def postfix(self) -> tuple[int | str, ...]:
-        return tuple(node.fields[0] for node in self._steps)  # type: ignore[misc]
+        return tuple(self._steps)
 
     def with_postfix(self, postfix: list[int | str]) -> "Expression":
         """The right operand of this expression, whose postfix form is given."""
@@ -85,16 +87,16 @@ class Expression:
     def evaluate(self, n: Value, operations: Mapping[str, Callable[..., Value]]) -> Value | int:
         """The value under other arithmetic, such as that of arrays."""
         stack: list[Value | int] = []
-        for node in self._steps:
-            if type(node) is Constant:
-                stack.append(node.value)
-            elif type(node) is Binary:
-                right = stack.pop()
-                stack[-1] = operations[node.operator](stack[-1], right)
-            elif type(node) is Unary:
-                stack[-1] = operations[node.operator](stack[-1])
-            else:
+        for step in self._steps:
+            if isinstance(step, int):
+                stack.append(step)
+            elif step == "n":
                 stack.append(n)
+            elif step == "isqrt":
+                stack[-1] = operations[step](stack[-1])
+            else:
+                right = stack.pop()
+                stack[-1] = operations[step](stack[-1], right)
         return stack[0]
 
 
@@ -148,9 +150,8 @@ class _Parser:
         if depth > MAX_NESTING:
             raise self.error(f"it is nested more than {MAX_NESTING} deep")
         tree = self.operand(depth)
-        while symbol := next(
-            (s for s, p in _PRECEDENCE.items() if p >= least and self.accept(s)), None
-        ):
+        while self.tokens and _PRECEDENCE.get(self.tokens[-1], 0) >= least:
+            symbol = cast("Operator", self.tokens.pop())
             right = self.binary(_PRECEDENCE[symbol] + (symbol != "**"), depth + 1)
             tree = Binary(symbol, tree, right)
         return tree
