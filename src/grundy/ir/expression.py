@@ -75,15 +75,6 @@ class Expression:
         """The numbers that are written in it."""
         return [step for step in self._steps if isinstance(step, int)]
 
-    @property
-    def postfix(self) -> tuple[int | str, ...]:
-        return tuple(self._steps)
-
-    def with_postfix(self, postfix: list[int | str]) -> "Expression":
-        """The right operand of this expression, whose postfix form is given."""
-        assert isinstance(self.tree, Binary)
-        return self.part(self.tree.right)
-
     def evaluate(self, n: Value, operations: Mapping[str, Callable[..., Value]]) -> Value | int:
         """The value under other arithmetic, such as that of arrays."""
         stack: list[Value | int] = []

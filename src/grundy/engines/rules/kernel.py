@@ -3,14 +3,13 @@
 import ctypes
 from array import array
 from collections.abc import Callable
-from typing import Any
 
 from grundy.core.cells import NO_POSITION, UNKNOWN, WINS_AT_ONCE, Shape
 from grundy.engines.rules.compiler import Compiled, Compiler, Stop
 from grundy.engines.rules.machine import I8, I32, I64, Bit, Buffer, Span, Word
 from grundy.engines.tables import windows
 from grundy.ir import nodes as ir
-from grundy.ir.lift import Lifted, lift, lift_routine
+from grundy.ir.lift import Lifted, lift_routine
 
 __all__ = ["GapKernel", "RuleKernel", "Stop"]
 
@@ -55,9 +54,7 @@ class RuleKernel(_Kernel):
     `ended` is 0, or 1 for misère play, where a WIN or a split into other than one part escapes.
     """
 
-    def __init__(self, lifted: Any, ended: Any = 0, coordinates: int = 0) -> None:
-        if coordinates:  # the old form: a function, its keywords, and its coordinates
-            lifted, ended = lift(lifted, ended, coordinates, numpy_arrays=True), 0
+    def __init__(self, lifted: Lifted, ended: int = 0) -> None:
         self._code, self._ended = Compiled(_MisereValues if ended else _Values, lifted), ended
         self.reset(0)
 

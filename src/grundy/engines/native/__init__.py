@@ -1,1 +1,0 @@
-"""Old names, kept until their callers import from `grundy.ir`."""
