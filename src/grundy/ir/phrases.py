@@ -1,7 +1,9 @@
 """Numbers and conditions in the notation of a paper."""
 
-from collections.abc import Iterable, Sequence
+import re
+from collections.abc import Callable, Iterable, Sequence
 from itertools import chain, count, pairwise
+from typing import Protocol, runtime_checkable
 
 from grundy.ir import law_terms as terms
 from grundy.ir.law_terms import LONGEST_SHOWN, binary, plus
@@ -25,6 +27,13 @@ _BITWISE = {"^": "XOR", "|": "OR", "&": "AND", "<<": "<<", ">>": ">>"}
 _SURDS = {(1, 1, 5, 2): "φ", (3, 1, 5, 2): "φ²", (-1, 1, 5, 2): "(1/φ)"}
 # How tightly a phrase binds.
 _PROSE, _BITS, _SUM, _MOD, _PRODUCT, _POWER, _ATOM = range(7)
+
+
+@runtime_checkable
+class Phrased(Protocol):
+    """A number or a condition that brings its own words. `say` gives those of a part of it."""
+
+    def phrase(self, say: Callable[[Number | Condition], str]) -> str: ...
 
 
 def listing(items: Iterable[object]) -> str:
@@ -64,10 +73,15 @@ class Phrases:
         self.taken.add(name)
         return name
 
+    def say(self, term: Number | Condition) -> str:
+        return self.number(term) if isinstance(term, Number) else self.condition(term)
+
     def condition(self, condition: Condition) -> str:
         if parity := parity_of(condition):
             return f"{self.number(parity[0], _SUM)} is {parity[1]}"
         match condition:
+            case Phrased():
+                return condition.phrase(self.say)
             case Compare("==", Unary("abs", Binary("-", x, y)), Constant(0)):
                 return self.condition(Compare("==", x, y))
             case Compare("==", Variable() as x, Variable() as y):
@@ -153,6 +167,9 @@ class Phrases:
     def phrase(self, term: Number) -> tuple[str, int]:
         say = self.number
         match term:
+            case Phrased():
+                text = term.phrase(self.say)
+                return text, _ATOM if re.fullmatch(r"\w+(\(.*\))?", text) else _PROSE
             case Constant(value):
                 text = hex(value) if value.bit_length() > 4096 else str(value)
                 return text, _ATOM if value >= 0 else _SUM

@@ -79,19 +79,3 @@ def _fit_rising(cells: Array) -> Strip | None:
             return strip if min(slopes) >= 0 else None
         lags = straight_at(preperiod - 1 + 2 * lag)
     return None
-
-
-# The rest is kept for callers that do not use `known` yet.
-class _OfOutcomes(Period):
-    pass
-
-
-def Periodic(period: Period) -> Law:
-    return periodic_law(period, "outcomes" if isinstance(period, _OfOutcomes) else "values")
-
-
-def least_period(cells: Array, preperiod: int, length: int) -> Period:
-    lap = cells[preperiod : preperiod + length].tobytes()
-    length = (lap + lap).find(lap, 1)
-    differing = np.flatnonzero(cells[:preperiod] != cells[length : preperiod + length])
-    return _OfOutcomes(cells.data, int(differing.max(initial=-1)) + 1, length)
