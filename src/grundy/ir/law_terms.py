@@ -7,6 +7,7 @@ that does not exist, and UNKNOWN one that the law does not cover.
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
+from typing import Final, Literal
 
 from grundy.core.cells import N_CELL, NO_POSITION, P_CELL, UNKNOWN
 from grundy.core.period import Computed
@@ -28,6 +29,7 @@ from grundy.ir.nodes import (
 
 # The words of a law leave out the entries of a longer Lookup.
 LONGEST_SHOWN = 64
+FIBONACCI: Final = "Fibonacci"
 
 
 class Definition(Node):
@@ -146,6 +148,26 @@ class Trailing(Number):
 
     bit: int
     operand: Number
+
+
+class Automaton(Number):
+    """The output of a finite automaton that reads some numbers ≥ 0 together, highest digit first.
+
+    The numbers are written in `base`, or in Zeckendorf's form (1, 2, 3, 5, ...) for FIBONACCI, and
+    padded with zeros to one length. The digits of one place make a letter: they are its own digits,
+    with the first operand's highest. State 0 is the start, and letter 0 stays there. Zeckendorf's
+    form has no two ones in a row, and where those would lead means nothing.
+    """
+
+    base: int | Literal["Fibonacci"]
+    transitions: tuple[tuple[int, ...], ...]  # by state, then by letter
+    outputs: tuple[int, ...]
+    operands: tuple[Number, ...]
+
+    @property
+    def radix(self) -> int:
+        """How many digits there are."""
+        return 2 if self.base == FIBONACCI else self.base
 
 
 class Among(Condition):

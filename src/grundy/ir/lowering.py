@@ -32,7 +32,7 @@ from grundy.ir.nodes import (
 )
 
 _ZERO, _ONE = Constant(0), Constant(1)
-_TOTAL, _SCALE, _LAPS, _CELL = map(Variable, ("total", "scale", "laps", "cell"))
+_TOTAL, _SCALE, _LAPS, _CELL, _STATE = map(Variable, ("total", "scale", "laps", "cell", "state"))
 _INDEX, _LIMIT, _HIGH, _LOW = map(Variable, ("index", "limit", "high", "low"))
 
 
@@ -76,6 +76,11 @@ class _Lowering:
             name = f"{stem}{len(self.functions)}"
             self.functions.append(Function(name, tuple(passed), body))
         return Call(name, tuple(passed.values()))
+
+    def array(self, stem: str, entries: Sequence[int]) -> str:
+        name = f"{stem}{len(self.arrays) or ''}"
+        self.arrays[name] = entries
+        return name
 
     def looped(self, term: Number) -> Block:
         """A whole law, with any recursion as a loop."""
@@ -151,9 +156,7 @@ class _Lowering:
                     self.test(condition, k), *(self.value(t, k) for t in (then, otherwise))
                 )
             case terms.Lookup(entries, index):
-                name = f"CELLS{len(self.arrays) or ''}"
-                self.arrays[name] = entries
-                return Item(name, self.value(index, k))
+                return Item(self.array("CELLS", entries), self.value(index, k))
             case terms.Surd(whole, sign, square, divisor, factor):
                 return _surd(whole, sign, square, divisor, self.value(factor, k))
             case terms.Trailing(bit, operand):
@@ -161,6 +164,9 @@ class _Lowering:
                 after = plus(x, bit)
                 lowest = Unary("bit_length", Binary("&", after, Unary("-", after)))
                 return plus(lowest, -1) if bit else binary(plus(lowest, -1), "max", 0)
+            case terms.Automaton(operands=operands):
+                read = {f"x{place}": self.value(x, k) for place, x in enumerate(operands)}
+                return self.call("automaton", self.automaton(term, list(read)), **read)
             case terms.Recurrent(index=index):
                 start, step, first = _recurrence(term)
                 loop = While(compare(_INDEX, ">", 0), (*step, _bump(_INDEX, Constant(-1))))
@@ -235,6 +241,28 @@ class _Lowering:
                     While(compare(_LOW, "<", _HIGH), (middle, halve)),
                 )
         return self.call("rank", (Assign(_LOW.name, _ZERO), *body, Return(_LOW)), limit=limit)
+
+    def automaton(self, term: terms.Automaton, names: Sequence[str]) -> Block:
+        """Raise the weight of a place above all the numbers, then read them on the way down."""
+        numbers = list(map(Variable, names))
+        up: Block = (Assign(_HIGH.name, binary(term.radix, "*", _HIGH)),)
+        down: Block = (Assign(_HIGH.name, binary(_HIGH, "//", term.radix)),)
+        start: Block = (Assign(_HIGH.name, _ONE), Assign(_STATE.name, _ZERO))
+        if term.base == terms.FIBONACCI:
+            gap = Assign(_LOW.name, Binary("-", _HIGH, _LOW))
+            up, down = (_bump(_HIGH, _LOW), gap), (gap, _bump(_HIGH, binary(-1, "*", _LOW)))
+            start += (Assign(_LOW.name, _ONE),)
+        place: Number = _STATE
+        for x in numbers:
+            place = plus(binary(term.radix, "*", place), binary(x, "//", _HIGH))
+        moves = self.array("NEXT", [state for row in term.transitions for state in row])
+        read = [Assign(x.name, binary(x, "%", _HIGH)) for x in numbers]
+        return (
+            *start,
+            While(any_of(compare(_HIGH, "<=", x) for x in numbers), up),
+            While(compare(_HIGH, ">", 1), (*down, Assign(_STATE.name, Item(moves, place)), *read)),
+            Return(Item(self.array("OUTPUTS", term.outputs), _STATE)),
+        )
 
     def repeats(self, term: terms.Repeats) -> Block:
         axes = [a for a in zip(self.coordinates, term.steps, term.starts, strict=True) if a[1]]
