@@ -23,7 +23,8 @@ class Family(NamedTuple):
     """One option for each choice of integers `bound` that meets `guard`.
 
     The guard holds the bounds of the loops too. Its free variables, and the option's, are `bound`
-    and the coordinates. Neither can fail at a position where no hazard of the rule applies.
+    and the coordinates. At a position where no hazard of the rule applies, an operation in them
+    that would fail may be given any value that depends only on its operands.
     """
 
     bound: tuple[str, ...]
@@ -43,7 +44,10 @@ class Hazard(NamedTuple):
 
 
 class Moves(NamedTuple):
-    """A rule without its control flow. Wherever no hazard applies, these are all of its options."""
+    """A rule without its control flow, at positions whose coordinates are 0 or more.
+
+    Wherever no hazard applies, these are all of its options. None is an `AnyHeap`.
+    """
 
     coordinates: tuple[str, ...]
     families: tuple[Family, ...]
