@@ -22,6 +22,8 @@ def hang(n):
     return [0] * (n > 0)
 def grow(text: str):
     yield text + "x" * 200
+def double(text: str):
+    yield text + text
 def hoard(n):
     held = []
     while n == 5:
@@ -99,6 +101,7 @@ def run_measured(line):
     ("line", "most"),
     [
         ("r.py:grow a", 200),
+        ("r.py:double a", 200),
         ("r.py:hoard 5", 250),
         ("graph:huge.txt a", 150),
         ("graph:wide.json a", 150),

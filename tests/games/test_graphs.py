@@ -97,7 +97,7 @@ CLEAN = "é b\né c\nb c\nlong-name-of-a-vertex c\nalone\n"
     [
         CLEAN.encode("utf-8-sig"),
         CLEAN.encode("utf-16"),
-        CLEAN.encode("utf-16-be"),
+        ("\ufeff" + CLEAN).encode("utf-16-be"),
         CLEAN.encode("cp1252"),
         CLEAN.replace("é", "e\u0301"),
         CLEAN.replace("\n", "\r\n\r\n"),

@@ -11,7 +11,7 @@ import pytest
 from published import NIM_ORDERED_TRIPLES, NIM_UNORDERED_TRIPLES
 
 import grundy
-from grundy.questions import check
+from grundy.questions import comparison
 
 
 @pytest.mark.parametrize("by_period", [False, True])
@@ -103,7 +103,7 @@ def test_check_against_a_function(cli, write, monkeypatch):
     assert (late.status, late.json["checked"]) == (1, 13)
     assert late.json["counterexample"] == {"position": 13, "expected": 1, "got": 0}
     assert "g.py, line 4: the guess at 5 raised ZeroDivisionError" in cli(line + "crash").err
-    monkeypatch.setattr(check, "SILENCE", 0.2)
+    monkeypatch.setattr(comparison, "SILENCE", 0.2)
     assert "hangs" in cli(line + "hang").err
 
 

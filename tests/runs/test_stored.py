@@ -53,11 +53,7 @@ def test_a_survey_file_is_kept(cli, stored):
     def lines():
         return sorted(Path("survey.jsonl").read_text().splitlines())
 
-    def findings(lines):
-        return [json.loads(line) | {"source": None} for line in lines]
-
     before = lines()
     summary = cli("survey @family.txt --upto 400 -o survey.jsonl --json").json
-    # The stored digest is not that of rules.py as it stands, so that game alone is done again.
-    assert (summary["games"], summary["skipped"]) == (5, 4)
-    assert findings(lines()) == findings(before)
+    assert (summary["games"], summary["skipped"]) == (5, 5)
+    assert lines() == before

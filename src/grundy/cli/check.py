@@ -1,11 +1,12 @@
 from functools import partial
-from typing import Any
 
 import click
 
 from grundy.cli import options
 from grundy.cli.job import Job, computing
 from grundy.core.errors import BadInput
+from grundy.core.files import require_writable
+from grundy.planning.sizes import Box
 from grundy.render import answers
 
 
@@ -13,28 +14,38 @@ from grundy.render import answers
 @click.argument("game")
 @click.option("--against", metavar="FILE.py:FUNCTION", help="Returns a value, or a bool for N.")
 @click.option("--run", metavar="COMMAND", help="Reads a position a line; prints a value, N or P.")
-@click.option("--upto", type=options.SIZE, help="The positions to check. A graph needs none.")
+@click.option("--upto", type=options.SIZE, help="The positions to check. Without it: all.")
+@options.certificate
 @options.misere
 @computing
 def command(
-    job: Job, game: str, against: str | None, run: str | None, upto: Any, misere: bool
+    job: Job,
+    game: str,
+    against: str | None,
+    run: str | None,
+    upto: Box | None,
+    misere: bool,
+    certificate: str | None,
 ) -> int:
-    """Find the least position where a guess differs from literal play.
+    """Prove a guess for every position, or find where it differs from literal play.
 
     \b
-      grundy check take:1,2 --against guess.py:sg --upto 1000
+      grundy check take:1,2 --against guess.py:sg
       grundy check kayles --run ./solution --upto 1000
     """
     from grundy.notation.python_files import load_function
-    from grundy.questions.check import check, compare
+    from grundy.questions.check import check
+    from grundy.questions.comparison import compare
     from grundy.questions.program_guess import run_program
 
     if (against is None) == (run is None):
         raise BadInput("give one guess: either --against FILE.py:FUNCTION or --run COMMAND")
     rules = options.load_game(game)
-    if upto is None and rules.coordinates is not None:
+    require_writable(certificate)
+    if upto is None and run is not None and rules.coordinates is not None:
         raise BadInput(
-            f"say how far to check, as in --upto {','.join(['100'] * rules.coordinates)}"
+            f"a program can't be proved, so say how far to check it, as in "
+            f"--upto {','.join(['100'] * rules.coordinates)}"
         )
     if against is not None:
         path, colon, name = against.rpartition(".py:")
@@ -48,4 +59,5 @@ def command(
         job.say_json(answers.check_json(result, rules))
     else:
         job.say([answers.check_line(result, rules)])
+    job.certify(result._certificate, certificate if result.agrees else None)
     return 0 if result.agrees else 1

@@ -14,7 +14,7 @@ import click
 from grundy.cli.options import BYTES, INTEGER, SECONDS
 from grundy.core import notes
 from grundy.core.budget import Budget
-from grundy.core.errors import LimitMet
+from grundy.core.errors import Infeasible, LimitMet
 from grundy.render.printable import printable
 from grundy.runs.watchdog import Watchdog
 
@@ -100,6 +100,13 @@ class Job:
                 file.write(
                     piece if isinstance(piece, bytes) else piece.encode(errors="backslashreplace")
                 )
+
+    def certify(self, certificate: Callable[[], str] | None, path: str | None) -> None:
+        """Write a proof's certificate, if one was asked for."""
+        if path is not None:
+            if certificate is None:
+                raise Infeasible(f"nothing was proved by machine, so {path} is not written")
+            self.send([certificate()], path)
 
     def hide_bar(self) -> None:
         if self.bar is not None:

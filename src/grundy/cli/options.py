@@ -60,6 +60,9 @@ of = click.option(
 misere = click.option("--misere", is_flag=True, help="Whoever can't move wins.")
 upto = click.option("--upto", type=SIZE, help="Tabulate this far, in place of the default budget.")
 checkpoint = click.option("--checkpoint", metavar="DIR", help="Save as the work goes, and resume.")
+certificate = click.option(
+    "--certificate", metavar="FILE", help="Write the proof for another tool: SMT-LIB, or JSON."
+)
 output = click.option("-o", "--output", metavar="FILE", help="Write to a file, not to stdout.")
 
 # Lets a negative heap through to a message of its own, where Click would call it an option.

@@ -1,10 +1,11 @@
-from typing import Any
-
 import click
 
 from grundy.cli import options
 from grundy.cli.job import Job, computing
 from grundy.core.errors import BadInput
+from grundy.core.files import require_writable
+from grundy.core.values import Quantity
+from grundy.planning.sizes import Box
 from grundy.render import answers
 
 
@@ -14,8 +15,17 @@ from grundy.render import answers
 @options.misere
 @options.upto
 @options.checkpoint
+@options.certificate
 @computing
-def command(job: Job, game: str, of: Any, misere: bool, upto: Any, checkpoint: str | None) -> None:
+def command(
+    job: Job,
+    game: str,
+    of: Quantity,
+    misere: bool,
+    upto: Box | None,
+    checkpoint: str | None,
+    certificate: str | None,
+) -> None:
     """The law behind a game's table, and whether it is proved.
 
     @FILE is a file of numbers, or an OEIS b-file.
@@ -27,6 +37,7 @@ def command(job: Job, game: str, of: Any, misere: bool, upto: Any, checkpoint: s
     from grundy.notation.sequence_files import read_sequence
     from grundy.questions.pattern import pattern, sequence_pattern
 
+    require_writable(certificate)
     if not game.startswith("@"):
         found = pattern(
             options.load_game(game),
@@ -46,3 +57,4 @@ def command(job: Job, game: str, of: Any, misere: bool, upto: Any, checkpoint: s
         job.say_json(answers.pattern_json(found))
     else:
         job.say(answers.pattern_lines(found))
+    job.certify(found._certificate, certificate)

@@ -53,7 +53,12 @@ def command(
       grundy solve kayles 1e18 + nim 7 + wythoff 3,5
     """
     options.refuse_options((game, *positions))
-    new_solver = partial(Solver, budget=job.budget, of=of, misere=misere, proved=proved, upto=upto)
+
+    def new_solver() -> Solver:
+        solver = Solver(budget=job.budget, of=of, misere=misere, proved=proved, upto=upto)
+        solver._planners.watches_rules = False
+        return solver
+
     if batch is not None:
         if positions:
             raise BadInput("with --batch the positions come from the file, so give none here")

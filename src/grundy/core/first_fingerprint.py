@@ -31,7 +31,7 @@ def _text(item: object) -> str:
     if isinstance(item, int):
         return hex(item)
     if isinstance(item, ModuleType):
-        return item.__name__
+        return re.sub(r"^_grundy_rules_\w+\.", "", item.__name__)  # as it was then imported
     if hasattr(item, "tobytes"):
         return hashlib.sha256(item.tobytes()).hexdigest()
     return re.sub(r" at 0x[0-9a-f]+", "", ascii(item))

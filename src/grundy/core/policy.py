@@ -20,6 +20,8 @@ class Policy(NamedTuple):
     search_work: float = 60 * SECOND
     # A value, where a theorem has already told who wins; and the moves after a mere outcome.
     optional_work: float = 3 * SECOND
+    # The provers, for one law that would otherwise be given as a conjecture.
+    proof_work: float = 5 * SECOND
     # A search for a value, before it turns to pruning where it has met splits.
     plain_search_work: float = 2 * SECOND
     engines: Thresholds = Thresholds()

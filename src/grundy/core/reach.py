@@ -173,7 +173,7 @@ class Walk:
                 read[name] = found
         for name, names, level in facts.imports:
             with suppress(Exception, SystemExit):  # the function meets that itself, if it matters
-                load = function.__builtins__["__import__"]  # type: ignore[attr-defined]
+                load = function.__builtins__["__import__"]  # type: ignore[attr-defined, unused-ignore]
                 read[f"import {name}"] = load(name, home, None, names, level)
         positional = reversed(code.co_varnames[: code.co_argcount])
         defaults = dict(zip(positional, reversed(function.__defaults__ or ()), strict=False))

@@ -100,6 +100,10 @@ class Valuation:
         """A sort key: always playing the winning move with the least key ends the game."""
         return ()
 
+    def argument(self) -> list[str]:
+        """The sentences of the machine's proof, where the values rest on one."""
+        return []
+
     def reason(self, position: State) -> str:
         """One sentence on where the value comes from, or none where it is the plain mex."""
         return ""

@@ -1,7 +1,5 @@
 """The faster ways to values that a ruleset may offer the planner."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterable, Mapping
 from typing import TYPE_CHECKING, NamedTuple, TypeVar
 
@@ -11,6 +9,7 @@ from grundy.core.valuation import Valuation
 if TYPE_CHECKING:
     from grundy.engines.tables.table import Proof, Table
     from grundy.ir.lift import Lifted
+    from grundy.ir.logic import Moves
 
 Rules = TypeVar("Rules")
 
@@ -29,19 +28,39 @@ def direct(game: Rules, *kinds: Callable[[Rules, Budget], Valuation]) -> Direct:
 class Tabulator(NamedTuple):
     """Makes an empty table that fills itself faster than the generic one."""
 
-    table: Callable[[Budget], Table]
+    table: Callable[[Budget], "Table"]
 
 
 class OutcomeTabulator(NamedTuple):
     """Makes an empty table of outcomes, where they come cheaper than values."""
 
-    table: Callable[[Budget], Table]
+    table: Callable[[Budget], "Table"]
 
 
 class PeriodTheorem(NamedTuple):
     """Draws a period from a table of values, with the theorem's hypotheses checked."""
 
-    prove: Callable[[Table], Proof | None]
+    prove: "Callable[[Table], Proof | None]"
+
+
+class Families(NamedTuple):
+    """The options in the form that provers read, for a game that has no `Program`.
+
+    `moves` raises Opaque where they can't be put so.
+    """
+
+    moves: Callable[[], "Moves"]
+
+
+def families_of(function: Callable[..., object], coordinates: int) -> Families:
+    """The offer of a function from the coordinates to the options."""
+
+    def moves() -> "Moves":
+        from grundy.ir.families import moves_of
+
+        return moves_of(Program(function, {}, coordinates).options())
+
+    return Families(moves)
 
 
 class Program(NamedTuple):
@@ -56,12 +75,12 @@ class Program(NamedTuple):
     # The predicate of the positions that exist, with its own keywords.
     valid: tuple[Callable[..., object], Mapping[str, object]] | None = None
 
-    def options(self, *, numpy_arrays: bool = False) -> Lifted:
+    def options(self, *, numpy_arrays: bool = False) -> "Lifted":
         from grundy.ir.lift import lift
 
         return lift(self.function, self.keywords, self.coordinates, numpy_arrays=numpy_arrays)
 
-    def validity(self) -> Lifted | None:
+    def validity(self) -> "Lifted | None":
         from grundy.ir.lift import lift_predicate
 
         return self.valid and lift_predicate(*self.valid, self.coordinates)

@@ -7,10 +7,20 @@ from operator import mul
 
 from grundy.engines.takes.amounts import Family
 from grundy.engines.takes.primes import primes_to
+from grundy.ir.nodes import Binary, Constant, Number, Variable
 
 
-def _family(members: Callable[[], Iterator[int]]) -> Family:
-    return lambda limit: takewhile(limit.__ge__, members())
+class Sequence:
+    """A family of amounts: `term` gives the kth from k = 0, where there is such a formula."""
+
+    def __init__(self, members: Callable[[], Iterator[int]], term: Number | None = None) -> None:
+        self.members, self.term = members, term
+
+    def __call__(self, limit: int) -> Iterator[int]:
+        return takewhile(limit.__ge__, self.members())
+
+
+K = Variable("k")
 
 
 def _fibonacci() -> Iterator[int]:
@@ -22,14 +32,14 @@ def _fibonacci() -> Iterator[int]:
 
 @cache
 def powers(base: int) -> Family:
-    return _family(lambda: (base**exponent for exponent in count()))
+    return Sequence(lambda: (base**k for k in count()), Binary("**", Constant(base), K))
 
 
 FAMILIES: dict[str, Family] = {
-    "squares": _family(lambda: (root * root for root in count(1))),
-    "cubes": _family(lambda: (root**3 for root in count(1))),
+    "squares": Sequence(lambda: (root * root for root in count(1))),
+    "cubes": Sequence(lambda: (root**3 for root in count(1))),
     "primes": primes_to,
-    "fibonacci": _family(_fibonacci),
-    "triangular": _family(lambda: accumulate(count(1))),
-    "factorials": _family(lambda: accumulate(count(1), mul)),
+    "fibonacci": Sequence(_fibonacci),
+    "triangular": Sequence(lambda: accumulate(count(1))),
+    "factorials": Sequence(lambda: accumulate(count(1), mul)),
 }

@@ -5,18 +5,24 @@ whole row, with its literal moves, as misère play needs.
 """
 
 from collections.abc import Hashable, Iterable, Iterator, Sequence
+from functools import partial
 
+from grundy.core.budget import Budget
+from grundy.core.cells import NO_POSITION
 from grundy.core.errors import BadInput
 from grundy.core.game import Game
 from grundy.core.integers import digits, length
-from grundy.core.options import Option, Parts, Split, State, Step
+from grundy.core.options import Option, Parts, Split, State, Step, parts_of
+from grundy.core.period import Period
 from grundy.core.presentation import Json, Presentation, plain_json, show_plainly
+from grundy.core.ruleset import Ruleset
 from grundy.core.space import Space
 from grundy.core.valuation import Theorem
 from grundy.engines.codes.code import Code, Digit
 from grundy.engines.codes.code_table import CodeTable
-from grundy.engines.offers import Tabulator, direct
+from grundy.engines.offers import Tabulator, direct, families_of
 from grundy.engines.tables.shifted_table import ShiftedTable
+from grundy.engines.tables.valuations import PeriodValuation
 
 GRUNDYS = Code((Digit(frozenset({2}), modifier="!"),))
 
@@ -72,18 +78,23 @@ class CoinGame(Game):
         return tuple(Row(() if place else positions) for place in range(len(positions)))
 
 
-class _NimHeap(Theorem):
-    name = "the reduction of Turning Turtles to Nim"
+class _NimHeap(PeriodValuation):
+    """The head on coin `least` is an empty Nim heap, and each coin further adds one."""
 
-    def value(self, position: int) -> int:
-        return position
+    def __init__(self, least: int, name: str, game: Ruleset, budget: Budget) -> None:
+        period = Period([NO_POSITION, 1 - least], 1, 1, 1)
+        super().__init__(game, budget, period, f"the reduction of {name} to Nim")
+        self.least = least
 
     def reason(self, position: int) -> str:
-        return "a head on coin n is a Nim heap of n"
+        return f"a head on coin n is a Nim heap of {'n - 1' if self.least else 'n'}"
 
     def moves_to(self, position: int, target: int) -> Iterator[Step]:
-        if target < position:
-            yield Step((target,) if target else ())
+        if (coin := target + self.least) < position:
+            yield Step((coin,) if coin else ())
+
+    def count_moves_to(self, position: int, target: int) -> int:
+        return int(target + self.least < position)
 
 
 class TurningTurtles(CoinGame):
@@ -96,21 +107,7 @@ class TurningTurtles(CoinGame):
         yield from zip(range(1, head))
 
     def strategies(self) -> Iterable[object]:
-        return [direct(self, _NimHeap)]
-
-
-class _SmallerNimHeap(Theorem):
-    name = "the reduction of Twins to Nim"
-
-    def value(self, position: int) -> int:
-        return position - 1
-
-    def reason(self, position: int) -> str:
-        return "a head on coin n is a Nim heap of n - 1"
-
-    def moves_to(self, position: int, target: int) -> Iterator[Step]:
-        if target < position - 1:
-            yield Step((target + 1,))
+        return [direct(self, partial(_NimHeap, 0, "Turning Turtles"))]
 
 
 class Twins(CoinGame):
@@ -122,7 +119,7 @@ class Twins(CoinGame):
         return zip(range(1, head))
 
     def strategies(self) -> Iterable[object]:
-        return [direct(self, _SmallerNimHeap)]
+        return [direct(self, partial(_NimHeap, 1, "Twins"))]
 
 
 def odious(index: int) -> int:
@@ -161,19 +158,24 @@ class _OdiousNumbers(Theorem):
         return blocks * top + max(0, rest - top)
 
 
+def _up_to_two_coins(n: int) -> Iterator[Option]:
+    yield Split()
+    for second in range(1, n):
+        yield Split(second)
+        for first in range(1, second):
+            yield Split(first, second)
+
+
 class MockTurtles(CoinGame):
     """Turn a head, and at most two coins to its left."""
 
     name = "mock-turtles"
 
     def turns(self, head: int) -> Iterator[Sequence[int]]:
-        yield ()
-        for second in range(1, head):
-            yield (second,)
-            yield from ((first, second) for first in range(1, second))
+        return map(parts_of, _up_to_two_coins(head))
 
     def strategies(self) -> Iterable[object]:
-        return [direct(self, _OdiousNumbers)]
+        return [direct(self, _OdiousNumbers), families_of(_up_to_two_coins, 1)]
 
 
 class _RulerFunction(Theorem):

@@ -10,7 +10,7 @@ from grundy.core.presentation import Presentation
 from grundy.core.space import Space
 from grundy.core.valuation import Theorem
 from grundy.core.values import lowest_clear_bit
-from grundy.engines.offers import direct
+from grundy.engines.offers import direct, families_of
 
 Pair = tuple[int, int]
 
@@ -30,6 +30,12 @@ def _shares(position: Pair, target: int) -> Iterator[tuple[int, int, int]]:
 
 def _describe(position: Pair, parts: Parts) -> str:
     return f"share {digits(sum(parts[0]))} as {' and '.join(map(digits, parts[0]))}"
+
+
+def _options(a: int, b: int) -> Iterator[Option]:
+    for box in a, b:
+        for part in range(1, box):
+            yield part, box - part
 
 
 class _TrailingOnes(Theorem):
@@ -58,7 +64,7 @@ class Ferguson(Game):
     presentation = Presentation("numbers", "3,4", _describe)
 
     def options(self, position: Pair) -> Iterator[Option]:
-        return ((part, box - part) for box in position for part in range(1, box))
+        return _options(*position)
 
     def strategies(self) -> Iterable[object]:
-        return [direct(self, _TrailingOnes)]
+        return [direct(self, _TrailingOnes), families_of(_options, 2)]

@@ -22,7 +22,7 @@ class _Retrograde(Valuation):
     total = True
 
     def __init__(self, game: "MoveGraph", budget: Budget) -> None:
-        self.labels = game.labels = game.labels or game.graph.solve(budget)
+        self.labels = game.labels = game.labels or game.graph.solve(budget, game.edges.name_bytes())
         cycles = " with Smith's rule for cycles" if self.labels.has_cycles else ""
         super().__init__(game, budget, Evidence("computation", f"retrograde analysis{cycles}"))
         self.vertex, self.names = game.vertex, game.edges.names

@@ -1,7 +1,10 @@
 """Take a listed amount from one heap, or any amount but those listed."""
 
+from __future__ import annotations
+
 from collections.abc import Hashable, Iterator
 from functools import partial
+from typing import TYPE_CHECKING
 
 from grundy.core.budget import Budget
 from grundy.core.errors import Infeasible
@@ -14,6 +17,7 @@ from grundy.core.presentation import Presentation
 from grundy.core.space import Space
 from grundy.core.values import least_missing
 from grundy.engines.offers import (
+    Families,
     OutcomeTabulator,
     PeriodTheorem,
     Tabulator,
@@ -24,6 +28,9 @@ from grundy.engines.takes.amounts import Amounts
 from grundy.engines.takes.primes import divisors
 from grundy.engines.takes.take_table import TakeTable
 from grundy.ir.expression import Expression
+
+if TYPE_CHECKING:
+    from grundy.ir.logic import Moves
 
 FERGUSON = Tame("Ferguson's theorem for subtraction games")
 BOUTON = Period([0], 0, 1, 1), "Bouton's theorem"
@@ -38,6 +45,12 @@ def _sieve(amounts: Amounts, budget: Budget) -> Table:
     from grundy.engines.takes.sieve import Sieve
 
     return Sieve(amounts, budget)
+
+
+def _moves(amounts: Amounts) -> Moves:
+    from grundy.games.built_in_moves import subtraction_moves
+
+    return subtraction_moves(amounts)
 
 
 def _prove_window(largest: int, table: Table) -> Proof | None:
@@ -74,6 +87,7 @@ class Take(Game):
             yield OutcomeTabulator(partial(_sieve, amounts))
         if amounts.largest is not None:
             yield PeriodTheorem(partial(_prove_window, amounts.largest))
+        yield Families(partial(_moves, amounts))
         if amounts.is_fixed:
             yield FERGUSON
         if amounts.divisors:

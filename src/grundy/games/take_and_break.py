@@ -1,8 +1,11 @@
 """Games given by a code: take some tokens from a heap, and leave the rest in some heaps."""
 
+from __future__ import annotations
+
 from collections.abc import Hashable, Iterator
 from functools import partial
 from itertools import chain
+from typing import TYPE_CHECKING
 
 from grundy.core import moves
 from grundy.core.game import Game
@@ -15,11 +18,14 @@ from grundy.core.valuation import MoveFinder, Valuation
 from grundy.engines.codes.code import Code, Modifier
 from grundy.engines.codes.code_table import CodeTable
 from grundy.engines.codes.split_finder import Incomplete, SplitFinder
-from grundy.engines.offers import Direct, PeriodTheorem, Tabulator
+from grundy.engines.offers import Direct, Families, PeriodTheorem, Tabulator
 from grundy.engines.tables.periods import rising_period, window_period
 from grundy.engines.tables.table import Proof, Table
 from grundy.engines.tables.valuations import PeriodValuation
 from grundy.games.subtraction import BOUTON, FERGUSON
+
+if TYPE_CHECKING:
+    from grundy.ir.logic import Moves
 
 _LONGEST_RISING_TABLE = 1 << 18
 # Infinite codes whose values a classical theorem gives.
@@ -66,7 +72,7 @@ def prove_period(code: Code, table: Table) -> Proof | None:
         if period is not None and period.saltus.bit_count() == 1:
             from grundy.engines.codes.rising_proof import rises_for_ever
 
-            last = rises_for_ever(code, period, table.size)
+            last = rises_for_ever(code, period, table.size, table.budget.check)
             if last is not None:
                 return Proof(period, "hexadecimal arithmetic-periodicity theorem", last)
     return None
@@ -113,6 +119,7 @@ class TakeAndBreak(Game):
     def strategies(self) -> Iterator[object]:
         code = self.code
         yield from (Tabulator(partial(CodeTable, code)), _Splits(code))
+        yield Families(partial(_moves, code))
         yield StoredAs(partial(_identity, code))
         if code in _SOLVED:
             period, theorem = _SOLVED[code]
@@ -121,6 +128,12 @@ class TakeAndBreak(Game):
             yield PeriodTheorem(partial(prove_period, code))
         if code.most_parts <= 1 and all(d.allows(0) == d.allows(1) for d in chain(*code)):
             yield FERGUSON
+
+
+def _moves(code: Code) -> Moves:
+    from grundy.games.built_in_moves import code_moves
+
+    return code_moves(code)
 
 
 def _identity(code: Code) -> str:

@@ -20,7 +20,7 @@ from grundy.ir.lifting.values import (
 )
 from grundy.ir.source import Opaque
 
-__all__ = ["Lifted", "Opaque", "lift", "lift_predicate", "lift_routine"]
+__all__ = ["Lifted", "Opaque", "lift", "lift_formula", "lift_predicate", "lift_routine"]
 
 # Whatever reads a program may recurse through it.
 _DEEPEST = 120
@@ -74,6 +74,17 @@ def lift_predicate(function: object, keywords: Mapping[str, object], coordinates
         frame.builder.emit(ir.Return(indicator(nonzero(as_number(frame.returned())))))
 
     return _lifted(Builder(numpy_arrays=False), function, keywords, coordinates, run)
+
+
+def lift_formula(function: object, coordinates: int, letters: Mapping[str, int]) -> Lifted:
+    """A function that returns a number, with `letters` read as numbers. Raises `Opaque`."""
+
+    def run(frame: Frame) -> None:
+        frame.builder.emit(ir.Return(as_number(frame.returned())))
+
+    builder = Builder(numpy_arrays=False)
+    builder.letters.update(letters)
+    return _lifted(builder, function, {}, coordinates, run)
 
 
 def lift_routine(function: Callable[..., int], buffers: Collection[str]) -> Lifted:

@@ -22,11 +22,6 @@ class Opaque(Exception):
         self.reason, self.line = reason, line
 
 
-def remember_source(path: str, text: str) -> None:
-    """Have a file's text at hand even where Python itself could not decode the file."""
-    linecache.cache[path] = len(text), None, [line + "\n" for line in text.split("\n")], path
-
-
 def definition_of(function: FunctionType) -> tuple[Definition, list[str]]:
     """The definition, which is shared and must not be changed, and the lines of its file."""
     code = function.__code__

@@ -1,6 +1,6 @@
 """A law as a way to values."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 
 from grundy.core.budget import Budget
 from grundy.core.cells import D_CELL, WINS_AT_ONCE
@@ -17,9 +17,17 @@ from grundy.laws.law import Law
 class LawValuation(Valuation):
     patience: int | None = 50_000
 
-    def __init__(self, game: Ruleset, budget: Budget, law: Law, evidence: Evidence) -> None:
+    def __init__(
+        self,
+        game: Ruleset,
+        budget: Budget,
+        law: Law,
+        evidence: Evidence,
+        argument: Callable[[], list[str]] = list,
+    ) -> None:
         super().__init__(game, budget, evidence)
         self.law = law
+        self._argument = argument
         self.knows_values = law.of == "values"
         self.period = law.period if self.knows_values else None
 
@@ -55,6 +63,9 @@ class LawValuation(Valuation):
         if length(span) < 1000:
             return super().count_with(value, span)
         return self.law.count_with(value, span)
+
+    def argument(self) -> list[str]:
+        return self._argument()
 
     def reason(self, position: State) -> str:
         fitted = self.evidence.basis == "fitted law"

@@ -7,6 +7,7 @@ import unicodedata
 from collections.abc import Iterator
 from itertools import islice
 
+from grundy.core.budget import ambient
 from grundy.core.errors import BadInput, excerpt
 from grundy.core.notes import note
 from grundy.engines.graphs.edge_list import EdgeList
@@ -189,7 +190,7 @@ def _edges(text: str, path: str, first_number: int) -> EdgeList:
     if len(text) >= _COMPILED_FROM:
         from grundy.engines.graphs.plain_edges import read_plain_edges
 
-        if (graph := read_plain_edges(text)) is not None:
+        if (graph := read_plain_edges(text, ambient.get())) is not None:
             return graph
     return _from_rows(list(_rows(text, path, first_number)))
 

@@ -3,10 +3,12 @@
 import re
 
 from grundy.core.errors import BadInput, excerpt
+from grundy.core.options import State
 from grundy.ir.expression import Expression
 from grundy.notation.text import tidy
 
 _GROUPED_THOUSANDS = re.compile(r"(^|,)\d{1,3}(,\d{3})*,0\d\d($|,)")
+_NUMERIC = re.compile(r"[-+(\s]*\d[\d\s_.eE^*+\-/%()]*")
 _BYTE_UNITS = "KMGT"
 
 
@@ -86,3 +88,16 @@ def read_bytes(text: str) -> int:
     whole, fraction, unit = match[1], match[2] or "", match[3]
     scale = 1024 ** (_BYTE_UNITS.index(unit) + 1) if unit else 1
     return int(int(whole + fraction) * scale // 10 ** len(fraction))
+
+
+def read_anything(text: str, depth: int = 0) -> State:
+    """A number, a tuple where there are commas, or else the text itself."""
+    inner = unbracket(tidy(text))
+    pieces = split_commas(inner)
+    if len(pieces) > 1 or (not inner and text.strip()):
+        if depth > 20:
+            raise BadInput("a position is nested more than 20 deep")
+        if all(_NUMERIC.fullmatch(piece) for piece in pieces):
+            return read_numbers(inner)
+        return tuple(read_anything(piece, depth + 1) for piece in pieces if piece.strip())
+    return read_integer(inner) if _NUMERIC.fullmatch(inner) else text.strip()

@@ -10,10 +10,12 @@ from grundy.core.options import State
 from grundy.core.position import Position
 from grundy.notation.catalogue import CATALOGUE
 from grundy.notation.games import read_game
-from grundy.notation.numbers import read_integer, read_numbers, split_commas, unbracket
+from grundy.notation.numbers import (
+    read_anything,
+    read_integer,
+    read_numbers,
+)
 from grundy.notation.text import tidy
-
-_NUMERIC = re.compile(r"[-+(\s]*\d[\d\s_.eE^*+\-/%()]*")
 
 
 def words_of(line: str) -> list[str]:
@@ -106,16 +108,3 @@ def _rejoined(texts: Sequence[str]) -> list[str]:
             joined.append([text])
         depth += sum(map(text.count, "([")) - sum(map(text.count, ")]"))
     return [" ".join(pieces) for pieces in joined]
-
-
-def read_anything(text: str, depth: int = 0) -> State:
-    """A number, a tuple where there are commas, or else the text itself."""
-    inner = unbracket(tidy(text))
-    pieces = split_commas(inner)
-    if len(pieces) > 1 or (not inner and text.strip()):
-        if depth > 20:
-            raise BadInput("a position is nested more than 20 deep")
-        if all(_NUMERIC.fullmatch(piece) for piece in pieces):
-            return read_numbers(inner)
-        return tuple(read_anything(piece, depth + 1) for piece in pieces if piece.strip())
-    return read_integer(inner) if _NUMERIC.fullmatch(inner) else text.strip()

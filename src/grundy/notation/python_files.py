@@ -5,7 +5,7 @@ from collections.abc import Callable
 
 from grundy.core.errors import BadInput, excerpt
 from grundy.games.rule import Rule, rule, takes_text
-from grundy.notation.positions import read_anything
+from grundy.notation.numbers import read_anything
 from grundy.notation.rule_modules import run_file
 from grundy.notation.spelling import suggestion
 

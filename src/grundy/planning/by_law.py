@@ -2,18 +2,19 @@
 
 from __future__ import annotations
 
-import random
 from collections.abc import Iterator
 from contextlib import suppress
 from typing import TYPE_CHECKING
 
+from grundy.core.allowance import Allowance
 from grundy.core.cells import Shape
 from grundy.core.convention import MISERE
 from grundy.core.errors import BadInput, Infeasible
 from grundy.core.evidence import Evidence
+from grundy.core.integers import brief
 from grundy.core.options import State
 from grundy.core.values import Quantity, outcome_of
-from grundy.planning import by_table
+from grundy.planning import by_table, costs
 from grundy.planning.queries import (
     NOT_FOR_THIS,
     NOT_YET,
@@ -30,54 +31,119 @@ from grundy.planning.workspace import Workspace
 if TYPE_CHECKING:
     from grundy.laws.law import Law
     from grundy.laws.valuation import LawValuation
+    from grundy.planning.growth import GrowingTable
     from grundy.planning.law_trial import LawTrial
+    from grundy.planning.proving import LawProofs
+    from grundy.proofs.claim import Proved, Refuted
 
 NAME = "a fitted law"
 FITTED = Evidence("fitted law", "fitted to a quarter of the table or less, tested on all")
+_MOST_TRIED = 3
 _FAR = (1 << 63) - 1
 
 
 def at_position(space: Workspace, query: PositionQuery, turn: Turn) -> Valued | GaveUp:
-    if space.request.proved or turn.optional or space.goal(query.position) is None:
+    """A law that is proved wherever play can go from the position, or else a conjecture."""
+    if turn.optional or space.goal(query.position) is None:
         return NOT_FOR_THIS
     if by_table.may_yet_answer(space, query, turn):
         return NOT_YET
+    from grundy.proofs.claim import Proved, Refuted
+
     growing, last = space.table(query.of), by_table.NAME not in turn.others
     reason = "no law that applies was found in it"
     quantities: list[Quantity] = ["values", "outcomes"] if query.alone else ["values"]
     for of in sorted(quantities, key=query.of.__ne__):
-        for law in growing.laws(of, 0, turn.whole, last):
+        conjecture = None
+        for law in growing.laws(of, 0, turn.whole, last)[:_MOST_TRIED]:
             valuation, trial = _trial(space, law, growing.table.shape, 0)
             if not valuation.covers(query.position):
                 continue
-            objection, untested = trial.examine(query.position)
-            if objection is None:
-                return Valued(valuation, valuation.evidence._replace(untested=untested))
+            proofs = _proofs(space, law, 0)
+            verdict = proofs.from_position(query.position, _allowance(space, turn))
+            if isinstance(verdict, Proved):
+                return _proved(space, valuation, verdict, proofs.is_general)
+            if isinstance(verdict, Refuted):
+                objection: str | None = _refutation(growing, verdict)
+            elif space.request.proved:
+                objection = f"it is not proved: {verdict}"
+            elif conjecture is None:
+                objection, untested = trial.examine(query.position)
+                if objection is None:
+                    conjecture = Valued(valuation, valuation.evidence._replace(untested=untested))
             reason = f"a law of its {of} fits the table, but {objection}"
+        if conjecture is not None:
+            return conjecture
     return GaveUp(reason, last, "--upto")
 
 
 def of_table(space: Workspace, query: LawQuery, turn: Turn) -> Laws | GaveUp:
-    """A conjecture ends the search early only where no proof could follow."""
+    """A conjecture ends the search early only where no theorem could still give a period."""
     if space.request.proved:
         return NOT_FOR_THIS
+    from grundy.proofs.claim import Proved, Refuted
+
     growing, last = space.table(query.table_of), by_table.NAME not in turn.others
     if growing.theorem and not last:
         return NOT_YET
     shape, reason = growing.table.shape, "no law fits the table"
     quantities: list[Quantity] = [query.of, "outcomes"] if last else [query.of]
     for of in dict.fromkeys(quantities):
-        laws, gaps = [], []
-        for law in growing.laws(of, query.losing, turn.whole, last):
-            objection, untested = _far_out(space, law, shape, query)
-            if objection is None:
-                laws.append(law)
-                gaps.append(untested)
+        kept: list[Laws] = []
+        for law in growing.laws(of, query.losing, turn.whole, last)[:_MOST_TRIED]:
+            verdict = _proofs(space, law, query.losing).everywhere(_allowance(space, turn))
+            found = Laws([law], FITTED, law.checked_shape or shape)
+            if isinstance(verdict, Proved) and verdict.below is None:
+                return found._replace(
+                    evidence=Evidence("machine proof", verdict.method), proof=verdict
+                )
+            if isinstance(verdict, Refuted):
+                objection: str | None = _refutation(growing, verdict)
             else:
-                reason = f"a law of its {of} fits the table, but {objection}"
-        if laws:
-            return Laws(laws, FITTED._replace(untested=gaps[0]), laws[0].checked_shape or shape)
+                objection, untested = _far_out(space, law, shape, query)
+                if objection is None:
+                    kept.append(
+                        found._replace(evidence=FITTED._replace(untested=untested), proof=verdict)
+                    )
+                    continue
+            reason = f"a law of its {of} fits the table, but {objection}"
+        if kept:
+            return kept[0]._replace(laws=[found.laws[0] for found in kept])
     return GaveUp(reason, last, "--upto")
+
+
+def _allowance(space: Workspace, turn: Turn) -> Allowance:
+    """A table may have used up the question's budget, and a short proof is still worth trying."""
+    policy = space.budget.policy
+    work = turn.whole.left if space.request.proved else min(turn.whole.left, policy.proof_work)
+    if space.request.upto is not None or work < 4 * policy.first_work:
+        work = policy.proof_work if space.request.upto else 4 * policy.first_work
+        return turn.unbounded.part(work, costs.question_seconds(work))
+    return turn.whole.part(work, costs.question_seconds(work))
+
+
+def _proofs(space: Workspace, law: Law, losing: int) -> LawProofs:
+    from grundy.planning.proving import LawProofs
+
+    if law not in space.proofs:
+        space.proofs[law] = LawProofs(space.game, law, losing or space.convention.ended)
+    return space.proofs[law]
+
+
+def _proved(space: Workspace, fitted: LawValuation, proof: Proved, general: bool) -> Valued:
+    from grundy.laws.valuation import LawValuation
+
+    source = f"{fitted.law.kind} law of the {fitted.law.of}, {proof.method}"
+    evidence = Evidence("machine proof", source)
+    valuation = LawValuation(space.game, space.budget, fitted.law, evidence, proof.argument)
+    if general and valuation.knows_values:
+        space.total = valuation
+    return Valued(valuation, evidence)
+
+
+def _refutation(growing: GrowingTable, verdict: Refuted) -> str:
+    place = ",".join(map(brief, verdict.position))
+    return f"it fails at {place}, where {verdict.reason}"
 
 
 def _trial(space: Workspace, law: Law, shape: Shape, losing: int) -> tuple[LawValuation, LawTrial]:
@@ -119,7 +185,9 @@ def _far_out(
 
 
 def _spread(shape: Shape) -> Iterator[State]:
-    chance = random.Random(0)
+    from random import Random
+
+    chance = Random(0)
     for bits in range(4, 64):
         place = tuple(chance.getrandbits(bits) for _ in shape)
         yield place if len(shape) > 1 else place[0]

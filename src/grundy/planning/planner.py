@@ -1,7 +1,5 @@
 """The one planner: it tries the strategies in turn, and doubles their allowances each round."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Iterator
 from contextlib import contextmanager

@@ -58,6 +58,7 @@ class Planners:
             if self.watches_rules and (offer := game.offer(Changeable))
         ]
         with self._lock:
+            self.request.budget.resume()
             if self._half_done or any(self._has_changed(*rule) for rule in rules):
                 self._planners, self._revisions = {}, {}
                 self.generation += 1

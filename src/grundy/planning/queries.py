@@ -1,7 +1,5 @@
 """What the planner is asked, and what its strategies return."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from os import PathLike
 from typing import TYPE_CHECKING, NamedTuple
@@ -19,6 +17,7 @@ from grundy.planning.sizes import Box
 
 if TYPE_CHECKING:
     from grundy.laws.law import Law
+    from grundy.proofs.claim import Proved, Unproved
 
 Folder = str | PathLike[str] | None
 
@@ -62,10 +61,12 @@ class LawQuery(NamedTuple):
 class Laws(NamedTuple):
     """The laws that fit, best first. Where values have none, those of the outcomes."""
 
-    laws: list[Law]
+    laws: "list[Law]"
     evidence: Evidence
     # The table that the evidence relies on.
     shape: Shape
+    # The machine's proof, which may hold only below a bound; or what stood in the way of one.
+    proof: "Proved | Unproved | None" = None
 
 
 class BoxQuery(NamedTuple):

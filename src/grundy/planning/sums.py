@@ -13,7 +13,7 @@ from grundy.core.position import Component
 from grundy.core.ruleset import Ruleset
 from grundy.core.valuation import Valuation
 from grundy.core.values import Value
-from grundy.engines.offers import Program
+from grundy.engines.offers import Families, Program
 from grundy.planning import costs
 
 
@@ -46,7 +46,7 @@ class Sums(Ruleset):
     def strategies(self) -> Iterator[object]:
         yield Interpreted(self.options, lambda part: part, lines_an_option=100)
         yield from (OptionCost(costs.SUM_OPTION), Composite(self.components_of))
-        yield from filter(None, [self.game.offer(Program)])
+        yield from filter(None, map(self.game.offer, (Program, Families)))
         if self.game.offer(Changeable) is not None:
             yield Changeable(self.revision, self.verify)
         identity, first = self.game.offer(StoredAs) or StoredAs(lambda: self.game.name)
@@ -169,6 +169,9 @@ class InSum(Valuation):
 
     def delay(self, position: State, step: Step) -> tuple[int, ...]:
         return self.whole.delay(self.sum_with([position]), Step((self.sum_with(step.parts),)))
+
+    def argument(self) -> list[str]:
+        return self.whole.argument()
 
     def reason(self, position: State) -> str:
         return self.whole.reason(self.sum_with([position]))

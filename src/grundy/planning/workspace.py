@@ -22,6 +22,7 @@ if TYPE_CHECKING:
     from grundy.laws.valuation import LawValuation
     from grundy.planning.growth import GrowingTable
     from grundy.planning.law_trial import LawTrial
+    from grundy.planning.proving import LawProofs
 
 
 class Workspace:
@@ -36,6 +37,7 @@ class Workspace:
         # Whether the table met a cell that has no value, which a position may never lead to.
         self.table_failed = False
         self.prunings: dict[Quantity, Pruning] = {}
+        self.proofs: dict[Law, LawProofs] = {}
         self.trials: dict[Law, tuple[LawValuation, LawTrial]] = {}
 
     @property

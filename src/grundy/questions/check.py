@@ -1,159 +1,182 @@
-"""Find the least position where a guess differs from literal play."""
+"""Prove a user's formula for every position, or find where it is wrong."""
 
-import queue
-import threading
-import time
+import math
+import random
 from collections.abc import Callable, Generator, Iterator
-from contextlib import closing
-from dataclasses import dataclass
-from operator import index
-from typing import Any, NamedTuple
+from contextlib import closing, suppress
+from dataclasses import replace
+from functools import partial
+from itertools import islice
+from typing import cast
 
 import numpy as np
 
+from grundy.core.allowance import Allowance
 from grundy.core.budget import Budget
-from grundy.core.cells import NO_POSITION, OUTCOME_LETTERS, as_outcomes
-from grundy.core.errors import BadInput, Infeasible, user_error
+from grundy.core.cells import N_CELL, P_CELL, UNKNOWN
+from grundy.core.errors import BadInput, Infeasible
 from grundy.core.game import Game
-from grundy.core.summary import Summary
-from grundy.planning.sizes import Size, places_in
-from grundy.questions.table import Tabulation, tabulate
+from grundy.core.options import State, expand
+from grundy.core.stalling import patient_options
+from grundy.core.values import Quantity, mex, nim_sum
+from grundy.planning import costs
+from grundy.planning.queries import Request
+from grundy.planning.sizes import Size, require_game
+from grundy.planning.viewpoint import viewpoint
+from grundy.proofs.claim import Proved, Refuted, Unproved, Verdict
+from grundy.questions.comparison import Check, Counterexample, Guess, ask, compare
+from grundy.questions.pattern import pattern
 
-# How long a guess may go without an answer, unless a time limit is given.
-SILENCE = 10.0
-
-# Gives an answer for each position that it is handed, in order.
-Guesser = Callable[[Iterator[Any]], Generator[Any, None, None]]
-
-
-class Counterexample(NamedTuple):
-    position: Any
-    expected: Any
-    got: Any
-
-
-@dataclass(frozen=True, repr=False)
-class Check(Summary):
-    """`checked` is how many positions agreed."""
-
-    agrees: bool
-    checked: int
-    counterexample: Counterexample | None = None
-
-    def _rows(self) -> list[tuple[str, str]]:
-        wrong = self.counterexample._asdict().items() if self.counterexample else ()
-        return [
-            (name, str(item))
-            for name, item in [("agrees", self.agrees), ("checked", self.checked), *wrong]
-        ]
+Formula = Callable[..., object]
+_FIRST_CELLS = 400
+_MOST_CELLS = 200_000
+_FAR_POSITIONS = 2000
+# Neither is 0, so that `test and "P" or "N"` keeps its meaning.
+_LETTERS = {"P": 2, "N": 3}
 
 
 def check(
     game: Game,
-    guess: Callable[..., Any],
+    guess: Formula,
     upto: Size | None = None,
     *,
     misere: bool = False,
     budget: Budget | None = None,
 ) -> Check:
-    """Compare a function with the game's table.
+    """Compare a function with the game's table up to a size, or with no size prove it everywhere.
 
     It takes the coordinates and returns a value, a bool for "the player to move wins", or a letter.
+    Raises OutOfReach where it can be neither proved nor refuted.
     """
+    require_game(game)
     budget = budget or Budget()
-    return compare(
-        game, lambda positions: _ask(guess, positions, game, budget), upto, misere, budget
-    )
+    if upto is None and game.coordinates is not None:
+        return _Trial(game, guess, misere, budget).run()
+    return compare(game, partial(ask, guess, game, budget), upto, misere, budget)
 
 
-def compare(game: Game, guesser: Guesser, upto: Size | None, misere: bool, budget: Budget) -> Check:
-    table = tabulate(game, upto, "values", misere, None, budget)
-    outcomes = (table.cells if misere else as_outcomes(table.cells)).ravel()
-    checked = 0
-    with closing(guesser(position for position, _ in _cells(table))) as answers:
-        for (position, place), got in zip(_cells(table), answers, strict=False):
-            letter = OUTCOME_LETTERS[outcomes[place]]
-            expected: Any
-            if isinstance(got, bool | np.bool_):
-                got, expected = bool(got), letter == "N"
-            elif isinstance(got, str) and got in ("P", "N", "D"):
-                expected = letter
-            elif (got is None or hasattr(got, "__index__")) and not misere:
-                value = int(table.cells.flat[place])
-                got, expected = None if got is None else index(got), value if value >= 0 else None
-                got = None if got == NO_POSITION and expected is None else got
-            else:
-                allowed = "True or False, N or P" if misere else "a value, True or False, N or P"
-                shown = game.presentation.show(position)
-                raise BadInput(f"at {shown} the guess gave {got!r:.60}, not {allowed}")
-            if got != expected:
-                return Check(False, checked, Counterexample(position, expected, got))
-            checked += 1
-    return Check(True, checked)
+class _Trial:
+    def __init__(self, game: Game, guess: Formula, misere: bool, budget: Budget) -> None:
+        self.game, self.guess, self.misere, self.budget = game, guess, misere, budget
+        self.count = game.coordinates or 1
+        # The types of the guess's answers so far.
+        self.kinds: set[type] = set()
 
+    def run(self) -> Check:
+        side = self.side(_FIRST_CELLS // (10 if self.misere else 1))
+        if not (result := self.up_to(side)).agrees:
+            return result
+        work = self.budget.policy.question_work if self.budget.time_limit is None else math.inf
+        verdict = self.prove(Allowance(self.budget, work, costs.question_seconds(work)))
+        if isinstance(verdict, Proved) and verdict.below is None:
+            return replace(
+                result, certainty="proved", _method=verdict.method, _certificate=verdict.certificate
+            )
+        if isinstance(verdict, Refuted):
+            return self.refuted(result, verdict.position, verdict.reason)
+        reach = self.table_reach()
+        if reach > side and not (result := self.up_to(side := reach)).agrees:
+            return result
+        if (wrong := self.far_counterexample()) is not None:
+            return Check(False, result.checked, wrong)
+        why = f"it is proved only below {verdict.below}" if isinstance(verdict, Proved) else verdict
+        raise Infeasible(
+            f"the guess agrees at all {result.checked:,} positions up to "
+            f"{','.join([str(side)] * self.count)}, but is not proved beyond: {why}"
+        )
 
-def _cells(table: Tabulation) -> Iterator[tuple[Any, int]]:
-    exists = (table.cells != NO_POSITION).ravel()
-    positions = table.positions if table.box is None else places_in(table.box, table.game)
-    return ((position, place) for place, position in enumerate(positions or ()) if exists[place])
+    def side(self, cells: int) -> int:
+        return max(3, int(cells ** (1 / self.count)))
 
+    def answers(self, positions: Iterator[State]) -> Generator[Guess, None, None]:
+        with closing(ask(self.guess, self.game, self.budget, positions)) as answers:
+            for answer in answers:
+                self.kinds.add(bool if isinstance(answer, np.bool_) else type(answer))
+                yield answer
 
-def next_answer(
-    answers: "queue.SimpleQueue[Any] | queue.Queue[Any]", budget: Budget, done: int
-) -> Any:
-    """Wait for a guess that runs on another thread, and notice if it hangs."""
-    began = None
-    while True:
+    def up_to(self, side: int) -> Check:
+        return compare(self.game, self.answers, (side,) * self.count, self.misere, self.budget)
+
+    @property
+    def of(self) -> Quantity:
+        return "outcomes" if self.kinds & {bool, str} else "values"
+
+    def prove(self, allowance: Allowance) -> Verdict:
+        from grundy.ir.families import term_of
+        from grundy.ir.law_terms import Definition, cases, compare
+        from grundy.ir.lift import Opaque, lift_formula
+        from grundy.ir.nodes import Variable
+        from grundy.planning.proving import prove_formula
+
+        if len(self.kinds) > 1:
+            return Unproved("the guess gives answers of more than one kind")
         try:
-            return answers.get(timeout=0.05)
-        except queue.Empty:
-            began = began or time.monotonic()
-            budget.report("waiting for the guess", done)
-            if budget.time_limit is None and time.monotonic() - began > SILENCE:
-                raise Infeasible(
-                    f"the guess hangs: after {done:,} answers it gave none for {SILENCE:g} s; "
-                    "--time-limit waits longer"
-                ) from None
+            lifted = lift_formula(self.guess, self.count, _LETTERS if str in self.kinds else {})
+            term, hazards = term_of(lifted)
+        except Opaque as error:
+            return Unproved(f"the guess can't be read as a formula, because {error}")
+        if self.of == "outcomes":
+            losing, winning = _LETTERS.values() if str in self.kinds else (0, 1)
+            pairs = (compare(term, "==", losing), P_CELL), (compare(term, "==", winning), N_CELL)
+            term = cases(pairs, UNKNOWN)
+        formula = Definition(tuple(map(Variable, lifted.program.parameters)), term)
+        return prove_formula(
+            self.game, formula, hazards, lifted, self.of, int(self.misere), allowance
+        )
 
+    def refuted(self, result: Check, place: tuple[int, ...], reason: str) -> Check:
+        """A small counterexample comes from the table, and a far one from the guess itself."""
+        position = place if self.count > 1 else place[0]
+        if max(place) <= self.table_reach() and not (small := self.up_to(max(place))).agrees:
+            return small
+        (got,) = self.answers(iter([position]))
+        expected = self.mex_of_guesses(position)
+        if expected is None and self.of == "outcomes":
+            expected = "NP"[got == "N"] if isinstance(got, str) else not got
+        if expected == got:
+            raise Infeasible(f"a prover doubts the guess at {place}, where {reason}")
+        return Check(False, result.checked, Counterexample(position, expected, got), _reason=reason)
 
-def _ask(
-    guess: Callable[..., Any], positions: Iterator[Any], game: Game, budget: Budget
-) -> Generator[Any, None, None]:
-    answers: queue.SimpleQueue[tuple[Any, BadInput | None] | None] = queue.SimpleQueue()
-    finished = threading.Event()
-    spreads = (
-        game.coordinates != 1
-        and game.presentation.form != "whole row"
-        and game.space.listed is None
-    )
+    def mex_of_guesses(self, position: State) -> Guess:
+        """What the guess's answers for the options make of a position, if they can be listed."""
+        try:
+            options = patient_options(self.game, position, _MOST_CELLS)
+            steps = list(islice(expand(options), _MOST_CELLS // 10))
+        except Infeasible:
+            return None
+        if len(steps) == _MOST_CELLS // 10 or any(step.wins for step in steps):
+            return None
+        answers = self.answers(part for step in steps for part in step.parts)
+        sums = [[next(answers) for _ in step.parts] for step in steps]
+        if self.of == "values":
+            return mex(nim_sum(cast(list[int], parts)) for parts in sums if None not in parts)
+        if any(len(parts) != 1 for parts in sums):
+            return None
+        wins = any(answer in ("P", False) for (answer,) in sums) if sums else self.misere
+        return "PN"[wins] if str in self.kinds else wins
 
-    def work() -> None:
-        for position in positions:
-            if finished.is_set():
-                return
-            try:
-                answers.put((guess(*position) if spreads else guess(position), None))
-            except BaseException as error:
-                answers.put(
-                    (
-                        None,
-                        user_error(
-                            error, guess, f"the guess at {game.presentation.show(position)}"
-                        ),
-                    )
-                )
-                return
-        answers.put(None)
+    def table_reach(self) -> int:
+        """How far a table gets in a moment."""
+        view = viewpoint(self.game, "values", self.misere)
+        growing = view.planner(Request(self.budget)).workspace.table(view.tabulated)
+        allowance = Allowance(self.budget, 4 * self.budget.policy.first_work)
+        growing.grow(None, allowance, allowance.work, _MOST_CELLS)
+        return min(self.side(_MOST_CELLS), max(growing.table.shape) - 1)
 
-    threading.Thread(target=work, daemon=True).start()
-    try:
-        done = 0
-        while (answer := next_answer(answers, budget, done)) is not None:
-            if answer[1] is not None:
-                raise answer[1]
-            done += 1
-            if not done % 256:
-                budget.report("checking", done)
-            yield answer[0]
-    finally:
-        finished.set()
+    def far_counterexample(self) -> Counterexample | None:
+        """Where the game has a proved law, the least of some far positions that contradict it."""
+        found = pattern(self.game, of=self.of, misere=self.misere, budget=self.budget)
+        if found.certainty != "proved":
+            return None
+        chance = random.Random(0)
+        sizes = sorted(chance.randrange(4, 64) for _ in range(_FAR_POSITIONS))
+        places = [tuple(chance.getrandbits(bits) for _ in range(self.count)) for bits in sizes]
+        positions = [p if self.count > 1 else p[0] for p in places]
+        positions = [position for position in positions if self.game.space.exists(position)]
+        with suppress(Infeasible, BadInput):  # a guess need not work that far out
+            for position, got in zip(positions, self.answers(iter(positions)), strict=True):
+                expected: Guess = found.predict(position)
+                expected = expected == "N" if bool in self.kinds else expected
+                if got != expected:
+                    return Counterexample(position, expected, got)
+        return None

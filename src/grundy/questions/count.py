@@ -126,7 +126,11 @@ def _periodic_census(
         climbs = [(value, 1) for value in period.run(early)]
         climbs += [(value, laps + (place < extra)) for place, value in enumerate(lap)]
         if min(climbs)[0] >= 0:
-            return rising_spectrum(climbs, period.saltus), length(heaps), length(heaps)
+            return (
+                rising_spectrum(climbs, period.saltus, budget.check),
+                length(heaps),
+                length(heaps),
+            )
         raise Infeasible(f"{game.name} has heaps without a value, and too many to tabulate")
     counts = Counter(period.run(early)) + Counter(lap[:extra])
     counts.update({value: times * laps for value, times in Counter(lap).items()})

@@ -1,10 +1,13 @@
 """The law behind a table: proved where a theorem applies, and otherwise conjectured."""
 
-from collections.abc import Iterable, Mapping, Set
+import math
+from collections.abc import Callable, Iterable, Mapping, Set
 from dataclasses import dataclass, field, replace
+from functools import partial
 
 import numpy as np
 
+from grundy.core.allowance import Allowance
 from grundy.core.arrays import Array
 from grundy.core.budget import Budget
 from grundy.core.cells import (
@@ -16,7 +19,7 @@ from grundy.core.cells import (
     Shape,
     as_outcomes,
 )
-from grundy.core.errors import BadInput
+from grundy.core.errors import BadInput, Infeasible
 from grundy.core.evidence import certainty_of, method_of
 from grundy.core.game import Game
 from grundy.core.integers import natural
@@ -26,9 +29,10 @@ from grundy.laws.finders import find_laws
 from grundy.laws.known import shifted
 from grundy.laws.law import Law
 from grundy.planning.by_law import FITTED
-from grundy.planning.queries import Folder, LawQuery, Laws, Request
+from grundy.planning.queries import Folder, GaveUp, LawQuery, Laws, Request
 from grundy.planning.sizes import Box, Size, as_box, no_table
-from grundy.planning.viewpoint import viewpoint
+from grundy.planning.viewpoint import Viewpoint, viewpoint
+from grundy.proofs.claim import Proved
 from grundy.questions.table import tabulate
 
 # A position in a table.
@@ -58,6 +62,9 @@ class Pattern(Summary):
     p_position_count: int | None = None
     # Where the values have no law: that of the outcomes, if they have one.
     outcomes: "Pattern | None" = None
+    # Where the law is proved only for positions whose coordinates are all below a bound.
+    proved_below: int | None = None
+    _certificate: Callable[[], str] | None = field(default=None, compare=False)
     _law: Law | None = field(default=None, compare=False)
 
     def predict(self, position: int | tuple[int, ...]) -> int | str | None:
@@ -181,10 +188,27 @@ def game_pattern(
     with planner.saving(view.tabulated, checkpoint):
         found = planner.laws(LawQuery(view.of, view.losing, tested))
     if found is not None and found.laws[0].of == view.of:
-        return _lawful(found)
-    return _lawless(
-        view.of, planner.workspace.table(view.tabulated).sample(view.of, view.losing), found
-    )
+        result = _lawful(found)
+        if found.proof is None:
+            result = replace(result, _certificate=partial(_certify, view, found.laws[0], budget))
+        return result
+    cells = planner.workspace.table(view.tabulated).sample(view.of, view.losing)
+    reasons = (a.result.reason for a in reversed(planner.trace) if isinstance(a.result, GaveUp))
+    withheld = next((reason for reason in reasons if "fits the table, but" in reason), None)
+    result = _lawless(view.of, cells, found)
+    return replace(result, method=withheld) if withheld else result
+
+
+def _certify(view: Viewpoint, law: Law, budget: Budget) -> str:
+    """Prove by machine a law that a theorem has given, so that another tool can repeat it."""
+    from grundy.planning.proving import LawProofs
+
+    work = budget.policy.question_work if budget.time_limit is None else math.inf
+    proofs = LawProofs(view.game, law, view.losing or view.convention.ended)
+    verdict = proofs.everywhere(Allowance(budget, work))
+    if not isinstance(verdict, Proved):
+        raise Infeasible(f"the law rests on a theorem, and no prover could repeat it: {verdict}")
+    return verdict.certificate()
 
 
 def _last_place(shape: Shape) -> Place:
@@ -197,6 +221,10 @@ def _lawful(found: Laws) -> Pattern:
         law.of, law.kind, certainty_of(evidence), method_of(evidence), _last_place(found.shape),
         law.formula(), alternatives=tuple(other.formula() for other in others), _law=law,
     )  # fmt: skip
+    if isinstance(proof := found.proof, Proved):
+        plain = replace(plain, proved_below=proof.below, _certificate=proof.certificate)
+    elif proof is not None:
+        plain = replace(plain, method=f"{plain.method}; no proof, as {proof}")
     if (period := law.period) is None:
         return plain
     return replace(plain, preperiod=period.preperiod, period=period.length, saltus=period.saltus)

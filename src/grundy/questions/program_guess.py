@@ -9,19 +9,20 @@ import tempfile
 import threading
 from collections.abc import Generator, Iterator
 from contextlib import suppress
-from typing import Any
+from typing import IO
 
 from grundy.core.budget import Budget
 from grundy.core.errors import BadInput
 from grundy.core.game import Game
-from grundy.questions.check import next_answer
+from grundy.core.options import State
+from grundy.questions.comparison import next_answer
 
 _LONGEST_LINE = 4096
 
 
 def run_program(
-    command: str, game: Game, budget: Budget, positions: Iterator[Any]
-) -> Generator[Any, None, None]:
+    command: str, game: Game, budget: Budget, positions: Iterator[State]
+) -> Generator[object, None, None]:
     with tempfile.TemporaryFile() as source, tempfile.TemporaryFile() as errors:
         count = sum(
             1
@@ -66,7 +67,7 @@ def run_program(
 
 
 def _stopped_early(
-    process: "subprocess.Popen[bytes]", errors: Any, done: int, count: int
+    process: "subprocess.Popen[bytes]", errors: IO[bytes], done: int, count: int
 ) -> BadInput:
     with suppress(subprocess.TimeoutExpired):
         process.wait(1)

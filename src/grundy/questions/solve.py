@@ -161,7 +161,7 @@ def _normal_verdict(groups: list[Group]) -> Verdict:
         remaining.remove(value)
         return sum_of([total, *remaining])
 
-    # A law of outcomes gives no value, not even the 0 of a P-position.
+    # A conjectured law of outcomes gives no value, not even the 0 of a P-position.
     firsts = (group.valuations[0] for group in groups)
     guessed = any(not v.knows_values and v.evidence.basis == "fitted law" for v in firsts)
     value = whole if isinstance(whole, int) and not guessed else None

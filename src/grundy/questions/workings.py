@@ -30,6 +30,8 @@ class Working(NamedTuple):
     options: list[tuple[Parts, Value]] | None
     # A theorem that tells who wins, and how, where the value had to come from elsewhere.
     shortcut: str
+    # The sentences of the machine's proof of the law, if there is one.
+    argument: list[str]
 
 
 def working(solution: Solution, component: int) -> Working:
@@ -49,7 +51,7 @@ def _working(solution: Solution, component: int, analysis: Analysis) -> Working:
                 options = [(step.parts, valuation.sum_value(step.parts)) for step in steps]
     return Working(
         game, position, value, valuation.knows_values, valuation.evidence.source, reason,
-        analysis.verdict.rest(value), options, shortcut,
+        analysis.verdict.rest(value), options, shortcut, valuation.argument(),
     )  # fmt: skip
 
 

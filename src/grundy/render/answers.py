@@ -14,7 +14,7 @@ from grundy.core.values import POSITIVE
 if TYPE_CHECKING:
     from grundy.core.position import Move
     from grundy.core.ruleset import Ruleset
-    from grundy.questions.check import Check
+    from grundy.questions.comparison import Check
     from grundy.questions.pattern import Pattern
     from grundy.questions.solution import Solution
 
@@ -161,6 +161,7 @@ def pattern_json(pattern: Pattern) -> Record:
     )
     facts = ("largest_value", "p_positions", "p_position_count")
     answer = {key: getattr(pattern, key) for key in always + facts * (pattern.kind == "none")}
+    answer |= {"proved_below": pattern.proved_below} if pattern.proved_below else {}
     answer |= {"alternatives": pattern.alternatives} if pattern.alternatives else {}
     return answer | ({"outcomes": pattern_json(pattern.outcomes)} if pattern.outcomes else {})
 
@@ -173,6 +174,8 @@ def pattern_lines(pattern: Pattern) -> Iterator[str]:
     yield f"{pattern.of}: {pattern.formula}"
     if pattern.kind == "none":
         yield f"searched up to {_place(pattern.checked_to)}"
+        if pattern.method != "every finder":
+            yield pattern.method
         if pattern.largest_value is not None:
             yield f"largest value: {pattern.largest_value}"
         shown = pattern.p_positions or ()
@@ -188,19 +191,27 @@ def pattern_lines(pattern: Pattern) -> Iterator[str]:
     checked = f"; checked up to {_place(pattern.checked_to)}" if pattern.checked_to else ""
     caution = ", not proved" if pattern.certainty == "conjectured" else ""
     yield f"{pattern.certainty}{caution}: {pattern.method}{checked}"
+    if pattern.proved_below:
+        yield f"proved for every position below {pattern.proved_below}"
     yield from (f"also fits: {text}" for text in pattern.alternatives if len(text) <= 200)
 
 
 def check_json(result: Check, game: Ruleset) -> Record:
     wrong = result.counterexample
     found = wrong and {**wrong._asdict(), "position": game.presentation.to_json(wrong.position)}
-    return {"agrees": result.agrees, "checked": result.checked, "counterexample": found}
+    verdict = {"agrees": result.agrees, "checked": result.checked, "counterexample": found}
+    return verdict | {"certainty": result.certainty}
 
 
 def check_line(result: Check, game: Ruleset) -> str:
+    if result._method:
+        return f"proved: the guess is right at every position ({result._method})"
     if result.counterexample is None:
         return f"the guess agrees at all {result.checked:,} positions"
     position, expected, got = result.counterexample
+    if result._reason:
+        shown = game.presentation.show(position)
+        return f"the guess fails at {shown}: it gives {got}, but {result._reason}"
     return (
         f"the guess differs at {game.presentation.show(position)}: expected {expected}, got {got} "
         f"(it agrees at the {result.checked:,} positions before)"

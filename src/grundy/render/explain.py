@@ -31,10 +31,11 @@ def explain(solution: Solution) -> str:
 def _paragraphs(solution: Solution) -> Iterator[str]:
     values = all_values(solution)
     move = next(iter(Listing(solution.winning_moves(), 1)), None)
+    most = 1 if is_whole_search(solution) else _MOST_COMPONENTS
+    shown = [working(solution, n) for n in range(min(len(values), most))]
     if is_whole_search(solution):
-        yield from _misere_search(solution, move)
+        yield from _misere_search(solution, shown[0], move)
     else:
-        shown = [working(solution, n) for n in range(min(len(values), _MOST_COMPONENTS))]
         yield from map(_component, shown)
         if len(values) > len(shown):
             yield f"... and {len(values) - len(shown):,} more components."
@@ -52,6 +53,8 @@ def _paragraphs(solution: Solution) -> Iterator[str]:
                 "Play can go round in circles here, so a move that keeps the win may not bring the "
                 "end nearer. The first winning move listed always does."
             )
+    for argument in dict.fromkeys(tuple(part.argument) for part in shown if part.argument):
+        yield from ("\nWhy the law holds:", *(f"  {sentence}" for sentence in argument))
     if solution.certainty == "conjectured":
         yield (
             "\nThis is a conjecture. The law fits the whole table and passed the tests made "
@@ -190,12 +193,11 @@ def _by_options(solution: Solution, move: Move | None) -> str:
     )
 
 
-def _misere_search(solution: Solution, move: Move | None) -> Iterator[str]:
+def _misere_search(solution: Solution, part: Working, move: Move | None) -> Iterator[str]:
     yield (
         "In misère play whoever can't move wins. Grundy values do not add under that rule, so the "
         "whole sum is judged as one position."
     )
-    part = working(solution, 0)
     reason = part.reason
     yield f"It is {_a_position(solution)}{reason and ': ' + reason} ({part.source})."
     yield _by_options(solution, move)

@@ -113,7 +113,7 @@ def export(
     ]
     marker, write = ("#", _python) if lang == "python" else ("//", _cpp)
     comment = "".join(f"{marker} {line}\n" for note in notes for line in _comment_lines(note))
-    return f"{comment}\n{write(lower(found[0].statement), outcomes)}"
+    return f"{comment}\n{write(lower(found.law.statement), outcomes)}"
 
 
 def _comment_lines(text: str) -> list[str]:

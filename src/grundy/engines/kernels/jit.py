@@ -10,6 +10,9 @@ from functools import cache
 from pathlib import Path
 from typing import TypeVar, cast
 
+import grundy.engines.numba_clock  # noqa: F401 (first, to time the import of Numba)
+
+# isort: split
 import numba
 from numba.core import caching, serialize
 

@@ -63,7 +63,7 @@ class Search(Valuation):
         # For each position on a cycle: the labels of its strong component, and its place there.
         self.cycles: dict[State, tuple[Labels, int]] = {}
         self.loopy = self.splits_seen = False
-        self.depth = 0  # of the stack, when a search last stopped
+        self.depth = self.deepest = 0  # of the stack: when a search last stopped, and ever
         self.options_seen = self.options_charged = self.next_look = 0
         self.stride, self.looked_at = POSITION_OPTIONS, 0.0
         self.allowance = Allowance(budget, 0)
@@ -208,6 +208,8 @@ class Search(Valuation):
                     front = None
                 if child:
                     stack.append((position, options, front, seen, kind is Split))
+                    if len(stack) > self.deepest:  # positions may grow at each move
+                        self.deepest, next_look = len(stack) * 33 // 32, 0
                     (position,) = child
                     if position in on_stack or position in self.infinite:
                         raise CycleMet

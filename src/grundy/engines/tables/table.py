@@ -50,10 +50,6 @@ class Table:
         # Nominal nanoseconds spent so far; see `budget.SECOND`.
         self.work = 0
         self.checkpoint: TableCheckpoint | None = None
-        # What one cell may spend on a search of its own. None leaves it to the budget.
-        self.cell_allowance: float | None = None
-        # The work at which a table of unknown cost gives up, whatever was forecast.
-        self.ceiling = math.inf
         # False once the table is to grow whatever that costs, so that `work` decides nothing.
         self.metered = True
         self.wanted = 0  # the cells that were asked for, which may take many steps
@@ -87,10 +83,6 @@ class Table:
     @property
     def typecode(self) -> str:
         return self.store.cells.format
-
-    @property
-    def _store(self) -> TableCheckpoint | None:
-        return self.checkpoint
 
     def holds(self, shape: Shape) -> bool:
         return all(map(int.__le__, shape, self.shape))

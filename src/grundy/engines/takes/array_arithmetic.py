@@ -2,6 +2,7 @@
 
 import operator
 from collections.abc import Callable, Mapping
+from typing import TypeAlias
 
 import numpy as np
 
@@ -9,7 +10,7 @@ from grundy.core.arrays import Array
 from grundy.ir.expression import Expression
 
 _SAFE = 1 << 62
-Numbers = Array | int
+Numbers: TypeAlias = "Array | int"
 Operation = Callable[..., Array]
 
 

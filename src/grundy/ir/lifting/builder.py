@@ -18,6 +18,8 @@ _MOST_REPEATED_NODES = 24
 class Builder:
     def __init__(self, *, numpy_arrays: bool) -> None:
         self.numpy_arrays = numpy_arrays
+        # Strings that stand for numbers.
+        self.letters: dict[str, int] = {}
         self.block: list[Statement] = []
         self.source: ir.Source | None = None
         self.inputs: dict[str, int] = {}

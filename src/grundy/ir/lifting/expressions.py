@@ -96,6 +96,8 @@ class Expressions(ABC):
     def lazy(self, node: ast.expr) -> Value:
         """The value of an expression. If that is one number, evaluating it may yet fail."""
         match node:
+            case ast.Constant(str(letter)) if letter in self.builder.letters:
+                return Constant(self.builder.letters[letter])
             case ast.Constant(item):
                 return Constant(int(item)) if isinstance(item, int) else Static(item, repr(item))
             case ast.Name(name):

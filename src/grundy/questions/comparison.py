@@ -1,0 +1,158 @@
+"""Find the least position where a guess differs from literal play."""
+
+import queue
+import threading
+import time
+from collections.abc import Callable, Generator, Iterator
+from contextlib import closing
+from dataclasses import dataclass, field
+from operator import index
+from typing import NamedTuple, TypeVar, cast
+
+import numpy as np
+
+from grundy.core.budget import Budget
+from grundy.core.cells import NO_POSITION, OUTCOME_LETTERS, as_outcomes
+from grundy.core.errors import BadInput, Infeasible, user_error
+from grundy.core.game import Game
+from grundy.core.options import State
+from grundy.core.summary import Summary
+from grundy.core.values import Certainty
+from grundy.planning.sizes import Size, places_in
+from grundy.questions.table import Tabulation, tabulate
+
+# How long a guess may go without an answer, unless a time limit is given.
+SILENCE = 10.0
+
+Item = TypeVar("Item")
+# A value, None for no value, a bool for "the player to move wins", or an outcome's letter.
+Guess = object
+# Gives an answer for each position that it is handed, in order.
+Guesser = Callable[[Iterator[State]], Generator[object, None, None]]
+
+
+class Counterexample(NamedTuple):
+    position: State
+    expected: Guess
+    got: Guess
+
+
+@dataclass(frozen=True, repr=False)
+class Check(Summary):
+    """`checked` is how many positions agreed."""
+
+    agrees: bool
+    checked: int
+    counterexample: Counterexample | None = None
+    # Of the guess, for every position: None once it is refuted.
+    certainty: Certainty | None = None
+    _method: str = ""
+    _reason: str = ""
+    _certificate: Callable[[], str] | None = field(default=None, compare=False)
+
+    def _rows(self) -> list[tuple[str, str]]:
+        wrong = self.counterexample._asdict().items() if self.counterexample else ()
+        certainty = [("certainty", self.certainty)] * self.agrees
+        return [
+            (name, str(item))
+            for name, item in [
+                ("agrees", self.agrees),
+                ("checked", self.checked),
+                *wrong,
+                *certainty,
+            ]
+        ]
+
+
+def compare(game: Game, guesser: Guesser, upto: Size | None, misere: bool, budget: Budget) -> Check:
+    table = tabulate(game, upto, "values", misere, None, budget)
+    outcomes = (table.cells if misere else as_outcomes(table.cells)).ravel()
+    checked = 0
+    with closing(guesser(position for position, _ in _cells(table))) as answers:
+        for (position, place), got in zip(_cells(table), answers, strict=False):
+            letter = OUTCOME_LETTERS[outcomes[place]]
+            expected: Guess
+            if isinstance(got, bool | np.bool_):
+                got, expected = bool(got), letter == "N"
+            elif isinstance(got, str) and got in ("P", "N", "D"):
+                expected = letter
+            elif (got is None or hasattr(got, "__index__")) and not misere:
+                value = int(table.cells.flat[place])
+                got, expected = (
+                    None if got is None else index(cast(int, got)),
+                    value if value >= 0 else None,
+                )
+                got = None if got == NO_POSITION and expected is None else got
+            else:
+                allowed = "True or False, N or P" if misere else "a value, True or False, N or P"
+                shown = game.presentation.show(position)
+                raise BadInput(f"at {shown} the guess gave {got!r:.60}, not {allowed}")
+            if got != expected:
+                return Check(False, checked, Counterexample(position, expected, got))
+            checked += 1
+    return Check(True, checked, None, "proved" if table.box is None else "conjectured")
+
+
+def _cells(table: Tabulation) -> Iterator[tuple[State, int]]:
+    exists = (table.cells != NO_POSITION).ravel()
+    positions = table.positions if table.box is None else places_in(table.box, table.game)
+    return ((position, place) for place, position in enumerate(positions or ()) if exists[place])
+
+
+def next_answer(answers: queue.SimpleQueue[Item], budget: Budget, done: int) -> Item:
+    """Wait for a guess that runs on another thread, and notice if it hangs."""
+    began = None
+    while True:
+        try:
+            return answers.get(timeout=0.05)
+        except queue.Empty:
+            began = began or time.monotonic()
+            budget.report("waiting for the guess", done)
+            if budget.time_limit is None and time.monotonic() - began > SILENCE:
+                raise Infeasible(
+                    f"the guess hangs: after {done:,} answers it gave none for {SILENCE:g} s; "
+                    "--time-limit waits longer"
+                ) from None
+
+
+def ask(
+    guess: Callable[..., object], game: Game, budget: Budget, positions: Iterator[State]
+) -> Generator[object, None, None]:
+    answers: queue.SimpleQueue[tuple[object, BadInput | None] | None] = queue.SimpleQueue()
+    finished = threading.Event()
+    spreads = (
+        game.coordinates != 1
+        and game.presentation.form != "whole row"
+        and game.space.listed is None
+    )
+
+    def work() -> None:
+        for position in positions:
+            if finished.is_set():
+                return
+            try:
+                answers.put((guess(*position) if spreads else guess(position), None))
+            except BaseException as error:
+                answers.put(
+                    (
+                        None,
+                        user_error(
+                            error, guess, f"the guess at {game.presentation.show(position)}"
+                        ),
+                    )
+                )
+                return
+        answers.put(None)
+
+    threading.Thread(target=work, daemon=True).start()
+    try:
+        done = 0
+        while (answer := next_answer(answers, budget, done)) is not None:
+            if answer[1] is not None:
+                raise answer[1]
+            done += 1
+            if not done % 256:
+                budget.report("checking", done)
+            yield answer[0]
+    finally:
+        finished.set()
