@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
 from contextlib import suppress
+from itertools import chain, islice
 from typing import TYPE_CHECKING
 
 from grundy.core.allowance import Allowance
@@ -12,7 +12,7 @@ from grundy.core.convention import MISERE
 from grundy.core.errors import BadInput, Infeasible
 from grundy.core.evidence import Evidence
 from grundy.core.integers import brief
-from grundy.core.options import State
+from grundy.core.valuation import Valuation
 from grundy.core.values import Quantity, outcome_of
 from grundy.planning import by_table, costs
 from grundy.planning.queries import (
@@ -166,13 +166,8 @@ def _far_out(
     """Test a law on the way to 2^63: against the game's theorem, and against its rule."""
     valuation, trial = _trial(space, law, shape, query.losing)
     for theorem in space.direct if not query.losing else ():
-        for position in _spread(shape) if theorem.evidence.basis == "theorem" else ():
-            with suppress(Infeasible):
-                if space.game.space.exists(position) and theorem.covers(position):
-                    true, fitted = theorem.value(position), valuation.value(position)
-                    exact = theorem.knows_values and valuation.knows_values
-                    if true != fitted if exact else outcome_of(true) != outcome_of(fitted):
-                        return f"{theorem.evidence.source} contradicts it further out", ()
+        if theorem.evidence.basis == "theorem" and _contradicts(theorem, valuation, len(shape)):
+            return f"{theorem.evidence.source} contradicts it further out", ()
     count = len(shape)
     far = [_FAR - _FAR // 3 * (count - 1 - axis) // count for axis in range(count)]
     # A small state stays small.
@@ -184,10 +179,20 @@ def _far_out(
     return None, ()
 
 
-def _spread(shape: Shape) -> Iterator[State]:
+def _contradicts(theorem: Valuation, fitted: Valuation, count: int) -> bool:
+    """Compare them at positions of every size, and at the P-positions that those can move to."""
     from random import Random
 
-    chance = Random(0)
+    chance, exact = Random(0), theorem.knows_values and fitted.knows_values
     for bits in range(4, 64):
-        place = tuple(chance.getrandbits(bits) for _ in shape)
-        yield place if len(shape) > 1 else place[0]
+        place = tuple(chance.getrandbits(bits) for _ in range(count))
+        start = place if count > 1 else place[0]
+        with suppress(Infeasible):
+            if theorem.game.space.exists(start) and theorem.covers(start):
+                steps = islice(theorem.moves_to(start, 0), 0 if theorem.knows_values else 1)
+                others = (part for step in steps for part in step.parts)
+                for position in chain([start], others):
+                    true, guess = theorem.value(position), fitted.value(position)
+                    if true != guess if exact else outcome_of(true) != outcome_of(guess):
+                        return True
+    return False
