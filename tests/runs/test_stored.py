@@ -13,7 +13,6 @@ from grundy.core.first_fingerprint import first_fingerprint
 
 # A rule's first identity was a digest of its bytecode, which only this Python gives again.
 same_bytecode = pytest.mark.skipif(sys.version_info[:2] != (3, 11), reason="stored under 3.11")
-unwired = pytest.mark.xfail(reason="no question gives a rule's first identity yet")
 
 
 @pytest.fixture
@@ -28,8 +27,8 @@ def stored(tmp_path, monkeypatch):
         ("code", "officers 600"),
         ("misere", "kayles 20 --misere"),
         ("outcomes", "take:squares 300 --of outcomes"),
-        pytest.param("rule", "rules.py:steps:extra=12 300", marks=[same_bytecode, unwired]),
-        pytest.param("two_coordinates", "rules.py:cut 17,14", marks=[same_bytecode, unwired]),
+        pytest.param("rule", "rules.py:steps:extra=12 300", marks=same_bytecode),
+        pytest.param("two_coordinates", "rules.py:cut 17,14", marks=same_bytecode),
     ],
 )
 def test_a_checkpoint_resumes(cli, stored, folder, line):

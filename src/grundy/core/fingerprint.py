@@ -3,7 +3,6 @@
 import hashlib
 from collections.abc import Hashable, Iterator
 from io import IOBase
-from numbers import Integral
 
 from grundy.core.reach import Walk
 
@@ -48,17 +47,3 @@ def _is_one_shot(held: object) -> bool:
     if isinstance(held, IOBase):
         return not held.closed and not held.writable()
     return isinstance(held, Iterator) and not hasattr(held, "write")
-
-
-def numbers_in(subject: object) -> set[int]:
-    """The whole numbers that `subject` reaches, except in long collections, which are data."""
-    numbers = set()
-    for item, _ in Walk(subject):
-        if isinstance(item, list | tuple | dict) and len(item) <= 200:
-            for part in [*item, *item.values()] if isinstance(item, dict) else item:
-                for number in part if isinstance(part, tuple) else [part]:
-                    if isinstance(number, Integral) or (
-                        isinstance(number, float) and number.is_integer()
-                    ):
-                        numbers.add(abs(int(number)))
-    return numbers

@@ -1,39 +1,25 @@
-"""Test a law against the rule, far beyond the table that it was fitted to.
+"""Test a law against the rules, far beyond the table that it was fitted to."""
 
-A position's predicted value must be the mex of its options' predicted values.
-"""
-
-import random
 from collections.abc import Iterator
-from contextlib import suppress
-from itertools import islice
+from functools import partial
 from typing import NamedTuple
 
 from grundy.core.cells import Shape
 from grundy.core.convention import Convention
-from grundy.core.errors import BadInput, Infeasible
-from grundy.core.options import State, Step, expand
-from grundy.core.ruleset import Ruleset
-from grundy.core.stalling import patient_options
-from grundy.core.values import INSTANT_WIN, POSITIVE, Value
+from grundy.core.integers import brief
+from grundy.core.options import State
+from grundy.core.policy import SECOND
 from grundy.laws.valuation import LawValuation
+from grundy.planning.doubts import Doubt, Doubts, exists, state
+from grundy.planning.law_check import LawCheck
+from grundy.planning.turns import Path, Point, TooManyTurns, first_outside
 
-_OPTIONS_AT_THE_POSITION = 3000
-_OPTIONS_AT_A_LANDMARK = 50_000
-_MOST_LANDMARKS = 8
-_OPTIONS_ON_THE_WAY = 300
-_STOPS_ON_THE_WAY = 16
-_VALUES_SOUGHT = 4
-
-
-class _Trial(LawValuation):
-    ended = 0
-
-    def heaps_with(self, value: int, span: range) -> Iterator[int]:
-        """Among values only whether there is such a heap matters, so any heap stands for it."""
-        if self.knows_values and span[1000:]:
-            return iter(span[: bool(self.count_with(value, span))])
-        return super().heaps_with(value, span)
+# How many options a check may go through.
+_AT_A_DOUBT, _AT_A_STOP, _IN_A_BATCH, _AT_A_GLANCE = 1 << 20, 1 << 16, 3000, 300
+_DOUBTS_WORK, _STOPS_WORK, _SPARE_WORK = SECOND // 2, SECOND // 8, SECOND // 16
+_STOPS, _LAST_STOPS = 24, 4
+# From its second position on, a trial looks this many times further out, to serve those to come.
+_LOOK_AHEAD = 256
 
 
 class Finding(NamedTuple):
@@ -43,120 +29,165 @@ class Finding(NamedTuple):
     untested: tuple[str, ...] = ()
 
 
+class _Objection(Exception):
+    """It stands against every position from which play may come to `place`."""
+
+    def __init__(self, reason: str, place: Point) -> None:
+        super().__init__(reason)
+        self.reason, self.place = reason, place
+
+
+class _Cleared(NamedTuple):
+    """A box in which no objection was found."""
+
+    corner: Point
+    untested: tuple[str, ...]
+    # The size of the first stop at which the check was undecided.
+    undecided: int | None
+
+
 class LawTrial:
-    """Tests one law, which was fitted to a table of `shape`, and keeps what it learns."""
+    """Tests one law, which was fitted to a table of `shape`, and keeps what it learns.
+
+    The law must not be seen to fail at the position, or at stops on the way to it. Wherever a
+    comparison in the rules goes as it never did in the table, the law must be seen to hold.
+    """
 
     def __init__(self, valuation: LawValuation, shape: Shape, convention: Convention) -> None:
-        self.values = _Trial(valuation.game, valuation.budget, valuation.law, valuation.evidence)
-        self.values.ended = convention.ended
-        self.shape = shape
-        self.verdicts: dict[State, bool] = {}
+        self.game, self.shape = valuation.game, shape
+        self.doubts = Doubts(self.game, shape, valuation.budget)
+        self.check = LawCheck(valuation, convention.ended, self.doubts.lifted)
+        # Each verdict, with the number of options that it was allowed.
+        self.verdicts: dict[Point, tuple[bool | None, int]] = {}
+        self.cleared: list[_Cleared] = []
+        self.objections: list[_Objection] = []
 
     def examine(self, position: State) -> Finding:
-        if _survives(self.values, position, self.shape, self.verdicts):
-            return Finding(None)
-        return Finding("it can't be confirmed further out")
-
-
-def _survives(method: _Trial, position: State, shape: Shape, verdicts: dict[State, bool]) -> bool:
-    method.patience = _OPTIONS_AT_THE_POSITION
-    if _holds_at(method, position) is False:
-        return False
-    method.patience = _OPTIONS_AT_A_LANDMARK
-    for stop in _landmarks(method.game, position, shape):
-        with suppress(BadInput):
-            if stop not in verdicts:
-                verdicts[stop] = not method.game.space.exists(stop) or bool(_holds_at(method, stop))
-            if not verdicts[stop]:
-                return False
-    method.patience = _OPTIONS_ON_THE_WAY
-    undecided = 0
-    for stop in _stops(position, shape):
-        method.budget.check()
+        point = position if len(self.shape) > 1 else (position,)
         try:
-            holds = _holds_at(method, stop) if method.game.space.exists(stop) else True
-        except BadInput:
-            continue  # the rule was never asked about this position
-        undecided += holds is None
-        if holds is False or undecided > 2:
-            return holds is None
-    return True
+            holds = self.verdict(point, _IN_A_BATCH if self.cleared else _AT_A_STOP)
+            box = self.box_holding(point)
+        except _Objection as objection:
+            return Finding(objection.reason)
+        untested = box.untested
+        if box.undecided is not None and box.undecided <= max(point):
+            untested += (f"some positions from {brief(box.undecided)} on",)
+        elif holds is None:
+            untested += ("the position itself",)
+        return Finding(None, untested)
+
+    def box_holding(self, point: Point) -> _Cleared:
+        corner = self.doubts.finder.corner(point)
+        for objection in self.objections:
+            if _within(objection.place, corner):
+                raise objection.with_traceback(None)
+        if (box := next((b for b in self.cleared if _within(corner, b.corner)), None)) is not None:
+            return box
+        for far in [self.ahead(corner), corner] if self.cleared else [corner]:
+            try:
+                self.cleared.append(self.survey(point, far))
+                return self.cleared[-1]
+            except _Objection as objection:
+                self.objections.append(objection)
+                if far == corner or _within(objection.place, corner):
+                    break
+        raise self.objections[-1]
+
+    def ahead(self, corner: Point) -> Point:
+        """A corner beyond this one and the last, but short of any objection."""
+        far = []
+        for axis, (n, extent) in enumerate(zip(corner, self.shape, strict=True)):
+            stops = [(n + o.place[axis]) // 2 for o in self.objections if o.place[axis] > n]
+            wanted = max(n * _LOOK_AHEAD if n >= extent else n, self.cleared[-1].corner[axis])
+            far.append(min([wanted, *stops]))
+        return tuple(far)
+
+    def survey(self, point: Point, corner: Point) -> _Cleared:
+        try:
+            search = self.doubts.search(point, corner)
+        except TooManyTurns:
+            raise _Objection("the rules change too often further out to test it", corner) from None
+        doubts = sorted(search.doubts, key=lambda doubt: sum(doubt.path.at(doubt.step)))
+        self.settle([doubt for doubt in doubts if doubt.binding], corner)
+        if search.rare_test is not None:
+            reason = f"{search.rare_test} may go another way further out, at places unknown"
+            raise _Objection(reason, corner)
+        undecided = self.walk(search.paths)
+        end = self.check.work + _SPARE_WORK
+        for point in (p for doubt in doubts for p in _near(doubt)):
+            if self.check.work < end:
+                self.verdict(point, _AT_A_GLANCE)
+        return _Cleared(corner, search.untested, undecided)
+
+    def settle(self, doubts: list[Doubt], corner: Point) -> None:
+        """Object unless the law is seen to hold at, and after, one doubt of each cause."""
+        end, settled = self.check.work + _DOUBTS_WORK, set()
+        open_: dict[object, tuple[Doubt, Point]] = {}
+        last = {doubt.cause: doubt for doubt in doubts}
+        for doubt in doubts:
+            near, after = (
+                [p for p in points if exists(self.game, p) and not self.doubts.finder.in_table(p)]
+                for points in (_near(doubt), _after(doubt))
+            )
+            if doubt.cause in settled or not near:
+                continue
+            if self.check.work > end:
+                open_.setdefault(doubt.cause, (doubt, near[0]))
+                break
+            holds = partial(self.verdict, most=_AT_A_DOUBT)
+            if all(map(holds, near)) and (not after or True in [*map(holds, after)]):
+                settled.add(doubt.cause)
+            else:
+                open_.setdefault(doubt.cause, (doubt, near[0]))
+                if doubt is last[doubt.cause]:
+                    break
+        for cause, (doubt, place) in open_.items():
+            if cause not in settled:
+                where = f"{self.show(place)}, where {doubt.source} may change the game"
+                raise _Objection(f"it can't be confirmed further out, at {where}", place)
+
+    def walk(self, paths: list[Path]) -> int | None:
+        """Check stops along the paths, and return the size of the first that is undecided."""
+        undecided = []
+        for path in paths:
+            end, misses = self.check.work + _STOPS_WORK // len(paths), 0
+            last = range(max(0, path.length - _LAST_STOPS), path.length + 1)
+            for step in *path.stops(first_outside(path, self.shape), _STOPS), *last:
+                point = path.at(step)
+                if misses < 4 and exists(self.game, point):
+                    deep = misses < 2 and self.check.work < end
+                    if (
+                        self.verdict(point, _AT_A_STOP // len(paths) if deep else _AT_A_GLANCE)
+                        is None
+                    ):
+                        misses += 1
+                        undecided.append(max(point))
+        return min(undecided, default=None)
+
+    def verdict(self, point: Point, most: int) -> bool | None:
+        """Whether the law holds at a point, or None if that is undecided. Objects if it fails."""
+        holds, allowed = self.verdicts.get(point, (None, 0))
+        if holds is None and allowed < most and exists(self.game, point):
+            holds = self.check.holds_at(state(point), most)
+            if len(self.verdicts) < 100_000:
+                self.verdicts[point] = holds, most
+        if holds is False:
+            reason = f"it can't be confirmed further out: it fails at {self.show(point)}"
+            raise _Objection(reason, point)
+        return holds
+
+    def show(self, point: Point) -> str:
+        return ",".join(map(brief, point))
 
 
-def _numbers_of(game: Ruleset) -> list[int]:
-    from grundy.core.fingerprint import numbers_in
-    from grundy.engines.takes.amounts import Amounts
-
-    game = getattr(game, "game", game)
-    if (amounts := game.offer(Amounts)) is not None:
-        items = [item for span in amounts.spans for end in span for item in end.numbers]
-        return [*amounts.constants, *(item for item in items if isinstance(item, int))]
-    return list(numbers_in(getattr(game, "makings", ())))
+def _near(doubt: Doubt) -> Iterator[Point]:
+    return map(doubt.path.at, range(doubt.step, min(doubt.step + 2, doubt.path.length) + 1))
 
 
-def _landmarks(game: Ruleset, position: State, shape: Shape) -> Iterator[State]:
-    """Positions outside the table, and not beyond `position`, with a coordinate at a landmark."""
-    coordinates = position if len(shape) > 1 else (position,)
-    middle = [min(n, extent // 2) for n, extent in zip(coordinates, shape, strict=True)]
-    numbers = sorted(set(_numbers_of(game)))
-    for axis, (last, extent) in enumerate(zip(coordinates, shape, strict=True)):
-        for number in [n for n in numbers if extent <= n + 2 and n <= last][:_MOST_LANDMARKS]:
-            for near in range(max(extent, number), min(number + 2, last) + 1):
-                for rest in [game.space.first] * len(shape), middle:
-                    yield (*rest[:axis], near, *rest[axis + 1 :]) if len(shape) > 1 else near
+def _after(doubt: Doubt) -> Iterator[Point]:
+    steps = doubt.step * 3 // 2 + 4, doubt.step * 2 + 7
+    return (doubt.path.at(min(step, doubt.path.length)) for step in steps)
 
 
-def _stops(position: State, shape: Shape) -> Iterator[State]:
-    """Positions at growing sizes between the table and `position`, and its neighbours."""
-    coordinates = position if len(shape) > 1 else (position,)
-    spare_bits = max(
-        n.bit_length() - e.bit_length() for n, e in zip(coordinates, shape, strict=True)
-    )
-    jitter = random.Random(0)
-    for stop in range(_STOPS_ON_THE_WAY + 4):
-        shift = max(0, spare_bits * (_STOPS_ON_THE_WAY - stop) // _STOPS_ON_THE_WAY)
-        scaled = [
-            n if n < extent else max(0, (n >> shift) - jitter.randrange(min(extent, 64)))
-            for n, extent in zip(coordinates, shape, strict=True)
-        ]
-        yield tuple(scaled) if len(shape) > 1 else scaled[0]
-
-
-def _option_values(method: LawValuation, position: State) -> set[Value] | None:
-    """None where the options are too many to list."""
-    most = method.patience or 0
-    try:
-        steps = list(islice(expand(patient_options(method.game, position, most)), most + 1))
-        return {method.sum_value(step.parts) for step in steps} if len(steps) <= most else None
-    except Infeasible:
-        return None
-
-
-def _holds_at(method: _Trial, position: State) -> bool | None:
-    """None where the options can be neither listed nor bounded."""
-
-    def first_move(target: int) -> Step | None:
-        return next(method.moves_to(position, target), None)
-
-    try:
-        value = method.value(position)
-        if method.ended and next(iter(patient_options(method.game, position, 100)), None) is None:
-            return value is POSITIVE
-        if value is POSITIVE:
-            # P-positions may be too scarce to meet by chance, so try the one that this relies on.
-            move = first_move(0)
-            return move is not None and all(_holds_at(method, p) is not False for p in move.parts)
-        if value is INSTANT_WIN:
-            return any(step.wins for step in method.moves_to(position, 0))
-        if not isinstance(value, int):
-            return first_move(0) is None
-        if first_move(value) is not None:
-            return False
-        if value > _VALUES_SOUGHT and (reached := _option_values(method, position)) is not None:
-            return value <= len(reached) and reached.issuperset(range(value))
-        ends = [*range(min(value, _VALUES_SOUGHT)), *range(max(0, value - _VALUES_SOUGHT), value)]
-        between = [value * part // _VALUES_SOUGHT for part in range(_VALUES_SOUGHT * bool(value))]
-        smaller = range(value) if value <= 64 else {*ends, *between}
-        return all(first_move(target) is not None for target in smaller)
-    except Infeasible:
-        return None
+def _within(point: Point, corner: Point) -> bool:
+    return all(map(int.__le__, point, corner))
