@@ -16,6 +16,7 @@ import pytest
 from stored import STORED
 
 import grundy
+from grundy.core.offers import StoredAs
 from grundy.engines.codes.code_table import CodeTable
 from grundy.engines.tables.checkpoint import Checkpoint
 
@@ -80,7 +81,7 @@ def as_first_stored(folder, game, *sizes):
     """Stores a rule's table, and returns the text that stands for it there."""
     for size in sizes:
         grundy.table(grundy.rule(game), size, checkpoint=folder)
-    return f"values {grundy.rule(game).fingerprint()}"
+    return f"values {grundy.rule(game).offer(StoredAs).identity()}"
 
 
 def test_a_first_identity_is_adopted_once_and_for_one_rule(tmp_path):
@@ -182,7 +183,7 @@ def test_foreign_and_busy_checkpoints_are_left_alone(cli, write):
     for game in "kayles", write("r.py", rule.format(2)) + ":f":
         result = cli(f"table {game} 50 --checkpoint saved")
         assert result.status == 2 and "belongs to" in result.err and contents("saved") == before
-    holder = Checkpoint(Path("busy"), "", "values " + grundy.game("0.6").fingerprint())
+    holder = Checkpoint(Path("busy"), "", "values " + grundy.game("0.6").offer(StoredAs).identity())
     assert "another process" in cli("table 0.6 50 --checkpoint busy").err
     holder.close()
 

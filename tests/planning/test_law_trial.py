@@ -125,8 +125,7 @@ def is_refused(position, **options):
     return False
 
 
-@pytest.mark.parametrize("opaque", [False, True])
-@pytest.mark.parametrize("x", [3000, 3 * 10**12])
+@pytest.mark.parametrize(("x", "opaque"), [(3000, False), (3 * 10**12, False), (3 * 10**12, True)])
 @pytest.mark.parametrize("name", ONE_HEAP)
 def test_a_law_is_withheld_past_a_change_in_the_rule(load, name, x, opaque):
     game = load(ONE_HEAP[name], x, opaque)

@@ -219,7 +219,7 @@ class Walk:
             if hasattr(item, "__wrapped__"):
                 return item.__wrapped__, item.extras, item.keywords
             if hasattr(kind, "admit"):
-                return repr(item), item.identity() if hasattr(kind, "identity") else item.key
+                return repr(item), item.key
             if hasattr(kind, "solve"):
                 return [{k: v for k, v in vars(item).items() if type(v) in (bool, str)}]
         if hasattr(item, "__wrapped__"):
