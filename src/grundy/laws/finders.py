@@ -6,10 +6,11 @@ import numpy as np
 
 from grundy.core.arrays import Array
 from grundy.core.budget import Budget
-from grundy.core.cells import NO_POSITION
+from grundy.core.cells import NO_POSITION, Shape
 from grundy.core.values import Quantity
 from grundy.ir.law_terms import SILENT
 from grundy.ir.nodes import walk
+from grundy.laws.axes import Small, within
 from grundy.laws.beatty import find_beatty
 from grundy.laws.bitwise import find_bitwise
 from grundy.laws.cones import find_cones
@@ -17,10 +18,13 @@ from grundy.laws.diagonal import find_diagonal
 from grundy.laws.lattice import find_lattice
 from grundy.laws.law import Law
 from grundy.laws.periodic import find_linear, find_periodic
+from grundy.laws.pieces import KIND as PIECES
+from grundy.laws.pieces import find_pieces
 from grundy.laws.recurrence import find_recurrence
+from grundy.laws.residue_sums import find_residue_sum
 from grundy.laws.runs import find_runs
 from grundy.laws.sparse import find_sparse
-from grundy.laws.states import find_states
+from grundy.laws.states import find_finite, find_states
 
 # Each fits its law to at most a quarter of the cells, and returns it only if all the cells agree.
 # Of two that give the same words, the earlier names the kind.
@@ -28,13 +32,19 @@ Finder = Callable[[Array, Quantity], Law | None]
 
 ONE_COORDINATE: list[Finder] = [find_linear, find_recurrence, find_sparse, find_runs]
 SEVERAL_COORDINATES: list[Finder] = [
+    find_finite,
     find_states,
     find_lattice,
     find_bitwise,
+    find_residue_sum,
     find_diagonal,
     find_cones,
     find_beatty,
+    find_pieces,
 ]
+# These are left out once a law has been found that is too short to improve on.
+_SLOW = (find_pieces,)
+_SHORT = 20
 
 # The finders other than the plain period copy the table as 64-bit numbers, several times over.
 _BYTES_A_CELL = 64
@@ -65,16 +75,36 @@ def find_laws(
             for law in laws
         ):
             break
+        if finder in _SLOW and any(_length(law) <= _SHORT for law in laws):
+            continue
         budget.check()
         if (law := finder(head, of)) is not None:
             laws.append(law)
             law.checked_shape = head.shape
     laws = [law for law in laws if _survives_spot_checks(law, cells)]
     laws.sort(key=_length)
+    # Linear conditions may only be the shortest way to say what a narrower kind has found.
+    narrower = [
+        law.kind for law in laws if law.kind != PIECES and SILENT not in walk(law.statement)
+    ]
     for law in laws:
+        law.kind = narrower[0] if narrower and law.kind == PIECES else law.kind
         law.names = tuple(names or law.names)
     formulas = [law.formula() for law in laws]
     return [law for place, law in enumerate(laws) if formulas[place] not in formulas[:place]]
+
+
+def in_strip(law: Law, extents: dict[int, int], shape: Shape) -> Law:
+    """A law of a table of `shape`, made silent beyond some of its extents."""
+    corner = [size - 1 for size in shape]
+    beyond = {
+        axis: Small(size, "unknown")
+        for axis, size in extents.items()
+        if law.at((*corner[:axis], size, *corner[axis + 1 :])) is not None
+    }
+    kept = Law(law.kind, law.of, within(beyond, len(shape), law.statement.body), law.variables)
+    kept.names, kept.checked_shape = law.names, law.checked_shape or shape
+    return kept
 
 
 def _length(law: Law) -> int:

@@ -1,6 +1,7 @@
 """Terms for rows of cells that repeat after a preperiod, each residue rising by its own slope."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import partial
 from itertools import islice
 from typing import NamedTuple
 
@@ -13,6 +14,7 @@ from grundy.ir.law_terms import LONGEST_SHOWN, K, all_of, any_of, binary, compar
 from grundy.ir.nodes import Condition, Constant, Number, Or
 from grundy.laws.guards import by_guard, losing_where
 
+_FEW_EXCEPTIONS = 3
 _MOST_EXCEPTIONS = 24
 _LONGEST_SCANNED = 1 << 18
 _MOST_EQUATIONS = 8
@@ -62,10 +64,23 @@ class Strip(NamedTuple):
                 p for p in early if p[1] != firsts[p[0] % size] + p[0] // size * slopes[p[0] % size]
             )
             pairs = tuple(islice(odd, _MOST_EXCEPTIONS + 1))
+            if len(pairs) > _FEW_EXCEPTIONS and (before := self.earlier_law(n, of)):
+                return before(general)
             if len(pairs) <= _MOST_EXCEPTIONS:
                 return _with_exceptions(general, n, pairs, of)
         table = terms.Lookup(terms.prefix(self.values, start), n)
         return terms.cases([(compare(n, ">=", start), general)], table)
+
+    def earlier_law(self, n: Number, of: Quantity) -> Callable[[Number], Number] | None:
+        """What puts a term after the preperiod, if that has the same period in another phase."""
+        size, first, start = len(self.slopes), self.first, self.preperiod
+        heaps = range(first + size, start)
+        if any(self.slopes) or len(heaps) < size:
+            return None
+        if any(self.values[heap] != self.values[heap - size] for heap in heaps):
+            return None
+        firsts = [self.values[first + (r - first) % size] for r in range(size)]
+        return partial(terms.cases, [(compare(n, "<", start), lap(firsts, self.slopes, n, of))])
 
     def count_with(self, cell: int, span: range) -> int:
         count = sum(self.values[heap] == cell for heap in range(self.preperiod) if heap in span)

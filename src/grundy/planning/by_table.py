@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 from grundy.core.cells import Shape
 from grundy.core.errors import BadInput, Infeasible
 from grundy.core.evidence import Evidence
+from grundy.core.values import Quantity
 from grundy.engines.offers import PeriodTheorem, Program, Tabulator
 from grundy.engines.tables.valuations import PeriodValuation, TableValuation
 from grundy.planning import costs
@@ -61,7 +62,16 @@ def towards_position(space: Workspace, query: PositionQuery, turn: Turn) -> Valu
     # A box that is out of reach is no guide to the shape that shows a law.
     towards = goal if growing.table.forecast(goal) < math.inf else None
     try:
-        finished = _grow(space, growing, towards, turn, turn.first, costs.OPTIONAL_CELL)
+        if towards is None and _proved_early(space, growing, query.of, 0, turn):
+            return _no_proof(space, growing, False)
+        wide = towards is None and growing.limit is None and not turn.optional
+        growing.strip = strip = growing.strip_holding(goal) if wide else None
+        finished = True
+        # The whole game's law, where it has a simple one, shows in the first round.
+        if strip is not None and (strip.table.size or not turn.first):
+            half = turn._replace(allowance=turn.allowance.part(turn.allowance.left / 2))
+            finished = _grow(space, strip, None, half, False, costs.OPTIONAL_CELL, True)
+        finished &= _grow(space, growing, towards, turn, turn.first, costs.OPTIONAL_CELL, wide)
     except (BadInput, Infeasible) as error:
         if not space.game.space.sparse and not turn.optional:
             raise
@@ -77,7 +87,10 @@ def towards_period(space: Workspace, query: LawQuery, turn: Turn) -> Laws | Gave
     if space.request.proved and not space.game.offer(PeriodTheorem):
         return NOT_FOR_THIS
     growing = space.table(query.table_of)
-    finished = _grow(space, growing, None, turn, False, space.long_search)
+    growing.strip = None
+    if _proved_early(space, growing, query.of, query.losing, turn):
+        return _no_proof(space, growing, False)
+    finished = _grow(space, growing, None, turn, False, space.long_search, True)
     if (proof := growing.proof) is None:
         return _no_proof(space, growing, finished)
     law = periodic_law(proof.period, "values")
@@ -92,6 +105,27 @@ def may_yet_answer(space: Workspace, query: PositionQuery, turn: Turn) -> bool:
     return bool(growing.theorem or growing.limit) or growing.can_reach(goal, turn.whole.left)
 
 
+def _proved_early(
+    space: Workspace, growing: GrowingTable, of: Quantity, losing: int, turn: Turn
+) -> bool:
+    """Whether a small table shows a law that is proved. A conjecture needs a larger one."""
+    if not turn.first or growing.limit or growing.grid is None or not space.game.offer(Program):
+        return False
+    from grundy.planning.proving import LawProofs
+    from grundy.proofs.claim import Proved, Refuted
+
+    work = space.budget.policy.proof_work
+    for most in costs.FIRST_LOOKS:
+        growing.grow(None, turn.allowance, costs.OPTIONAL_CELL, most)
+        for law in growing.laws(of, losing, turn.whole, True)[:1]:
+            if law not in space.proofs:
+                space.proofs[law] = LawProofs(space.game, law, losing or space.convention.ended)
+            verdict = space.proofs[law].everywhere(turn.whole.part(work))
+            if not isinstance(verdict, Refuted):
+                return isinstance(verdict, Proved) and verdict.below is None
+    return False
+
+
 def _grow(
     space: Workspace,
     growing: GrowingTable,
@@ -99,6 +133,7 @@ def _grow(
     turn: Turn,
     tentative: bool,
     cell_work: float,
+    for_a_law: bool,
 ) -> bool:
     """Grow for one turn, and say whether the table is then as large as it will get."""
     if growing.limit is not None:
@@ -109,10 +144,15 @@ def _grow(
     most = costs.MOST_CELLS
     if len(growing.table.shape) > 1 and not (goal and growing.can_reach(goal, turn.whole.left)):
         most = costs.MOST_FITTED_CELLS
-    growing.grow(goal, turn.allowance, cell_work, costs.FIRST_ROUND_CELLS if turn.first else most)
+    whole = turn.whole
+    if for_a_law and growing.theorem is None and growing.limit is None:
+        whole = whole.part(costs.FITTED_SHARE * space.budget.policy.table_work - whole.spent)
+    allowance = turn.allowance.part(whole.left)
+    growing.grow(goal, allowance, cell_work, costs.FIRST_ROUND_CELLS if turn.first else most)
     if growing.limit is not None:
         return False
-    work = min(growing.work_left, turn.whole.left - costs.fitting(growing.table.shape))
+    work = min(growing.work_left, min(turn.whole.left, whole.left - allowance.spent))
+    work -= costs.fitting(growing.table.shape)
     return growing.next_step(goal, work, most) is None
 
 

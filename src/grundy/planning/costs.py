@@ -13,6 +13,13 @@ FIRST_ROUND_CELLS = 1 << 20
 MOST_CELLS = 1 << 28
 # In several coordinates, the finders could not go through more within the budget.
 MOST_FITTED_CELLS = 1 << 22
+# The cells of the small tables in which a law that can be proved is sought first.
+FIRST_LOOKS = (1 << 11, 1 << 13, 1 << 15)
+# The part of a table's budget that goes to a law that no theorem will give, with the fitting.
+FITTED_SHARE = 0.65
+# A coordinate of a position is small up to this, if the small ones make no more states together.
+WIDEST_STRIP = 33
+MOST_STRIP_STATES = 400
 # A forecast falls far short where the cost grows exponentially, so a step may pass it by this share
 # of the table's whole allowance.
 TABLE_OVERRUN = 0.5
@@ -31,7 +38,9 @@ HOPELESS_DEPTH = 10_000
 def fitting(shape: Shape) -> float:
     """Running every finder on a table."""
     cells = math.prod(shape)
-    return min(cells, 1 << 24) * 30 if len(shape) == 1 else min(cells, MOST_FITTED_CELLS) * 300
+    if len(shape) == 1:
+        return min(cells, 1 << 24) * 30
+    return min(cells, MOST_FITTED_CELLS) * 300 + min(cells, 1 << 15) * 3000
 
 
 def attempt_seconds(work: float) -> float:

@@ -64,6 +64,14 @@ class GrowingTable:
         self.proof: Proof | None = None
         # A step cost far more than was forecast, so the table grows no further.
         self.stuck = False
+        # The extents that a strip keeps, and the strip that holds the position last asked about.
+        self.narrow: dict[int, int] = {}
+        self.strip: GrowingTable | None = None
+        # The shape that takes in the last counterexample.
+        self.needed: Shape | None = None
+        self._strips: list[GrowingTable] = []
+        self._another = partial(GrowingTable, game, convention, request, of, direct)
+        self._resting: tuple[Shape, set[int]] = (), set()
         self._fits: dict[tuple[Quantity, int], tuple[Shape, int, list[Law]]] = {}
 
     def empty_grid(self, of: Quantity, direct: Sequence[Valuation]) -> Table:
@@ -100,23 +108,58 @@ class GrowingTable:
             self.table.save_to(checkpoint)
             yield
 
+    def strip_holding(self, shape: Shape) -> GrowingTable | None:
+        """A table that is as narrow as a position's small coordinates allow, if it has some."""
+        narrow = {axis: size for axis, size in enumerate(shape) if size <= costs.WIDEST_STRIP}
+        for strip in self._strips:
+            if all(shape[axis] <= size for axis, size in strip.narrow.items()):
+                return strip
+        if self.grid is None or len(narrow) == len(shape) or narrow.keys() <= self.resting:
+            return None
+        if math.prod(narrow.values()) > costs.MOST_STRIP_STATES:
+            return None
+        strip = self._another()
+        strip.narrow = narrow
+        self._strips.append(strip)
+        return strip
+
+    def refuted_at(self, position: tuple[int, ...]) -> None:
+        """Grow next so that the finders fit their laws to a position, if that is within reach."""
+        if self.strip is not None:
+            self.strip.refuted_at(position)
+        room = 4 ** (1 / len(position))
+        shape = tuple(
+            self.narrow.get(axis) or max(size, math.ceil(room * min(n + 1, costs.MOST_CELLS)))
+            for axis, (size, n) in enumerate(zip(self.table.shape, position, strict=True))
+        )
+        if not self.table.holds(shape) and self.can_reach(shape, self.work_left / 4):
+            self.needed = shape
+
+    @property
+    def resting(self) -> set[int]:
+        """The axes that the search for a law need not lengthen."""
+        shape, resting = self._resting
+        if shape != self.table.shape and len(self.table.shape) > 1 and self.table.size:
+            from grundy.planning.shapes import resting_axes
+
+            resting = resting_axes(self.game, self.table.array())
+            self._resting = self.table.shape, resting
+        return resting
+
     def next_shape(self, goal: Shape | None, factor: float) -> Shape:
         shape = self.table.shape
-        first = max(4, round(_FIRST_CELLS ** (1 / len(shape))))
-        grown = [max(first, math.ceil(extent * factor ** (1 / len(shape)))) for extent in shape]
-        if goal is None and len(shape) > 1 and self.table.size > 4096:
-            from grundy.laws.states import settled_extent
-
-            # A coordinate that has stopped mattering need not grow.
-            settled = [settled_extent(self.table.array(), axis) for axis in range(len(shape))]
-            if not all(settled):
-                grown = [
-                    old if done else new
-                    for old, new, done in zip(shape, grown, settled, strict=True)
-                ]
+        if goal is None and self.needed and not self.table.holds(self.needed):
+            goal = self.needed
+        axes = {axis for axis in range(len(shape)) if goal is None or shape[axis] < goal[axis]}
         if goal is None:
-            return tuple(grown)
-        return tuple(map(max, shape, map(min, grown, goal)))
+            axes -= self.resting | self.narrow.keys()
+        first = max(4, round(_FIRST_CELLS ** (1 / len(shape))))
+        grown = (
+            self.narrow.get(axis)
+            or (max(first, math.ceil(size * factor ** (1 / len(axes)))) if axis in axes else size)
+            for axis, size in enumerate(shape)
+        )
+        return tuple(grown if goal is None else map(max, shape, map(min, grown, goal)))
 
     def next_step(self, goal: Shape | None, work: float, most_cells: float) -> Shape | None:
         """The next shape, towards `goal` if there is one, that so much more work would reach."""
@@ -126,6 +169,8 @@ class GrowingTable:
         factors = (2.0, 1.25) if table.size < _SLOW_GROWTH_FROM else (1.25,)
         for shape in (self.next_shape(goal, factor) for factor in factors):
             affordable = work == math.inf or table.forecast(shape) <= work
+            if shape == table.shape:
+                return None
             if not table.size or (affordable and math.prod(shape) <= most_cells):
                 return shape
         return None
@@ -180,17 +225,29 @@ class GrowingTable:
 
     def laws(self, of: Quantity, losing: int, allowance: Allowance, last: bool) -> list[Law]:
         """The laws that fit. Until the `last` call, a table that grew little keeps its old ones."""
-        from grundy.laws.finders import find_laws
+        of_strip = self.strip.laws(of, losing, allowance, last) if self.strip else []
+        return of_strip[:2] + self._own_laws(of, losing, allowance, last)
+
+    def _own_laws(self, of: Quantity, losing: int, allowance: Allowance, last: bool) -> list[Law]:
+        from grundy.laws.finders import find_laws, in_strip
 
         table = self.table
-        shape, work, laws = self._fits.get((of, losing), ((0,), 0, []))
+        shape, work, old = self._fits.get((of, losing), ((0,), 0, []))
         if shape == table.shape or not table.size or (of == "values" and not table.knows_values):
-            return laws
+            return old
         growth = costs.REFIT_GROWTH
-        if not (last or table.size >= growth * math.prod(shape) or table.work >= growth * work):
+        due = table.size >= growth * math.prod(shape) or table.work >= growth * work
+        if not (last or due or old or table.shape == self.needed):
             return []
         laws = find_laws(self.sample(of, losing), of, self.budget, self.game.space.names)
         allowance.spend(costs.fitting(table.shape))
+        if self.narrow:
+            laws = [in_strip(law, self.narrow, table.shape) for law in laws]
+        # A law that is found again stays the same object, with all that has been learnt about it.
+        known = {law.statement: law for law in old if not law.hidden_entries}
+        for place, law in enumerate(laws):
+            if known and (same := known.get(law.statement)):
+                same.checked_shape, laws[place] = law.checked_shape, same
         self._fits[of, losing] = table.shape, table.work, laws
         return laws
 
