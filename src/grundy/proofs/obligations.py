@@ -73,7 +73,7 @@ class Obligation(NamedTuple):
         return self.kind in ("wins", "avoids", "reaches")
 
 
-def coordinates(claim: Claim) -> Point:
+def coordinates(claim: Claim) -> tuple[Variable, ...]:
     return tuple(map(Variable, claim.moves.coordinates))
 
 
@@ -117,8 +117,8 @@ def _of_the_rule(claim: Claim) -> Iterator[Obligation]:
         yield Obligation("safe", words, trouble, hazard.source, hazard.bound, given)
     for family in _families(claim):
         source, bound, given = family.source, family.bound, all_of([start, family.guard])
-        if trouble := _unserved(claim, family):
-            yield Obligation("served", "the move is never made", trouble, source, bound, given)
+        if why := _unserved(claim, family):
+            yield Obligation("served", "the move is never made", why, source, bound, given)
         elif parts := _parts(family):
             leaves = any_of(all_of([there, Not(Inside(part))]) for there, part in parts)
             place = "a position" if claim.region == TRUE else "a position of the region"
@@ -141,7 +141,8 @@ def _of_the_law(claim: Claim) -> Iterator[Obligation]:
     odd = any_of([compare(cell, "<", 0), *[compare(cell, ">", N_CELL)] * outcomes])
     silent = all_of([odd, compare(cell, "!=", WINS_AT_ONCE)]) if wins else odd
     noun = "outcome" if outcomes else "value"
-    yield whole("speaks", f"the law gives each position's {noun}", f"it gives no {noun}", silent)
+    words, trouble = f"the law gives each position's {noun}", f"the law gives no {noun}"
+    yield whole("speaks", words, trouble, silent)
 
     if wins:
         marked = compare(cell, "==", WINS_AT_ONCE)

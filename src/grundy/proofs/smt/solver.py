@@ -1,0 +1,109 @@
+"""Put queries to Z3, within an allowance."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from concurrent.futures import ThreadPoolExecutor, wait
+
+import z3
+
+from grundy.core.allowance import Allowance
+from grundy.proofs.smt.script import FIRST_POWERS, Script
+from grundy.proofs.smt.terms import Term, Terms
+
+Model = Mapping[Term, Term]
+
+# Nominal nanoseconds: for a unit of Z3's count, a query, a line of it, and a term that is made.
+_UNIT, _QUERY, _LINE, _TERM = 300, 1_000_000, 15_000, 5_000
+_TERMS_AT_ONCE = 2000
+_MOST_UNITS = 2**32 - 1
+# A query that is not linear may have no answer, so it can't take everything.
+_MOST_NONLINEAR_UNITS = 5_000_000
+_PATIENCE = 0.2
+
+
+class Undecided(Exception):
+    """Z3 gave no answer. With `spent`, more work might have got one."""
+
+    def __init__(self, *, spent: bool) -> None:
+        self.spent = spent
+
+
+class Solver:
+    """The terms and the Z3 context of one proof. Z3 runs in a thread, so that it can be stopped."""
+
+    def __init__(self, allowance: Allowance, thread: ThreadPoolExecutor) -> None:
+        self.allowance, self.thread = allowance, thread
+        self.context = z3.Context()
+        self._made = self._counted = 0
+        self.terms = Terms(self._make_one)
+
+    def _make_one(self) -> None:
+        self._made += 1
+        if self._made % _TERMS_AT_ONCE == 0:
+            self.spend(_TERM * _TERMS_AT_ONCE)
+
+    def spend(self, work: float) -> None:
+        self.allowance.spend(work)
+        self.allowance.budget.check()
+        if self.allowance.left <= 0:
+            raise Undecided(spent=True)
+
+    def check(self, solver: z3.Solver, units: int) -> bool:
+        """Whether a solver's assertions have a model."""
+        allowed = int(min(self.allowance.left / _UNIT + 1, units))
+        solver.set(rlimit=allowed, ctrl_c=False)
+        running = self.thread.submit(solver.check)
+        try:
+            while not wait([running], _PATIENCE).done:
+                self.spend(0)
+        finally:
+            while not running.done():
+                self.context.interrupt()
+                wait([running], _PATIENCE)
+        answer, count = running.result(), solver.statistics().get_key_value("rlimit count")
+        self.allowance.spend((count - self._counted) * _UNIT)
+        self._counted = count
+        if answer == z3.unknown:
+            raise Undecided(spent=self.allowance.left <= 0)
+        return bool(answer == z3.sat)
+
+
+class Query:
+    """Formulas that hold together. More can be added after a model is found."""
+
+    def __init__(self, solver: Solver, *formulas: Term) -> None:
+        self.solver, self.formulas = solver, list(formulas)
+        self.script = Script(solver.terms)
+        self._z3: z3.Solver | None = None
+        self._written = self._sent = 0
+
+    def model(self) -> Model | None:
+        """Values of the free variables. They may be spurious if a power has a large exponent."""
+        t, found = self.solver.terms, self._any_model()
+        if found is None or not self.script.powers:
+            return found
+        exact = (t.at_most(x.args[0], t.number(FIRST_POWERS), -1) for x in self.script.powers)
+        return Query(self.solver, *self.formulas, *exact)._any_model() or found
+
+    def _any_model(self) -> Model | None:
+        solver, script = self.solver, self.script
+        if solver.terms.false in self.formulas:
+            return None
+        for formula in self.formulas[self._written :]:
+            script.add(formula)
+        self._written = len(self.formulas)
+        hard = script.nonlinear or script.quantified
+        if self._z3 is None or hard:
+            # Z3's stronger tactics serve only a solver that has not been asked before.
+            self._z3, self._sent = (z3.Solver if hard else z3.SimpleSolver)(ctx=solver.context), 0
+        solver.spend(_QUERY + _LINE * (len(script.lines) - self._sent))
+        self._z3.from_string("\n".join(script.lines[self._sent :]))
+        self._sent = len(script.lines)
+        if not solver.check(self._z3, _MOST_NONLINEAR_UNITS if hard else _MOST_UNITS):
+            return None
+        model = self._z3.model()
+        return {
+            term: solver.terms.number(model.eval(z3.Int(name, solver.context), True).as_long())
+            for term, name in script.variables.items()
+        }
