@@ -7,7 +7,18 @@ from importlib import import_module
 
 import grundy
 
-USUAL = ["heaps", "threads", "startup", "rules", "graphs", "laws", "classics", "cookbook", "boards"]
+USUAL = [
+    "heaps",
+    "threads",
+    "startup",
+    "rules",
+    "graphs",
+    "laws",
+    "proofs",
+    "classics",
+    "cookbook",
+    "boards",
+]
 LONG = ["kernels", "records", "large_boards"]
 
 

@@ -1,4 +1,5 @@
 import random
+from contextvars import copy_context
 from itertools import product
 
 import networkx as nx
@@ -6,7 +7,9 @@ import pytest
 from brute import retrograde
 
 import grundy
-from grundy.notation import graph_files
+from grundy.core.budget import ambient
+from grundy.core.policy import Policy
+from grundy.core.thresholds import Thresholds
 
 
 def random_graph(chance):
@@ -113,13 +116,13 @@ CLEAN = "é b\né c\nb c\nlong-name-of-a-vertex c\nalone\n"
         '"from","to"\n"é","b"\n"é","c"\n\'b\' "c"\n"long-name-of-a-vertex",c\n"alone",""\n',
     ],
 )
-def test_files_as_people_save_them(cli, write, content, compiled_from, monkeypatch):
+def test_files_as_people_save_them(cli, write, content, compiled_from):
     expected = cli(f"table graph:{write('clean.txt', CLEAN)} --json").json
-    monkeypatch.setattr(graph_files, "_COMPILED_FROM", compiled_from)
-    assert cli(f"table graph:{write('saved.txt', content)} --json").json == expected
+    policy = Policy(engines=Thresholds(compiled_edge_text=compiled_from))
+    assert cli(f"table graph:{write('saved.txt', content)} --json", policy=policy).json == expected
 
 
-def test_the_compiled_reader_agrees_with_the_general_one(write, monkeypatch):
+def test_the_compiled_reader_agrees_with_the_general_one(write, budget_with):
     chance = random.Random(0)
     for _ in range(400):
         text = "".join(
@@ -130,9 +133,10 @@ def test_the_compiled_reader_agrees_with_the_general_one(write, monkeypatch):
         )
         results = []
         for threshold in 0, 10**9:
-            monkeypatch.setattr(graph_files, "_COMPILED_FROM", threshold)
+            context = copy_context()
+            context.run(ambient.set, budget_with(compiled_edge_text=threshold))
             try:
-                results.append(grundy.game("graph:" + write("g.txt", text)).identity())
+                results.append(context.run(grundy.game, "graph:" + write("g.txt", text)))
             except grundy.BadInput as error:
                 results.append(str(error))
         assert results[0] == results[1], repr(text)

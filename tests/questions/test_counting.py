@@ -11,7 +11,7 @@ import pytest
 from published import NIM_ORDERED_TRIPLES, NIM_UNORDERED_TRIPLES
 
 import grundy
-from grundy.questions import comparison
+from grundy.core.policy import Policy
 
 
 @pytest.mark.parametrize("by_period", [False, True])
@@ -92,19 +92,18 @@ def hang(n):
 """
 
 
-def test_check_against_a_function(cli, write, monkeypatch):
+def test_check_against_a_function(cli, write):
     line = f"check take:1,2 --upto 50 --json --against {write('g.py', GUESSES)}:"
     assert (
         cli(line + "right").json
         == cli(line + "wins").json
-        == {"agrees": True, "checked": 51, "counterexample": None}
+        == {"agrees": True, "checked": 51, "counterexample": None, "certainty": "conjectured"}
     )
     late = cli(line + "late")
     assert (late.status, late.json["checked"]) == (1, 13)
     assert late.json["counterexample"] == {"position": 13, "expected": 1, "got": 0}
     assert "g.py, line 4: the guess at 5 raised ZeroDivisionError" in cli(line + "crash").err
-    monkeypatch.setattr(comparison, "SILENCE", 0.2)
-    assert "hangs" in cli(line + "hang").err
+    assert "hangs" in cli(line + "hang", policy=Policy(silent_seconds=0.2)).err
 
 
 @pytest.mark.parametrize(

@@ -24,4 +24,6 @@ class Policy(NamedTuple):
     proof_work: float = 5 * SECOND
     # A search for a value, before it turns to pruning where it has met splits.
     plain_search_work: float = 2 * SECOND
+    # How long a guess may give `check` no answer, unless a time limit is given.
+    silent_seconds: float = 10
     engines: Thresholds = Thresholds()

@@ -16,7 +16,9 @@ class Thresholds(NamedTuple):
     compiled_graph_size: int = 150_000
     # The edges that such an analysis follows between looks at the budget.
     graph_step_edges: int = 1 << 20
-    # The tokens from which the splits of a heap are scanned with NumPy.
+    # The characters of an edge list from which its reader is compiled.
+    compiled_edge_text: int = 1_500_000
+    # The tokens up to which the splits of a heap are scanned, even where a saltus would do.
     scanned_split_total: int = 100_000
     # The heaps up to which a count tabulates values.
     tabulated_count_heaps: int = 1 << 22

@@ -7,14 +7,12 @@ import unicodedata
 from collections.abc import Iterator
 from itertools import islice
 
-from grundy.core.budget import ambient
+from grundy.core.budget import Budget, ambient
 from grundy.core.errors import BadInput, excerpt
 from grundy.core.notes import note
 from grundy.engines.graphs.edge_list import EdgeList
 from grundy.notation.text import lines_of, read_text, require_room
 
-# Shorter files are read before Numba could have loaded.
-_COMPILED_FROM = 1_500_000
 
 _HEADERS = (
     {"from", "source", "src", "tail", "parent", "node1", "vertex1", "origin"},
@@ -187,10 +185,11 @@ def _ambiguous(path: str, number: int, names: list[str], other: str) -> BadInput
 
 
 def _edges(text: str, path: str, first_number: int) -> EdgeList:
-    if len(text) >= _COMPILED_FROM:
+    budget = ambient.get() or Budget()
+    if len(text) >= budget.policy.engines.compiled_edge_text:
         from grundy.engines.graphs.plain_edges import read_plain_edges
 
-        if (graph := read_plain_edges(text, ambient.get())) is not None:
+        if (graph := read_plain_edges(text, budget)) is not None:
             return graph
     return _from_rows(list(_rows(text, path, first_number)))
 

@@ -21,8 +21,6 @@ from grundy.core.values import Certainty
 from grundy.planning.sizes import Size, places_in
 from grundy.questions.table import Tabulation, tabulate
 
-# How long a guess may go without an answer, unless a time limit is given.
-SILENCE = 10.0
 
 Item = TypeVar("Item")
 # A value, None for no value, a bool for "the player to move wins", or an outcome's letter.
@@ -101,16 +99,16 @@ def _cells(table: Tabulation) -> Iterator[tuple[State, int]]:
 
 def next_answer(answers: queue.SimpleQueue[Item], budget: Budget, done: int) -> Item:
     """Wait for a guess that runs on another thread, and notice if it hangs."""
-    began = None
+    began, silence = None, budget.policy.silent_seconds
     while True:
         try:
             return answers.get(timeout=0.05)
         except queue.Empty:
             began = began or time.monotonic()
             budget.report("waiting for the guess", done)
-            if budget.time_limit is None and time.monotonic() - began > SILENCE:
+            if budget.time_limit is None and time.monotonic() - began > silence:
                 raise Infeasible(
-                    f"the guess hangs: after {done:,} answers it gave none for {SILENCE:g} s; "
+                    f"the guess hangs: after {done:,} answers it gave none for {silence:g} s; "
                     "--time-limit waits longer"
                 ) from None
 
