@@ -11,6 +11,7 @@ from brute import assert_solves, code_options, valuer
 from published import GRUNDYS_ZEROS, PERIODS, RECORDS, SEQUENCES
 
 import grundy
+from grundy.engines.offers import Tabulator
 
 
 def random_code(chance):
@@ -91,7 +92,7 @@ def test_whatever_is_proved_goes_on_holding(seed):
         )
         found = grundy.pattern(game, upto=400)
         if found.certainty == "proved":
-            table = game.tabulator(grundy.Budget())
+            table = game.offer(Tabulator).table(grundy.Budget())
             table.grow((2500,))
             assert list(map(found.predict, range(2500))) == table.array().tolist(), game
             proved.add(bool(found.saltus))

@@ -10,6 +10,7 @@ import grundy
 from grundy.core.budget import ambient
 from grundy.core.policy import Policy
 from grundy.core.thresholds import Thresholds
+from grundy.notation import graph_files
 
 
 def random_graph(chance):

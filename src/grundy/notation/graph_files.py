@@ -13,7 +13,6 @@ from grundy.core.notes import note
 from grundy.engines.graphs.edge_list import EdgeList
 from grundy.notation.text import lines_of, read_text, require_room
 
-
 _HEADERS = (
     {"from", "source", "src", "tail", "parent", "node1", "vertex1", "origin"},
     {"to", "target", "dst", "dest", "destination", "head", "child", "node2", "vertex2"},

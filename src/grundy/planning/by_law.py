@@ -142,6 +142,7 @@ def _proved(space: Workspace, fitted: LawValuation, proof: Proved, general: bool
 
 
 def _refutation(growing: GrowingTable, verdict: Refuted) -> str:
+    growing.refuted_at(verdict.position)
     place = ",".join(map(brief, verdict.position))
     return f"it fails at {place}, where {verdict.reason}"
 

@@ -118,9 +118,10 @@ class Planner:
 
     def _verify(self, query: Query) -> None:
         if self._unverified is not None:
-            count = self.workspace.game.coordinates or 1
-            small = (5,) * count if count > 1 else 5
-            self._unverified.verify(query.position if isinstance(query, PositionQuery) else small)
+            game, upto = self.workspace.game, self.workspace.request.upto
+            small = [min(5, side[-1]) for side in upto] if upto else [5] * (game.coordinates or 1)
+            place = small[0] if game.coordinates == 1 == len(small) else tuple(small)
+            self._unverified.verify(query.position if isinstance(query, PositionQuery) else place)
             self._unverified = None
 
     def _record(self, attempt: Attempt) -> None:

@@ -43,7 +43,8 @@ def claim_about(game: Ruleset, law: Definition, of: Quantity, ended: int) -> Cla
             if hazards:
                 return Unproved(f"`valid` {hazards[0].reason}", hazards[0].source)
     except Opaque as error:
-        return Unproved(f"the rule can't be read by a prover, because {error}")
+        line = f" (line {error.line})" if error.line else ""
+        return Unproved(f"the rule can't be read by a prover, because {error}{line}")
     if game.space.canonical is not None:
         return Unproved("a prover can't check `canonical`")
     return Claim(moves, valid, law, of, ended)

@@ -21,7 +21,6 @@ from grundy.core.values import Certainty
 from grundy.planning.sizes import Size, places_in
 from grundy.questions.table import Tabulation, tabulate
 
-
 Item = TypeVar("Item")
 # A value, None for no value, a bool for "the player to move wins", or an outcome's letter.
 Guess = object
