@@ -1,3 +1,4 @@
+import gc
 import sys
 import time
 from types import ModuleType
@@ -18,6 +19,7 @@ def grow(budget, held, mebibytes, beside=lambda: None):
 
 
 def test_check_notices_growth_but_not_what_was_there():
+    gc.collect()  # or other tests' garbage may go meanwhile, and hide the growth
     budget = Budget(memory_limit=30 << 20)
     held = [b"x" * (100 << 20)]
     grow(budget, held, 35)

@@ -1,6 +1,7 @@
 """Holds work to its budget from outside, for code that never looks at one."""
 
 import threading
+import time
 from collections.abc import Callable
 from contextlib import suppress
 from contextvars import copy_context
@@ -62,6 +63,12 @@ class Watchdog:
                 self.budget.cancel()
             with suppress(KeyboardInterrupt):
                 finished.wait(_GRACE / 2 if isinstance(error, LimitMet) else _GRACE)
+            if thread.is_alive() and isinstance(error, LimitMet):
+                # While an exception waits for a thread, Python 3.11 stalls any code that is traced.
+                # Delivering another clears that state, and the first still arrives.
+                with suppress(_Stopped):
+                    _stop(threading.current_thread())
+                    time.sleep(0)
             errors.clear()  # its traceback holds the work's memory
             raise
         if errors:
@@ -69,15 +76,20 @@ class Watchdog:
         return results[0]
 
     def _enforce(self, thread: threading.Thread) -> None:
-        import ctypes  # beforehand, since the work would go on growing while it loads
+        import ctypes  # noqa: F401 (beforehand, since the work would go on growing while it loads)
 
         try:
             self._memory.check()
             if self.budget.overtime() > _GRACE:
                 self.budget.check()
         except LimitMet:
-            # A thread inside a long call to C gets this only once the call returns.
-            ctypes.pythonapi.PyThreadState_SetAsyncExc(
-                ctypes.c_ulong(thread.ident or 0), ctypes.py_object(_Stopped)
-            )
+            _stop(thread)
             raise
+
+
+def _stop(thread: threading.Thread) -> None:
+    """A thread inside a long call to C gets the exception only once the call returns."""
+    import ctypes
+
+    identity = ctypes.c_ulong(thread.ident or 0)
+    ctypes.pythonapi.PyThreadState_SetAsyncExc(identity, ctypes.py_object(_Stopped))
