@@ -34,6 +34,42 @@ _LIBRARY = {
         if (0 <= excess && excess <= 2 * root) return root;
         root += quotient(excess, 2 * root + 1);
     }""",  # noqa: E501
+    "power_mod(num a, num b, num n)": (
+        "return b ? (b & 1 ? a : 1) * power_mod(a * a % n, b / 2, n) % n : 1;"
+    ),
+    "least_prime(num n)": """// Miller and Rabin's test, which these bases make exact, then Pollard's rho.
+    static const int bases[] = {2, 3, 5, 7, 11, 13, 17, 19, 23, 29, 31, 37};
+    if (n < 2) return 1;
+    for (int p : bases) if (n % p == 0) return p;
+    bool prime = true;
+    for (int p : bases) {
+        num half = n - 1, x = power_mod(p, half, n);
+        while (x == 1 && half % 2 == 0) x = power_mod(p, half /= 2, n);
+        prime = prime && (x == 1 || (x == n - 1 && half < n - 1));
+    }
+    if (prime) return n;
+    for (num shift = 1;; shift++) {
+        num slow = 2, fast = 2, factor = 1;
+        while (factor == 1) {
+            slow = (slow * slow + shift) % n;
+            for (int step = 0; step < 2; step++) fast = (fast * fast + shift) % n;
+            factor = common_divisor(slow - fast, n);
+        }
+        if (factor < n) return lesser(least_prime(factor), least_prime(n / factor));
+    }""",  # noqa: E501
+    "prime_count(num limit)": """// What a sieve leaves of 2..v in low[v], and of 2..n / d in high[d].
+    long long n = (long long)limit, root = (long long)times_root(1, limit);
+    long long *low = new long long[2 * root + 2], *high = low + root + 1;
+    for (long long v = 1; v <= root; v++) low[v] = v - 1, high[v] = n / v - 1;
+    for (long long p = 2; p <= root; p++) {
+        if (low[p] == low[p - 1]) continue;
+        for (long long d = 1; d <= root && n / d >= p * p; d++)
+            high[d] -= (d * p <= root ? high[d * p] : low[n / d / p]) - low[p - 1];
+        for (long long v = root; v >= p * p; v--) low[v] -= low[v / p] - low[p - 1];
+    }
+    num count = high[1];
+    delete[] low;
+    return count;""",  # noqa: E501
 }
 
 

@@ -6,10 +6,12 @@ that does not exist, and UNKNOWN one that the law does not cover.
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
+from functools import partial, reduce
+from itertools import product
 from typing import Final, Literal
 
-from grundy.core.cells import N_CELL, NO_POSITION, P_CELL, UNKNOWN
+from grundy.core.cells import N_CELL, NO_POSITION, P_CELL, UNKNOWN, WINS_AT_ONCE
 from grundy.core.period import Computed
 from grundy.ir.nodes import (
     And,
@@ -30,6 +32,11 @@ from grundy.ir.nodes import (
 # The words of a law leave out the entries of a longer Lookup.
 LONGEST_SHOWN = 64
 FIBONACCI: Final = "Fibonacci"
+# A law is silent where it would have to count the primes further than this.
+PRIMES_COUNTED = 10**10
+
+# What gives the words for a part of a node.
+Say = Callable[[Number | Condition], str]
 
 
 class Definition(Node):
@@ -40,7 +47,7 @@ class Definition(Node):
 
 
 class Bound(Number):
-    """The k ≥ 0 of the nearest Some, Rank or Residues around it."""
+    """The k ≥ 0 of the nearest Some, Rank, Residues or OverPrimes around it."""
 
 
 class Cases(Number):
@@ -169,6 +176,113 @@ class Automaton(Number):
         """How many digits there are."""
         return 2 if self.base == FIBONACCI else self.base
 
+    def phrase(self, say: Say) -> str:
+        outputs = ", ".join(map(_output, self.outputs))
+        return (
+            f"the output of the state to which {self.reading(say)} take state 0 "
+            f"({self.moves()}, and their outputs are {outputs})"
+        )
+
+    def reading(self, say: Say) -> str:
+        names = {2: "binary", 3: "ternary", 10: "decimal", FIBONACCI: "Zeckendorf"}
+        read = ", ".join(map(say, self.operands))
+        read = f"({read})" if self.operands[1:] else read
+        return f"the {names.get(self.base, f'base {self.base}')} digits of {read}, highest first,"
+
+    def moves(self) -> str:
+        letters = product(map(str, range(self.radix)), repeat=len(self.operands))
+        rows = (f"({', '.join(map(str, row))})" for row in self.transitions)
+        return (
+            f"on the digits ({', '.join(map(''.join, letters))}), "
+            f"states 0..{len(self.outputs) - 1} go to {', '.join(rows)}"
+        )
+
+
+def _output(cell: int) -> str:
+    return str(cell) if cell >= 0 else {NO_POSITION: "none", WINS_AT_ONCE: "WIN"}.get(cell, "∞")
+
+
+class Multiplicity(Number):
+    """How many times a base divides a number. Zero counts as divided no times."""
+
+    base: int
+    operand: Number
+
+    def phrase(self, say: Say) -> str:
+        return f"the exponent of {self.base} in {say(self.operand)}"
+
+
+class PrimeFactor(Number):
+    """The least or greatest prime factor, or 1 for a number below 2."""
+
+    which: Literal["least", "greatest"]
+    operand: Number
+
+    def phrase(self, say: Say) -> str:
+        return f"the {self.which} prime factor of {say(self.operand)}"
+
+
+class PrimeIndex(Number):
+    """The place of a prime factor among the primes: 1 for 2, 2 for 3, and 0 for 1.
+
+    Its operand is free of k, and it stands in no law that recurs, repeats or sorts.
+    """
+
+    prime: PrimeFactor
+
+    def phrase(self, say: Say) -> str:
+        return f"the index of {say(self.prime)}"
+
+
+class OverPrimes(Number):
+    """A term in k, combined over the exponents k of the primes in a number.
+
+    A number below 2 has none, and gives 1 for a product or else 0.
+    """
+
+    operator: Literal["+", "*", "^", "max", "gcd"]
+    term: Number
+    operand: Number
+
+    def phrase(self, say: Say) -> str:
+        n, names = say(self.operand), {"+": "sum", "*": "product", "^": "XOR", "max": "greatest"}
+        what = names.get(self.operator, self.operator)
+        match self.operator, self.term:
+            case "+", Bound():
+                return f"Ω({n})"
+            case "+", Constant(1):
+                return f"ω({n})"
+            case "*", Binary("+", Bound(), Constant(1)):
+                return f"the number of divisors of {n}"
+            case _, Bound():
+                return f"the {what} of the exponents of the primes in {n}"
+        return f"the {what} of {say(self.term)} over the exponents {say(K)} of the primes in {n}"
+
+
+class Accepts(Condition):
+    """Whether an automaton's output is 0. It stands only in the stated half of a Shortcut."""
+
+    automaton: Automaton
+
+    def phrase(self, say: Say) -> str:
+        machine = self.automaton
+        ends = " or ".join(str(state) for state, cell in enumerate(machine.outputs) if not cell)
+        return f"{machine.reading(say)} take state 0 to {ends} ({machine.moves()})"
+
+
+class Balanced(Condition):
+    """Whether in each binary place a multiple of `modulus` of the numbers have a one.
+
+    It stands only in the stated half of a Shortcut.
+    """
+
+    modulus: int
+    operands: tuple[Number, ...]
+
+    def phrase(self, say: Say) -> str:
+        numbers = ", ".join(map(say, self.operands))
+        return f"in each binary place of {numbers}, the ones number a multiple of {self.modulus}"
+
 
 class Among(Condition):
     subjects: tuple[Number, ...]
@@ -216,6 +330,12 @@ def binary(left: Operand, operator: Operator, right: Operand) -> Number:
         case (Constant(1), "*", other) | (other, "*" | "//" | "**", Constant(1)):
             return other
     return Binary(operator, number(left), number(right))
+
+
+def fold(operator: Operator, parts: Iterable[Number]) -> Number:
+    """The operation on all the parts, or 0 if there are none."""
+    listed = list(parts)
+    return reduce(partial(Binary, operator), listed) if listed else Constant(0)
 
 
 def plus(*operands: Operand) -> Number:

@@ -34,10 +34,11 @@ from grundy.ir.nodes import (
 _ZERO, _ONE = Constant(0), Constant(1)
 _TOTAL, _SCALE, _LAPS, _CELL, _STATE = map(Variable, ("total", "scale", "laps", "cell", "state"))
 _INDEX, _LIMIT, _HIGH, _LOW = map(Variable, ("index", "limit", "high", "low"))
+_REST, _PRIME = Variable("rest"), Variable("prime")
 
 
 class Lowered(NamedTuple):
-    """Each function calls only earlier ones. The last is `law`."""
+    """Each function calls only earlier ones, `least_prime` and `prime_count`. The last is `law`."""
 
     functions: tuple[Function, ...]
     arrays: Mapping[str, Sequence[int]]
@@ -89,7 +90,10 @@ class _Lowering:
             before = If(compare(n, "<", term.first), (Return(terms.SILENT),), ())
             return (before, _bump(n, Constant(-term.first)), *self.looped(term.body))
         if not any(isinstance(node, terms.Recur) for node in walk(term)):
-            return self.block(term, K, False)
+            primes = dict.fromkeys(n.prime for n in walk(term) if isinstance(n, terms.PrimeIndex))
+            beyond = (compare(self.value(p, K), ">", terms.PRIMES_COUNTED) for p in primes)
+            silences = (If(each, (Return(terms.SILENT),), ()) for each in beyond)
+            return (*silences, *self.block(term, K, False))
         loop = While(And(()), self.block(term, K, True))
         return Assign(_TOTAL.name, _ZERO), Assign(_SCALE.name, _ONE), loop
 
@@ -167,6 +171,19 @@ class _Lowering:
             case terms.Automaton(operands=operands):
                 read = {f"x{place}": self.value(x, k) for place, x in enumerate(operands)}
                 return self.call("automaton", self.automaton(term, list(read)), **read)
+            case terms.Multiplicity(base, operand):
+                body = (*_divide_out(Constant(base)), Return(_INDEX))
+                return self.call("exponent", body, rest=self.value(operand, k))
+            case terms.PrimeFactor("least", operand):
+                return Call("least_prime", (self.value(operand, k),))
+            case terms.PrimeFactor(_, operand):
+                return self.call("greatest", _over_primes(1, _PRIME), rest=self.value(operand, k))
+            case terms.PrimeIndex(prime):
+                return Call("prime_count", (self.value(prime, k),))
+            case terms.OverPrimes(symbol, each, operand):
+                total = Binary(symbol, _TOTAL, self.value(each, _INDEX))
+                body = _over_primes(int(symbol == "*"), total)
+                return self.call("over_primes", body, rest=self.value(operand, k))
             case terms.Recurrent(index=index):
                 start, step, first = _recurrence(term)
                 loop = While(compare(_INDEX, ">", 0), (*step, _bump(_INDEX, Constant(-1))))
@@ -289,6 +306,20 @@ def _chain(branches: Sequence[tuple[Condition, Block]], otherwise: Block) -> Blo
         else:
             otherwise = (If(condition, block, otherwise),)
     return otherwise
+
+
+def _divide_out(base: Number) -> Block:
+    """Divide `rest` by a base as often as it goes, and count in `index`."""
+    goes = all_of([compare(_REST, ">", 0), compare(binary(_REST, "%", base), "==", 0)])
+    step = Assign(_REST.name, binary(_REST, "//", base)), _bump(_INDEX, _ONE)
+    return Assign(_INDEX.name, _ZERO), While(goes, step)
+
+
+def _over_primes(start: int, total: Number) -> Block:
+    """Update `total` for each `prime` of `rest`, in ascending order, with its exponent `index`."""
+    prime = Assign(_PRIME.name, Call("least_prime", (_REST,)))
+    loop = While(compare(_REST, ">", 1), (prime, *_divide_out(_PRIME), Assign(_TOTAL.name, total)))
+    return Assign(_TOTAL.name, Constant(start)), loop, Return(_TOTAL)
 
 
 def _is_exponential(node: object) -> bool:

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator
 from typing import cast
 
+from grundy.core.factors import least_prime, prime_count
 from grundy.ir import nodes
 from grundy.ir.law_terms import Definition
 from grundy.ir.lowering import Lowered, lower
@@ -11,12 +12,51 @@ from grundy.ir.nodes import walk
 _POWER, _ATOM = 12, 13
 _LEVELS = {"|": 5, "^": 6, "&": 7, "<<": 8, ">>": 8, "+": 9, "-": 9, "*": 10, "//": 10, "%": 10}
 
+# An exported program can count on no library. These bases make the test exact below 3·10^23.
+_LIBRARY = {
+    "least_prime": """
+
+def least_prime(n):
+    from math import gcd
+
+    bases = 2, 3, 5, 7, 11, 13, 17, 19, 23, 29, 31, 37
+    if n < 2 or any(n % p == 0 for p in bases):
+        return 1 if n < 2 else min(p for p in bases if n % p == 0)
+    twos = ((n - 1) & (1 - n)).bit_length() - 1
+    powers = [pow(p, n >> twos, n) for p in bases]
+    if all(x == 1 or any(pow(x, 1 << k, n) == n - 1 for k in range(twos)) for x in powers):
+        return n
+    for shift in range(1, n):
+        slow, fast, factor = 2, 2, 1
+        while factor == 1:
+            slow, fast = (slow * slow + shift) % n, ((fast * fast + shift) ** 2 + shift) % n
+            factor = gcd(slow - fast, n)
+        if factor < n:
+            return min(least_prime(factor), least_prime(n // factor))
+""",
+    "prime_count": """
+
+def prime_count(n):
+    from math import isqrt
+
+    root = isqrt(n)
+    left = {v: v - 1 for v in [n // d for d in range(1, root + 1)] + list(range(root, 0, -1))}
+    for p in range(2, root + 1):
+        if left[p] > left[p - 1]:
+            for v in left:
+                if v < p * p:
+                    break
+                left[v] -= left[v // p] - left[p - 1]
+    return left[n]
+""",
+}
+
 
 def to_function(definition: Definition) -> Callable[..., int]:
     """A function of the definition's parameters. It keeps no state, and copies no array."""
     lowered = lower(definition)
-    namespace: dict[str, object] = dict(lowered.arrays)
-    exec(imports(lowered) + to_python(lowered), namespace)
+    namespace = {**lowered.arrays, "least_prime": least_prime, "prime_count": prime_count}
+    exec(imports(lowered) + _functions(lowered), namespace)
     return cast("Callable[..., int]", namespace["law"])
 
 
@@ -30,6 +70,11 @@ def imports(lowered: Lowered) -> str:
 
 def to_python(lowered: Lowered) -> str:
     """The functions, which need `imports` and the arrays."""
+    called = {node.function for node in walk(lowered.functions) if isinstance(node, nodes.Call)}
+    return "".join(text for name, text in _LIBRARY.items() if name in called) + _functions(lowered)
+
+
+def _functions(lowered: Lowered) -> str:
     return "".join(
         f"\n\ndef {function.name}({', '.join(function.parameters)}):\n"
         + "".join(f"{line}\n" for line in _block(function.body))

@@ -8,7 +8,10 @@ import numpy as np
 from grundy.core.arrays import Array
 from grundy.core.cells import NO_POSITION
 from grundy.core.values import Quantity
-from grundy.laws.law import Law
+from grundy.ir.law_terms import Lookup, Multiplicity, Shortcut, Trailing, plus
+from grundy.ir.nodes import Number, walk
+from grundy.laws.law import Law, N
+from grundy.laws.measures import through
 from grundy.laws.rewrites import Rewrite, Rewriting
 
 _BASES = (2, 3, 5, 6, 7, 10)
@@ -30,8 +33,19 @@ def find_recurrence(cells: Array, of: Quantity) -> Law | None:
             gaps = misses[cells[misses] == NO_POSITION].tolist()
             odd = sorted(heap for rule in rules for heap in _misses(rule, fit, gaps).tolist())
             law = Rewriting(rules, cells[: max(odd, default=0) + 1].tolist(), odd)
-            return Law("recurrence", of, law.term(), counter=law.count_with)
+            closed = _closed_form(cells, base, of)
+            term = law.term() if closed is None else Shortcut(closed, law.term())
+            return Law("recurrence", of, term, counter=law.count_with)
     return None
+
+
+def _closed_form(cells: Array, base: int, of: Quantity) -> Number | None:
+    """The same law in terms of how the digits end."""
+    measures: list[Number] = [Multiplicity(base, N), Multiplicity(base, plus(N, 1))]
+    if base == 2:
+        measures = [Trailing(0, N), Trailing(1, N)]
+    found = (through(x, cells, of) for x in measures)
+    return next((x for x in found if x and not any(isinstance(n, Lookup) for n in walk(x))), None)
 
 
 def _misses(rule: Rewrite, cells: Array, gaps: Sequence[int] = ()) -> Array:
@@ -107,13 +121,3 @@ class _Level:
             constant = int(left[0] - slope * k[0])
             rules.append(Rewrite(self.modulus, residue, factor, stride, offset, slope, constant))
         return iter(sorted(rules, key=lambda rule: bool(rule.factor and rule.slope)))
-
-
-# Kept for callers that do not use `known` yet.
-def Recurrence(first: list[int], rules: list[Rewrite]) -> Law:
-    from grundy.laws.known import fraction_law
-
-    return fraction_law(len(rules))
-
-
-__all__ = ["Recurrence", "Rewrite", "find_recurrence"]
