@@ -1,4 +1,6 @@
-"""XOR, OR or AND of some coordinates or their gaps, or the lowest set or clear bit of that."""
+"""Laws in XOR, OR and AND: of some coordinates or their gaps, or the lowest set or clear bit of
+that, and the Nim-sums of `nim_sums`.
+"""
 
 from collections.abc import Callable, Iterator
 from functools import partial, reduce
@@ -8,12 +10,14 @@ from typing import NamedTuple
 import numpy as np
 
 from grundy.core.arrays import Array
-from grundy.core.cells import NO_POSITION
+from grundy.core.cells import NO_POSITION, WINS_AT_ONCE
 from grundy.core.values import Quantity
 from grundy.ir import law_terms as terms
 from grundy.ir.law_terms import all_of, any_of, binary, compare, plus
-from grundy.ir.nodes import Binary, Condition, Constant, Number, Operator, Unary
+from grundy.ir.nodes import And, Binary, Condition, Constant, Number, Operator, Unary
 from grundy.laws.law import Law, coordinates
+from grundy.laws.nim_sums import nim_outcomes, separate_games, xor_of_terms
+from grundy.laws.vectors import evaluate, holds, quarter
 
 _OPERATIONS: dict[Operator, np.ufunc] = {
     "^": np.bitwise_xor,
@@ -22,7 +26,11 @@ _OPERATIONS: dict[Operator, np.ufunc] = {
 }
 _SHIFTS = (0, -1, 1, -2, 2)
 _PROBES = 32
+_SOLVED = 256
+_LEAST_FITTED = 16
 _MOST_FITTED = 20_000
+_MOST_FOLDED = 4
+_MOST_COORDINATES = 6
 _MOST_FULL_CHECKS = 200
 
 
@@ -135,10 +143,6 @@ class Candidate(NamedTuple):
     operator: Operator
     finish: Finish
 
-    def fits(self, places: Array, cells: Array) -> bool:
-        combined = reduce(_OPERATIONS[self.operator], (part.at(places) for part in self.parts))
-        return bool((self.finish.apply(combined) == cells).all())
-
     def term(self, places: Array) -> Number:
         parts = [part.term(places) for part in self.parts]
         # The parts are not negative at any position that exists.
@@ -146,68 +150,88 @@ class Candidate(NamedTuple):
             x for x, p in zip(parts, self.parts, strict=True) if p.shift < 0 or p.other is not None
         )
         absent = any_of(compare(x, "<", 0) for x in signed if not isinstance(x, Unary))
-        return terms.unless(absent, self.finish.term(reduce(partial(Binary, self.operator), parts)))
+        return terms.unless(absent, self.finish.term(terms.fold(self.operator, parts)))
 
 
 def find_bitwise(cells: Array, of: Quantity) -> Law | None:
-    if not 2 <= cells.ndim <= 4:
+    if not 2 <= cells.ndim <= _MOST_COORDINATES:
         return None
-    everywhere, names = np.array(np.nonzero(cells != NO_POSITION)), coordinates(cells.ndim)
-    tried = set()
+    fit, names = quarter(cells), coordinates(cells.ndim)
+    chosen = np.random.default_rng(0).choice(fit.size, min(fit.size, _MOST_FITTED), False)
+    places = np.array(np.unravel_index(chosen, fit.shape))
+    places = places[:, fit[tuple(places)] != NO_POSITION]
+    # Where heaps must differ, the other positions may be missing, or marked as won.
+    clash = any_of(compare(x, "==", y) for x, y in combinations(names, 2))
+    clashing, marked = evaluate(clash, *places), []
+    marks = np.unique(fit[tuple(places[:, clashing])]).tolist()
+    if marks == [WINS_AT_ONCE]:
+        places, marked = places[:, ~clashing], [(clash, WINS_AT_ONCE)]
     # A rule may not say which positions make sense, so the usual domains are tried.
-    for increasing, least in product((False, True), (0, 1)):
-        rising = (np.diff(everywhere, axis=0) > 0).all(axis=0) | (not increasing)
-        places = everywhere[:, rising & (everywhere.min(axis=0) >= least)]
-        if places.shape[1] < 64 or places.shape[1] in tried:
+    domains: list[Condition] = [And(()), all_of(compare(x, ">=", 1) for x in names)]
+    for lowest in [], [Constant(0)]:
+        domains.append(all_of(compare(x, "<", y) for x, y in pairwise([*lowest, *names])))
+    tried = set()
+    for domain in domains:
+        inside = places[:, evaluate(domain, *places)]
+        sample = fit[tuple(inside)]
+        if len(sample) < _LEAST_FITTED or len(sample) in tried or sample.min() == sample.max():
             continue
-        tried.add(places.shape[1])
-        if (found := _fit(places, cells[tuple(places)], of)) is None:
+        tried.add(len(sample))
+        guesses = _guesses(cells, inside, sample, of)
+        found = next((x for x in guesses if _fits(x, inside, sample)), None)
+        if found is None:
             continue
+        if not marks and not isinstance(found, terms.Cases):
+            found = terms.unless(clash, found)
+        term = found if domain == And(()) else terms.cases([(domain, found)], terms.SILENT)
+        term = terms.cases(marked, term)
         # A law that fails its test is not rescued by a narrower domain.
-        if not found.fits(places, cells[tuple(places)]):
-            return None
-        domain = [compare(x, ">=", 1) for x in names] * least
-        if increasing:
-            domain = [compare(x, "<", y) for x, y in pairwise([*[Constant(0)] * least, *names])]
-        term = found.term(places)
-        return Law(
-            "bitwise",
-            of,
-            terms.cases([(all_of(domain), term)], terms.SILENT) if domain else term,
-            names,
-        )
+        return Law("bitwise", of, term, names) if holds(term, cells) else None
     return None
 
 
-def _fit(places: Array, cells: Array, of: Quantity) -> Candidate | None:
-    """The simplest law of the quarter of the cells nearest the origin."""
-    nearest = np.argsort(places.max(axis=0), kind="stable")[: min(len(cells) // 4, _MOST_FITTED)]
-    fit_places, fit_cells = places[:, nearest], cells[nearest]
-    shuffled = np.random.default_rng(0).permutation(len(nearest))
-    groups = [shuffled[fit_cells[shuffled] == cell] for cell in np.unique(fit_cells)[:8]]
-    if len(groups) < 2:
-        return None
-    probes = np.concatenate([group[: _PROBES // len(groups)] for group in groups])
-    likely = islice(_candidates(fit_places, probes, fit_cells[probes], of), _MOST_FULL_CHECKS)
-    return next((found for found in likely if found.fits(fit_places, fit_cells)), None)
+def _fits(term: Number, places: Array, cells: Array) -> bool:
+    return all((evaluate(term, *places[:, :n]) == cells[:n]).all() for n in (_SOLVED, None))
+
+
+def _guesses(cells: Array, places: Array, sample: Array, of: Quantity) -> Iterator[Number]:
+    """Terms that may fit a sample, simplest first."""
+    if len(places) <= _MOST_FOLDED:
+        groups = [np.flatnonzero(sample == cell) for cell in np.unique(sample)[:8]]
+        probes = np.concatenate([group[: _PROBES // len(groups)] for group in groups])
+        likely = islice(_candidates(places, probes, sample[probes], of), _MOST_FULL_CHECKS)
+        yield from (candidate.term(places) for candidate in likely)
+    if of == "values":
+        yield from separate_games(cells)
+        yield from xor_of_terms(places[:, :_SOLVED], sample[:_SOLVED])
+    else:
+        yield from nim_outcomes(cells)
 
 
 def _candidates(places: Array, probes: Array, wanted: Array, of: Quantity) -> Iterator[Candidate]:
     axes = range(len(places))
-    bases = [(axis, None) for axis in axes] + [(b, a) for a, b in combinations(axes, 2)]
-    variants = [
-        [Part(axis, other, shift) for shift in _SHIFTS] + [Part(axis, other, halved=True)]
+    bases: list[tuple[int, int | None]] = [(axis, None) for axis in axes]
+    bases += [(b, a) for a, b in combinations(axes, 2)]
+    parts = [
+        part
         for axis, other in bases
+        for part in [*(Part(axis, other, shift) for shift in _SHIFTS), Part(axis, other, 0, True)]
+        if part.at(places).min() >= 0
     ]
-    variants = [[part for part in parts if part.at(places).min() >= 0] for parts in variants]
-    values = [np.array([p.at(places[:, probes]) for p in parts], np.int32) for parts in variants]
+    owners = np.array([bases.index(part[:2]) for part in parts])
+    values = np.array([part.at(places[:, probes]) for part in parts], np.int32).T
+    # Each row is a choice of parts, with their bases in ascending order.
+    rows = np.arange(len(parts))[:, None]
     for size in range(1, 5):
-        choices = combinations(range(len(bases) if size < 4 else len(axes)), size)
-        operators = list(_OPERATIONS)[: 1 if size == 1 else None]
-        for finish, operator, chosen in product(_FINISHES[of], operators, choices):
-            combined = values[chosen[0]]
-            for n in chosen[1:]:
-                combined = _OPERATIONS[operator](combined[..., None, :], values[n])
-            for found in np.argwhere((finish.apply(combined) == wanted).all(axis=-1)):
-                parts = [variants[n][i] for n, i in zip(chosen, found, strict=True)]
-                yield Candidate(parts, operator, finish)
+        for finish, operator in product(_FINISHES[of], list(_OPERATIONS)[: 3 if size > 1 else 1]):
+            left = rows
+            for column, cell in zip(values, wanted, strict=True):
+                if not len(left):
+                    break
+                left = left[finish.apply(reduce(_OPERATIONS[operator], column[left.T])) == cell]
+            for row in sorted(left.tolist(), key=lambda row: owners[row].tolist()):
+                yield Candidate([parts[n] for n in row], operator, finish)
+        # Four parts are tried only of plain coordinates.
+        usable = owners < (len(bases) if size < 3 else len(axes))
+        old, new = np.nonzero((owners[rows[:, -1:]] < owners) & usable)
+        rows = np.column_stack([rows[old], new])
