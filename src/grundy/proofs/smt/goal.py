@@ -69,7 +69,7 @@ class Goal:
             if len(self.witnesses) >= most:
                 return self._by_quantifiers(limits)
             way, example = found
-            self._exclude(way, generalise(t, way.formula, way.unknowns, example))
+            self._exclude(way, generalise(t, way.formula, way.unknowns, example, self.formulas[0]))
             query.formulas.append(self.formulas[-1])
         return None
 

@@ -12,17 +12,37 @@ _WIDEST = 64
 
 def stepwise(t: Terms, steps: Sequence[tuple[int, int]], x: Term) -> Term:
     """The value of the last (start, value) with start ≤ x, or else of the first. Starts ascend."""
-    if half := len(steps) // 2:
-        early = t.at_most(x, t.number(steps[half][0] - 1))
-        return t.choose(early, stepwise(t, steps[:half], x), stepwise(t, steps[half:], x))
-    return t.number(steps[0][1] if steps else 0)
+    if not (half := len(steps) // 2):
+        return t.number(steps[0][1] if steps else 0)
+    early = t.at_most(x, t.number(steps[half][0] - 1))
+    if not early.args:
+        return stepwise(t, steps[:half] if early is t.true else steps[half:], x)
+    return t.choose(early, stepwise(t, steps[:half], x), stepwise(t, steps[half:], x))
 
 
 def lookup(t: Terms, entries: Sequence[int], index: Term) -> Term:
     if len(entries) > _LONGEST_ARRAY:
         raise Unsupported(f"a table of {len(entries):,} entries")
     runs = groupby(enumerate(map(int, entries)), lambda pair: pair[1])
-    return stepwise(t, [next(run) for _, run in runs], index)
+    return stepwise(t, [next(run) for _, run in runs], _plain(t, index))
+
+
+def _plain(t: Terms, index: Term) -> Term:
+    """An index with any lone choice on the outside, and remainders for multiples of quotients.
+
+    Then each comparison with it is a bound on one number, which a solver settles at once.
+    """
+    weights, _ = index.linear
+    match [x for x in weights if x.op == "ite"]:
+        case [choice]:
+            rest, weight = t.sum([(index, 1), (choice, -weights[choice])]), weights[choice]
+            sides = (_plain(t, t.sum([(rest, 1), (x, weight)])) for x in choice.args[1:])
+            return t.choose(choice.args[0], *sides)
+    for x, weight in weights.items():
+        if x.op == "div" and (divisor := x.args[1].constant) and weight % divisor == 0:
+            floor = t.minus(x.args[0], t.remainder(*x.args))
+            index = t.sum([(index, 1), (x, -weight), (floor, weight // divisor)])
+    return index
 
 
 def member(t: Terms, ascending: Sequence[int], x: Term) -> Term:

@@ -9,21 +9,26 @@ from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
 
-from grundy.proofs.smt.terms import Term, Terms
+from grundy.proofs.smt.terms import Term, Terms, parts
 
 
 def generalise(
-    t: Terms, formula: Term, unknowns: Sequence[Term], example: Mapping[Term, Term]
+    t: Terms, formula: Term, unknowns: Sequence[Term], example: Mapping[Term, Term], given: Term
 ) -> dict[Term, Term]:
-    """Terms for the unknowns, in the other variables, that meet the formula at the example."""
-    projection = _Projection(t, unknowns, example)
+    """Terms for the unknowns, in the other variables, that meet the formula at the example.
+
+    Division by a variable is measured from a like division in `given`, where there is one.
+    """
+    projection = _Projection(t, unknowns, example, given)
     projection.justify(formula, True)
     return projection.solve()
 
 
 class _Projection:
-    def __init__(self, t: Terms, unknowns: Sequence[Term], example: Mapping[Term, Term]) -> None:
-        self.t, self.wanted = t, frozenset(unknowns)
+    def __init__(
+        self, t: Terms, unknowns: Sequence[Term], example: Mapping[Term, Term], given: Term
+    ) -> None:
+        self.t, self.wanted, self.given = t, frozenset(unknowns), given
         self.at = t.substitution(example)
         self.solution = {x: x for x in unknowns}
         # The unknowns that are left, with their values. Quotients join them.
@@ -59,6 +64,8 @@ class _Projection:
                     if self.at(part) is (t.true if truth else t.false):
                         return self.justify(part, truth)
             case "le" | "eq" if not self.at(formula).args:
+                if truth and formula.op == "eq":
+                    self._name_quotient(formula.args[0])
                 term = self.flat(formula.args[0])
                 if truth:
                     return (self.low if formula.op == "le" else self.zero).append(term)
@@ -78,8 +85,8 @@ class _Projection:
         t = self.t
         match term.op:
             case "sum":
-                parts = zip(map(self.flat, term.args), term.numbers, strict=False)
-                return t.sum(parts, term.numbers[-1])
+                flat = zip(map(self.flat, term.args), term.numbers, strict=False)
+                return t.sum(flat, term.numbers[-1])
             case "ite":
                 truth = self.at(term.args[0]) is t.true
                 self.justify(term.args[0], truth)
@@ -90,9 +97,38 @@ class _Projection:
                 rest = t.sum([(whole, 1), (quotient, -divisor)])
                 self.low += [t.line(-1, rest), t.line(1, rest, 1 - divisor)]
                 return quotient if term.op == "div" else rest
+            case "div" | "mod" if self._by_parameter(term):
+                by, value = term.args[1], self.value(t.quotient(*term.args))
+                known = (x.args for x in parts(self.given) if x.op in ("div", "mod"))
+                bases = [t.quotient(*args) for args in known if args[1] is by] or [t.zero]
+                base = min(bases, key=lambda x: abs(self.value(x) - value))
+                quotient = t.line(1, base, value - self.value(base))
+                floor = t.minus(base.args[0], t.remainder(*base.args)) if base.args else base
+                rest = self._rest(term, t.sum([(floor, 1), (by, value - self.value(base))]))
+                return quotient if term.op == "div" else rest
         for arg in term.args:
             self.zero.append(t.minus(self.flat(arg), self.at(arg)))
         return self.at(term)
+
+    def _by_parameter(self, division: Term) -> bool:
+        divisor = division.args[1]
+        known = divisor.constant is None and self.wanted.isdisjoint(divisor.free)
+        return known and self.value(divisor) > 0
+
+    def _rest(self, division: Term, floor: Term) -> Term:
+        """The remainder of a division, under constraints that make `floor` what is taken away."""
+        t = self.t
+        rest = t.minus(self.flat(division.args[0]), floor)
+        self.low += [t.line(-1, rest), t.minus(rest, division.args[1], 1)]
+        return rest
+
+    def _name_quotient(self, equation: Term) -> None:
+        """Where an equation gives the value of a quotient, bound the dividend by that."""
+        t, weights = self.t, equation.linear[0]
+        match [x for x in weights if not self.wanted.isdisjoint(x.free)]:
+            case [x] if x.op == "div" and abs(weights[x]) == 1 and self._by_parameter(x):
+                self._flat[x] = t.sum([(x, 1), (equation, -weights[x])])
+                self._rest(x, t.times(self._flat[x], x.args[1]))
 
     def unknowns(self, term: Term) -> dict[Term, int]:
         return {x: weight for x, weight in term.linear[0].items() if x in self.values}

@@ -8,6 +8,7 @@ from grundy.proofs.smt.terms import Term, Terms, Unsupported
 _TESTS = ("le", "eq", "not", "and", "or", "exists")
 # How many of the first powers of a base are given outright, and the longest cycle of residues.
 FIRST_POWERS, _LONGEST_CYCLE = 64, 256
+_MOST_RELATED = 12
 
 
 def comment(text: str) -> str:
@@ -34,6 +35,8 @@ class Script:
         self.powers: list[Term] = []
         self._texts: dict[Term, str] = {}
         self._bound: set[Term] = set()
+        self._divisions: dict[tuple[Term, ...], tuple[str, str]] = {}
+        self._multiples: dict[Term, list[tuple[str, str]]] = {}
 
     def add(self, formula: Term) -> None:
         self.lines.append(f"(assert {self._text(formula)})")
@@ -58,6 +61,8 @@ class Script:
             self._bound.update(term.args[:-1])
         args, name = [self._text(arg) for arg in term.args], f"t{term.serial}"
         bound = [self._text(x) for x in sorted(term.free & self._bound, key=lambda x: x.serial)]
+        if term.op in ("div", "mod") and term.args[1].constant is None and not bound:
+            return self._division(term)[term.op == "mod"]
         if term.op in ("pow", "root"):
             if bound:
                 raise Unsupported("a root or a power under a quantifier")
@@ -67,11 +72,42 @@ class Script:
         sort = "Bool" if term.op in _TESTS else "Int"
         parameters = " ".join(f"({x} Int)" for x in bound)
         self.lines.append(f"(define-fun {name} ({parameters}) {sort} {self._body(term, args)})")
+        if term.op == "mul" and not bound:
+            for x, factor in dict.fromkeys([term.args, term.args[::-1]]):
+                self._relate(self._text(x), factor, name)
         if term.op == "mod" and (modulus := term.args[1].constant):
             for power in term.args[0].linear[0]:
                 if power.op == "pow":
                     self.lines += [f"(assert {fact})" for fact in self._cycle(power, modulus)]
         return f"({name} {' '.join(bound)})" if bound else name
+
+    def _division(self, term: Term) -> tuple[str, str]:
+        """The quotient and remainder for a divisor that is not constant, as two constants."""
+        if term.args not in self._divisions:
+            self.nonlinear, (a, b) = True, map(self._text, term.args)
+            q, r = self._divisions[term.args] = f"q{term.serial}", f"r{term.serial}"
+            rest = f"(ite (> {b} 0) (and (<= 0 {r}) (< {r} {b})) (and (< {b} {r}) (<= {r} 0)))"
+            self.lines += [
+                f"(declare-const {q} Int)",
+                f"(declare-const {r} Int)",
+                f"(assert (= {a} (+ (* {q} {b}) {r})))",
+                f"(assert (ite (= {b} 0) (= {q} 0) {rest}))",
+            ]
+            self._relate(q, term.args[1], f"(- {a} {r})")
+        return self._divisions[term.args]
+
+    def _relate(self, x: str, factor: Term, product: str) -> None:
+        """Give linear facts that tie x · factor to the other multiples of that factor."""
+        m, known = self._text(factor), self._multiples.setdefault(factor, [("0", "0")])
+        for y, other in known[:_MOST_RELATED]:
+            gap, rise = f"(- {x} {y})", f"(- {product} {other})"
+            facts = [f"(=> (= {gap} {j}) (= {rise} (* {j} {m})))" for j in ("(- 1)", "0", "1")]
+            for sign, j in (">=", "2"), ("<=", "(- 2)"):
+                facts.append(
+                    f"(=> (and (>= {m} 0) ({sign} {gap} {j})) ({sign} {rise} (* {j} {m})))"
+                )
+            self.lines.append(f"(assert (and {' '.join(facts)}))")
+        known.append((x, product))
 
     def _body(self, term: Term, args: list[str]) -> str:
         match term.op:

@@ -198,6 +198,8 @@ class Terms:
             return self.branch(test, then, otherwise)
         if weight < 0 and op == "le":
             return self.negation(self._compare(op, self.line(-1, term, 1)))
+        if len(weights) == 1 and (op, atom.op) == ("le", "div") and (by := atom.args[1].constant):
+            return self._compare(op, self.line(1, atom.args[0], 1 - (-constant // weight + 1) * by))
         factor = math.gcd(*weights.values()) * (1 if weight > 0 else -1)
         if op == "eq" and constant % factor:
             return self.false
@@ -280,6 +282,16 @@ class Terms:
             case "root":
                 return self.root(*args)
         return self.exists(term.args[:-1], put(term.args[-1]))
+
+
+def parts(term: Term) -> list[Term]:
+    """A term and each term within it, once."""
+    found, pending = {term: None}, [term]
+    while pending:
+        new = [arg for arg in pending.pop().args if arg not in found]
+        found |= dict.fromkeys(new)
+        pending += new
+    return list(found)
 
 
 def _range(term: Term) -> Range:
