@@ -6,6 +6,7 @@ from itertools import chain, count, pairwise
 from typing import Protocol, runtime_checkable
 
 from grundy.ir import law_terms as terms
+from grundy.ir.chains import chains
 from grundy.ir.law_terms import LONGEST_SHOWN, binary, plus
 from grundy.ir.nodes import (
     And,
@@ -45,7 +46,7 @@ def point(items: Iterable[object]) -> str:
     return listing(listed) if len(listed) == 1 else f"({listing(listed)})"
 
 
-def _joined(items: Sequence[str], word: str) -> str:
+def joined(items: Sequence[str], word: str) -> str:
     return f"{listing(items[:-1])} {word} {items[-1]}" if items[1:] else items[0]
 
 
@@ -109,11 +110,12 @@ class Phrases:
                 return (", or " if lists else " or ").join(plain + found)
             case And(operands):
                 links = [c for c in operands if isinstance(c, Compare) and not parity_of(c)]
-                if len(links) == len(operands) and all(
-                    x.right == y.left for x, y in pairwise(links)
-                ):
+                linked = all(x.right == y.left for x, y in pairwise(links))
+                if linked and len(links) == len(operands):
                     return self.chain(links)
-                return " and ".join(self.clause(operand, " or ") for operand in operands)
+                links = [link for link in links if not _is(link.left, "%")]
+                rest = (self.clause(c, " or ") for c in operands if c not in links)
+                return " and ".join([*map(self.chain, chains(links)), *rest])
         raise TypeError(f"{type(condition).__name__} can't stand in a law")
 
     def clause(self, condition: Condition, rival: str) -> str:
@@ -127,8 +129,8 @@ class Phrases:
             return ""
         subjects, parity = [self.number(subject, _SUM) for subject, _ in found], found[0][1]
         if isinstance(condition, Or):
-            return f"{_joined(subjects, 'or')} is {parity}"
-        return f"{_joined(subjects, 'and')} are {'all' if subjects[2:] else 'both'} {parity}"
+            return f"{joined(subjects, 'or')} is {parity}"
+        return f"{joined(subjects, 'and')} are {'all' if subjects[2:] else 'both'} {parity}"
 
     def some(self, comparisons: Sequence[Compare]) -> str:
         if any(c.relation != "==" for c in comparisons):
@@ -264,7 +266,7 @@ class Phrases:
             marks = [*map(str, term.listed), *map(self.number, term.terms)]
             what = f"{self.k} ≥ 0 with {marks[0]} {bound}"
             if marks[1:]:
-                what = f"numbers {bound} among {_joined(marks, 'and')} for {self.k} ≥ 0"
+                what = f"numbers {bound} among {joined(marks, 'and')} for {self.k} ≥ 0"
             r = self.fresh("rst")
             self.defined[term] = r, f"{r} counts the {what}"
         return self.defined[term][0]

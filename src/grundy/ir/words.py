@@ -13,9 +13,13 @@ from grundy.ir.nodes import (
     Condition,
     Constant,
     Number,
+    Or,
     Variable,
 )
-from grundy.ir.phrases import Phrases, listing, point
+from grundy.ir.phrases import Phrases, joined, listing, point
+from grundy.ir.symmetry import reduce_by_symmetry
+
+_LONGEST_UNREDUCED = 50
 
 
 def to_words(definition: terms.Definition, outcomes: bool, names: Sequence[str]) -> str:
@@ -24,6 +28,31 @@ def to_words(definition: terms.Definition, outcomes: bool, names: Sequence[str])
     text = speaker.law(definition.body)
     clauses = [clause for _, clause in reversed(speaker.defined.values())]
     return f"{text}, where {', and '.join(clauses)}" if clauses else text
+
+
+def _listed(clauses: list[Condition], variables: Sequence[Variable]) -> list[Condition]:
+    """The clauses, with those that name single positions as one list."""
+    rows = {}
+    for clause in clauses:
+        fixed = {
+            part.left: part.right.value
+            for part in (clause.operands if isinstance(clause, And) else ())
+            if isinstance(part, Compare)
+            and part.relation == "=="
+            and isinstance(part.right, Constant)
+        }
+        if (
+            isinstance(clause, And)
+            and len(clause.operands) == len(fixed)
+            and set(fixed) == set(variables)
+        ):
+            rows[clause] = tuple(fixed[x] for x in variables)
+    if len(rows) < 2:
+        return clauses
+    return [
+        *(c for c in clauses if c not in rows),
+        terms.Among(tuple(variables), tuple(rows.values())),
+    ]
 
 
 class _Words(Phrases):
@@ -53,7 +82,7 @@ class _Words(Phrases):
             case Constant(cell) if self.outcomes and cell >= 0:
                 return f"always {self.cell(cell)}"
             case Choice(condition, Constant(0), Constant(1)) if self.outcomes:
-                return f"P iff {self.condition(condition)}"
+                return f"P iff {self.up_to_symmetry(condition)}"
             case Choice(condition, then, otherwise):
                 return self.cases([(condition, then)], otherwise)
             case terms.Cases(cases, otherwise):
@@ -81,6 +110,19 @@ class _Words(Phrases):
             case terms.Shortcut(stated, _):
                 return self.law(stated)
         return "" if term == ABSENT else self.equation(self.here, term)
+
+    def up_to_symmetry(self, condition: Condition) -> str:
+        """A condition, with one alternative for all its images if that is much shorter."""
+        whole = self.condition(condition)
+        if not isinstance(condition, Or) or len(whole) < _LONGEST_UNREDUCED:
+            return whole
+        if (reduced := reduce_by_symmetry(condition, self.coordinates)) is None:
+            return whole
+        way, moved, kept = reduced
+        names = [self.number(x) for x in moved]
+        text = f"{self.condition(terms.any_of(_listed(kept, self.coordinates)))}, up to "
+        text += f"the order of {joined(names, 'and')}" if way == "order" else way
+        return min(whole, text, key=len)
 
     def equation(self, left: str, term: Number) -> str:
         match term:

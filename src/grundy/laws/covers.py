@@ -5,6 +5,7 @@ that hold there. Sets of points are rows of bits.
 """
 
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import combinations
 from math import log2
 from typing import NamedTuple
 
@@ -18,6 +19,9 @@ Permutation = tuple[int, ...]
 
 _BEAM = 4
 _SEEDS = 3
+_GREEDS = (2.0, 1.0)
+# No other cover is sought once one costs less than this.
+_CHEAP = 9
 _MOST_ATOMS = 7
 _MOST_CLAUSES = 24
 _MOST_LISTED = 40
@@ -70,6 +74,10 @@ class Cover(NamedTuple):
 
     clauses: list[Clause]
     listed: list[tuple[int, ...]]
+
+    @property
+    def cost(self) -> float:
+        return sum(map(_cost, self.clauses)) + 0.7 * len(self.listed)
 
     def holds(self, points: Array, symmetries: Sequence[Permutation]) -> Array:
         found = np.zeros(points.shape[1], bool)
@@ -134,15 +142,30 @@ class Learner:
 
     def cover(self, symmetries: Sequence[Permutation], near: int, test: Array) -> Cover | None:
         """Only the first `near` points may be listed. It fails if it takes in one of `test`."""
+        covers = []
+        for greed in _GREEDS:
+            if (found := self.greedily(greed, symmetries, near, test)) is not None:
+                covers.append(found)
+                if found.cost < _CHEAP:
+                    break
+        return min(covers, key=lambda found: found.cost, default=None)
+
+    def greedily(
+        self, greed: float, symmetries: Sequence[Permutation], near: int, test: Array
+    ) -> Cover | None:
+        """Each next clause has the most new points, to the power `greed`, for its cost."""
         wanted = np.ones(self.inside.shape[1], bool)
         chosen: list[tuple[Clause, Array]] = []
         while (left := np.flatnonzero(wanted)).size and len(chosen) < _MOST_CLAUSES:
-            seeds = {int(left[-1 - len(left) * n // (_SEEDS + 1)]) for n in range(_SEEDS)}
-            found = (self.widened(c, seed) for seed in seeds for c in self.around(seed, wanted))
-            gains = {c: int((_meets(c, self.inside) & wanted).sum()) for c in found}
-            best = max(gains, key=lambda c: gains[c] ** 2 / _cost(c), default=None)
-            if best is None or (gains[best] <= _FEW and left[-1] < near):
+            if left[-1] < near and len(left) <= _FEW:
                 break
+            seeds = {int(left[-1 - len(left) * n // (_SEEDS + 1)]) for n in range(_SEEDS)}
+            found = (self.widened(c, n) for n in seeds for c in self.around(n, wanted, greed))
+            gains = {c: int((_meets(c, self.inside) & wanted).sum()) for c in found}
+            best = max(gains, key=lambda c: gains[c] ** greed / _cost(c), default=None)
+            if best is None or (gains[best] <= 2 * len(best) and left[-1] < near):
+                break
+            best = self.simplified(best, wanted)
             covered = _in_orbit(best, self.inside, symmetries)
             if covered.sum() <= _FEW or _meets(best, test).any():
                 break
@@ -161,7 +184,22 @@ class Learner:
                 times, wanted = times - covered, wanted | alone
         return Cover(clauses[::-1], sorted(map(tuple, self.inside[:, wanted].T.tolist())))
 
-    def around(self, seed: int, wanted: Array) -> Iterator[Clause]:
+    def simplified(self, clause: Clause, wanted: Array) -> Clause:
+        """With one cheaper atom for any one or two, while it loses none of the points wanted."""
+        kept = _meets(clause, self.inside) & wanted
+        usable = np.flatnonzero(~(~self.inner & _packed([kept])).any(axis=1))
+        outer = self.outer[usable]
+        for dropped in (*combinations(clause, 2), *combinations(clause, 1)):
+            rest = tuple(atom for atom in clause if atom not in dropped)
+            enough = usable[~(outer & _packed([_meets(rest, self.outside)])).any(axis=1)]
+            if enough.size:
+                atom = self.atoms[enough[np.argmin(self.costs[enough])]]
+                simpler = self.widened((*rest, atom), int(np.argmax(kept)))
+                if _cost(simpler) < _cost(clause) - 0.01:
+                    return self.simplified(simpler, wanted)
+        return clause
+
+    def around(self, seed: int, wanted: Array, greed: float) -> Iterator[Clause]:
         """The best clause found that holds at a point inside, and nowhere outside."""
         usable = np.flatnonzero(self.inner.view(np.uint8)[:, seed // 8] >> 7 - seed % 8 & 1)
         inner, outer, costs = self.inner[usable], self.outer[usable], self.costs[usable]
@@ -174,7 +212,7 @@ class Learner:
             for picked, cost, ins, outs in beam:
                 live = np.flatnonzero(outs)
                 hits, misses = _count(inner & ins), _count(outer[:, live] & outs[live])
-                scores = hits.astype(float) ** 2 / (cost + costs)
+                scores = hits.astype(float) ** greed / (cost + costs)
                 pure = int(np.argmax(np.where(misses, 0, scores)))
                 if not misses[pure] and scores[pure] > record:
                     best, record = (*picked, pure), scores[pure]

@@ -84,14 +84,17 @@ def find_laws(
     laws = [law for law in laws if _survives_spot_checks(law, cells)]
     laws.sort(key=_length)
     # Linear conditions may only be the shortest way to say what a narrower kind has found.
-    narrower = [
-        law.kind for law in laws if law.kind != PIECES and SILENT not in walk(law.statement)
-    ]
+    narrower = [law.kind for law in laws if law.kind != PIECES and is_whole(law)]
     for law in laws:
         law.kind = narrower[0] if narrower and law.kind == PIECES else law.kind
         law.names = tuple(names or law.names)
     formulas = [law.formula() for law in laws]
     return [law for place, law in enumerate(laws) if formulas[place] not in formulas[:place]]
+
+
+def is_whole(law: Law) -> bool:
+    """Whether a law speaks of every position."""
+    return SILENT not in walk(law.statement)
 
 
 def in_strip(law: Law, extents: dict[int, int], shape: Shape) -> Law:
@@ -110,7 +113,7 @@ def in_strip(law: Law, extents: dict[int, int], shape: Shape) -> Law:
 def _length(law: Law) -> int:
     """That of the formula, and more for what it leaves unsaid."""
     hidden = law.hidden_entries
-    incomplete = (hidden and not law.period) or SILENT in walk(law.statement)
+    incomplete = (hidden and not law.period) or not is_whole(law)
     return len(law.formula()) + 2 * hidden + _COST_OF_A_GAP * incomplete
 
 

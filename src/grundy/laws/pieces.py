@@ -11,7 +11,7 @@ from grundy.core.cells import N_CELL, NO_POSITION, P_CELL
 from grundy.core.values import Quantity
 from grundy.ir import law_terms as terms
 from grundy.ir.law_terms import all_of, any_of, binary, compare, plus
-from grundy.ir.nodes import Condition, Number, Relation, Variable
+from grundy.ir.nodes import Condition, Number, Relation, Unary, Variable
 from grundy.laws.axes import Small, small_axes, within
 from grundy.laws.covers import Atom, Clause, Cover, Form, Learner, Permutation, Weights, images
 from grundy.laws.guards import union
@@ -20,6 +20,7 @@ from grundy.laws.law import Law, coordinates
 KIND = "linear conditions"
 _MOST_COORDINATES = 6
 _LEAST_POSITIONS = 200
+_LEAST_RADIUS = 3
 _MOST_FITTED = 12_000
 _LONGEST_FITTED = 400
 _MOST_TESTED = 50_000
@@ -31,7 +32,11 @@ _BOUNDS = (0, 1, 2, 3, 4, 5, 6, 8, 10, 12, 16, 20, 24, 32, 48, 64, 96)
 def find_pieces(cells: Array, of: Quantity) -> Law | None:
     if not 2 <= cells.ndim <= _MOST_COORDINATES:
         return None
-    small = small_axes(cells)
+    small = {
+        axis: state
+        for axis, state in small_axes(cells).items()
+        if state.beyond != "as the last" or 2 * cells.shape[axis] <= max(cells.shape)
+    }
     long = [axis for axis in range(cells.ndim) if axis not in small]
     places = np.array(np.nonzero(cells != NO_POSITION), np.int32)
     if not long or places.shape[1] < _LEAST_POSITIONS:
@@ -40,7 +45,7 @@ def find_pieces(cells: Array, of: Quantity) -> Law | None:
     order = np.argsort(distance, kind="stable")
     places, distance = places[:, order], distance[order]
     fitted = min(len(order) // 4, _MOST_FITTED, int(distance.searchsorted(_LONGEST_FITTED)))
-    if not fitted:
+    if not fitted or distance[fitted] <= _LEAST_RADIUS:
         return None
     radius, found = int(distance[fitted - 1]), cells[tuple(places)]
     forms = _forms(cells.ndim, small)
@@ -123,7 +128,7 @@ def _atoms(
     long = [axis for axis in range(cells.ndim) if axis not in small]
     seen = cells[tuple(slice(radius + 1 if a in long else None) for a in range(cells.ndim))]
     slopes = _slopes(seen, long)
-    moduli = sorted({2, 3, 4} | _periods(seen, long))
+    moduli = sorted({*range(2, 9 if small else 5), *_periods(seen, long)})
     for weights in forms + slopes:
         form, size = Form(weights), np.count_nonzero(weights)
         state = small.get(weights.index(1)) if size == 1 else None
@@ -242,6 +247,10 @@ def _atom(atom: Atom, names: Sequence[Variable]) -> Condition:
         return related("!=", barred[0])
     if low is None or high is None:
         return related(">=", low) if low is not None else related("<=", high or 0)
+    if high == 0 and min(weights) >= 0:
+        return all_of(compare(x, "==", 0) for w, x in zip(weights, names, strict=True) if w)
+    if low == -high != 0:
+        return compare(Unary("abs", _sum(weights, 0, names)), "<=", high)
     if low == high:
         return related("==", low)
     if high <= 0:

@@ -108,6 +108,8 @@ def _with_exceptions(
     losing = losing_where(general) if of == "outcomes" else None
     if losing is not None and {cell for _, cell in pairs} == {P_CELL}:
         return terms.losing_if(any_of([terms.one_of(n, (heap for heap, _ in pairs)), losing]))
+    if general == Constant(P_CELL) and of == "outcomes" and [c for _, c in pairs] == [N_CELL]:
+        return terms.losing_if(compare(n, "!=", pairs[0][0]))
     return terms.Except(general, n, pairs) if pairs else general
 
 

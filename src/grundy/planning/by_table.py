@@ -111,6 +111,7 @@ def _proved_early(
     """Whether a small table shows a law that is proved. A conjecture needs a larger one."""
     if not turn.first or growing.limit or growing.grid is None or not space.game.offer(Program):
         return False
+    from grundy.laws.finders import is_whole
     from grundy.planning.proving import LawProofs
     from grundy.proofs.claim import Proved, Refuted
 
@@ -121,7 +122,7 @@ def _proved_early(
             if law not in space.proofs:
                 space.proofs[law] = LawProofs(space.game, law, losing or space.convention.ended)
             verdict = space.proofs[law].everywhere(turn.whole.part(work))
-            if not isinstance(verdict, Refuted):
+            if not isinstance(verdict, Refuted) and is_whole(law):
                 return isinstance(verdict, Proved) and verdict.below is None
     return False
 
@@ -144,14 +145,14 @@ def _grow(
     most = costs.MOST_CELLS
     if len(growing.table.shape) > 1 and not (goal and growing.can_reach(goal, turn.whole.left)):
         most = costs.MOST_FITTED_CELLS
-    whole = turn.whole
+    spare = math.inf
     if for_a_law and growing.theorem is None and growing.limit is None:
-        whole = whole.part(costs.FITTED_SHARE * space.budget.policy.table_work - whole.spent)
-    allowance = turn.allowance.part(whole.left)
-    growing.grow(goal, allowance, cell_work, costs.FIRST_ROUND_CELLS if turn.first else most)
+        spare = costs.FITTED_SHARE * space.budget.policy.table_work - turn.whole.spent
+    cells = costs.FIRST_ROUND_CELLS if turn.first else most
+    growing.grow(goal, turn.allowance, cell_work, cells, spare)
     if growing.limit is not None:
         return False
-    work = min(growing.work_left, min(turn.whole.left, whole.left - allowance.spent))
+    work = min(growing.work_left, turn.whole.left, spare - turn.allowance.spent)
     work -= costs.fitting(growing.table.shape)
     return growing.next_step(goal, work, most) is None
 

@@ -203,12 +203,19 @@ class GrowingTable:
             self.step(shape, allowance, cell_work)
 
     def grow(
-        self, goal: Shape | None, allowance: Allowance, cell_work: float, most_cells: int
+        self,
+        goal: Shape | None,
+        allowance: Allowance,
+        cell_work: float,
+        most_cells: int,
+        most_work: float = math.inf,
     ) -> None:
         """Grow as far as an allowance is forecast to reach."""
         overrun = costs.TABLE_OVERRUN * self.budget.policy.table_work
         try:
-            while shape := self.next_step(goal, min(allowance.left, self.work_left), most_cells):
+            while shape := self.next_step(
+                goal, min(allowance.left, self.work_left, most_work - allowance.spent), most_cells
+            ):
                 self.step(shape, allowance.overdrawn(overrun), cell_work)
         except Infeasible:
             self.stuck = True

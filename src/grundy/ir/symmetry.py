@@ -1,0 +1,91 @@
+"""Find the symmetry of a list of alternatives, so that one of each kind can stand for the rest."""
+
+from collections.abc import Hashable, Iterator, Sequence
+from itertools import combinations, permutations
+from typing import Literal, NamedTuple
+
+from grundy.ir.law_terms import Among, all_of, compare
+from grundy.ir.nodes import And, Binary, Compare, Condition, Number, Or, Variable
+from grundy.ir.terms import difference, linear, substitute
+
+_MOST_ALTERNATIVES = 100
+_MOST_PERMUTED = 5
+_TURNED = {">": "<", ">=": "<="}
+
+
+class Reduced(NamedTuple):
+    """The alternatives are those `kept`, with the variables `moved` in each such way."""
+
+    way: Literal["order", "rotation", "rotation and reflection"]
+    moved: tuple[Variable, ...]
+    kept: list[Condition]
+
+
+def reduce_by_symmetry(condition: Or, variables: Sequence[Variable]) -> Reduced | None:
+    """The symmetry that leaves the fewest alternatives, if any leaves fewer."""
+    clauses = [clause for operand in condition.operands for clause in _spelled_out(operand)]
+    if len(clauses) > _MOST_ALTERNATIVES:
+        return None
+    keys, best = set(map(_key, clauses)), None
+    for group, orders in _groups(tuple(variables)):
+        seen, kept = set[Hashable](), []
+        for clause in clauses:
+            if _key(clause) not in seen:
+                kept.append(clause)
+                moves = (dict(zip(group.moved, order, strict=True)) for order in orders)
+                if not _all_among((_key(substitute(clause, m)) for m in moves), keys, seen):
+                    break
+        else:
+            if len(kept) < len(best.kept if best else clauses):
+                best = group._replace(kept=kept)
+    return best
+
+
+def _all_among(images: Iterator[Hashable], keys: set[Hashable], seen: set[Hashable]) -> bool:
+    for image in images:
+        if image not in keys:
+            return False
+        seen.add(image)
+    return True
+
+
+def _groups(
+    variables: tuple[Variable, ...],
+) -> Iterator[tuple[Reduced, list[tuple[Variable, ...]]]]:
+    for size in range(min(len(variables), _MOST_PERMUTED), 1, -1):
+        for moved in combinations(variables, size):
+            yield Reduced("order", moved, []), list(permutations(moved))
+    turns = [variables[n:] + variables[:n] for n in range(len(variables))]
+    yield Reduced("rotation", variables, []), turns
+    yield Reduced("rotation and reflection", variables, []), turns + [t[::-1] for t in turns]
+
+
+def _spelled_out(condition: Condition) -> list[Condition]:
+    if not isinstance(condition, Among) or len(condition.subjects) < 2:
+        return [condition]
+    pairs = (zip(condition.subjects, row, strict=True) for row in condition.rows)
+    return [all_of(compare(x, "==", n) for x, n in row) for row in pairs]
+
+
+def _key(node: Condition | Number) -> Hashable:
+    """Equal for conditions that differ only in the order of their terms, and for no others."""
+    match node:
+        case And(operands) | Or(operands):
+            return type(node), frozenset(map(_key, operands))
+        case Compare(">" | ">=" as relation, left, right):
+            return _TURNED[relation], _sum_key(right, left)
+        case Compare("==" | "!=" as relation, left, right):
+            return relation, frozenset([_sum_key(left, right), _sum_key(right, left)])
+        case Compare(relation, left, right):
+            return relation, _sum_key(left, right)
+        case Among(subjects, rows):
+            return tuple(map(_key, subjects)), rows
+        case Binary("%", subject, modulus):
+            weights, constant = linear(subject)
+            return frozenset(weights.items()), constant, modulus
+    return node
+
+
+def _sum_key(left: Number, right: Number) -> Hashable:
+    weights, constant = difference(left, right)
+    return frozenset((_key(term), weight) for term, weight in weights.items()), constant
