@@ -1,0 +1,1 @@
+"""Decide first-order statements about natural numbers, by automata that read their digits."""
