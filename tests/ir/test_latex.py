@@ -4,6 +4,7 @@ import pytest
 from ir.test_law_terms import Terms
 
 from grundy.ir import law_terms as t
+from grundy.ir import prime_terms
 from grundy.ir.latex import to_latex
 from grundy.ir.law_terms import K, binary, compare, plus
 from grundy.ir.nodes import Unary, Variable
@@ -14,8 +15,8 @@ SET = [
     (binary(X, "^", Y), r"g(a,\ b) = a \oplus b"),
     (binary(2, "**", plus(X, 10)), r"g(a,\ b) = 2^{a + 10}"),
     (Unary("isqrt", plus(X, Y)), r"g(a,\ b) = \lfloor \sqrt{a + b}\rfloor"),
-    (t.OverPrimes("+", K, X), r"g(a,\ b) = \Omega (a)"),
-    (t.Multiplicity(3, X), r"g(a,\ b) =\text{ the exponent of }3\text{ in }a"),
+    (prime_terms.OverPrimes("+", K, X), r"g(a,\ b) = \Omega (a)"),
+    (prime_terms.Multiplicity(3, X), r"g(a,\ b) =\text{ the exponent of }3\text{ in }a"),
     (t.losing_if(compare(X, "<=", Y)), r"\mathcal{P} \text{ iff }a \leq b"),
 ]
 
@@ -48,8 +49,11 @@ def test_names_stay_text():
 
 
 def test_every_kind_of_node_renders():
-    terms = [MACHINE, t.losing_if(t.Accepts(MACHINE)), t.losing_if(t.Balanced(3, (X, Y)))]
-    terms += [t.PrimeIndex(t.PrimeFactor("least", X)), t.OverPrimes("^", binary(K, "%", 3), X)]
+    terms = [MACHINE, t.losing_if(t.accepts(MACHINE)), t.losing_if(t.balanced(3, (X, Y)))]
+    terms += [
+        prime_terms.PrimeIndex(prime_terms.PrimeFactor("least", X)),
+        prime_terms.OverPrimes("^", binary(K, "%", 3), X),
+    ]
     for seed in range(30):
         maker = Terms(seed)
         terms += [maker.number(1, [X, Y])]

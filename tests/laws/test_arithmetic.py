@@ -13,6 +13,7 @@ from sympy import divisor_count, factorint, isprime, multiplicity, primepi
 from grundy.core.errors import Infeasible
 from grundy.core.factors import factorise, least_prime, prime_count
 from grundy.ir import law_terms as t
+from grundy.ir import prime_terms
 from grundy.ir.cpp import to_cpp
 from grundy.ir.lowering import lower
 from grundy.ir.python import imports, to_function, to_python
@@ -64,14 +65,15 @@ def test_moving_to_a_coprime_number_is_silent_at_a_huge_prime():
     value = by_mex(lambda n: [(k,) for k in range(1, n) if gcd(k, n) == 1])
     law = find_arithmetic(table(value, 400), "values")
     assert law.formula().startswith("g(n) = the index of the least prime factor of n")
-    assert [law.at(n) for n in (10**18, 999_983**3, 2**61 - 1)] == [1, 78_498, None]
+    assert [law.at(n) for n in (10**18, 999_983**3)] == [1, 78_498]
+    assert law.at(2**61 - 1) is law.at(2**127 - 1) is None
 
 
 @pytest.mark.parametrize(
     ("cell", "words"),
     [
         (lambda n: multiplicity(2, n) if n else None, "g(n) = the number of trailing zeros of n"),
-        (lambda n: multiplicity(3, n + 1), "g(n) = the exponent of 3 in n + 1"),
+        (lambda n: multiplicity(2, n + 1), "g(n) = the number of trailing ones of n"),
     ],
 )
 def test_a_recurrence_is_said_in_closed_form(cell, words):
@@ -101,10 +103,15 @@ def test_factors_agree_with_sympy():
 
 
 def test_exported_programs_factorise_as_the_library_does(tmp_path, tool):
-    least, heaps = t.PrimeFactor("least", N), [*range(130), *HARD]
-    terms = [least, t.PrimeIndex(least), t.PrimeFactor("greatest", N), t.Multiplicity(3, N)]
+    least, heaps = prime_terms.PrimeFactor("least", N), [*range(130), *HARD]
+    terms = [
+        least,
+        prime_terms.PrimeIndex(least),
+        prime_terms.PrimeFactor("greatest", N),
+        prime_terms.Multiplicity(3, N),
+    ]
     terms += [
-        t.OverPrimes("*", t.plus(t.K, 1), N),
+        prime_terms.OverPrimes("*", t.plus(t.K, 1), N),
         t.Automaton(t.FIBONACCI, ((0, 1), (1, 0)), (4, 7), (N,)),
     ]
     python, cpp, calls, expected = "", "", "", []

@@ -7,6 +7,7 @@ from grundy.core.errors import Infeasible
 from grundy.core.integers import brief
 
 _TRIED_BELOW = 1 << 12
+_SIEVED_BELOW = 1 << 22
 # Up to here SymPy's test of primality is exact, and it finds a factor within seconds.
 _MOST_FACTORISED = 10**24
 
@@ -30,10 +31,10 @@ def least_prime(number: int) -> int:
 
 def prime_count(limit: int) -> int:
     """How many primes are at most `limit`. It takes about a second at 10^10."""
-    if limit < _TRIED_BELOW:
-        return sum(_small_factor(number, 2) == number for number in range(2, limit + 1))
-    from sympy import primepi
+    from sympy import primepi, sieve
 
+    if 2 <= limit < _SIEVED_BELOW:
+        return int(sieve.search(limit)[0])
     return int(primepi(limit))
 
 

@@ -8,7 +8,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Sequence
 from functools import partial, reduce
-from itertools import product
+from itertools import combinations, product
 from typing import Final, Literal
 
 from grundy.core.cells import N_CELL, NO_POSITION, P_CELL, UNKNOWN, WINS_AT_ONCE
@@ -32,8 +32,6 @@ from grundy.ir.nodes import (
 # The words of a law leave out the entries of a longer Lookup.
 LONGEST_SHOWN = 64
 FIBONACCI: Final = "Fibonacci"
-# A law is silent where it would have to count the primes further than this.
-PRIMES_COUNTED = 10**10
 
 # What gives the words for a part of a node.
 Say = Callable[[Number | Condition], str]
@@ -202,86 +200,33 @@ def _output(cell: int) -> str:
     return str(cell) if cell >= 0 else {NO_POSITION: "none", WINS_AT_ONCE: "WIN"}.get(cell, "∞")
 
 
-class Multiplicity(Number):
-    """How many times a base divides a number. Zero counts as divided no times."""
+class Accepts(Compare):
+    """That an automaton's output is 0. Only its words set it apart from any other comparison."""
 
-    base: int
-    operand: Number
-
-    def phrase(self, say: Say) -> str:
-        return f"the exponent of {self.base} in {say(self.operand)}"
-
-
-class PrimeFactor(Number):
-    """The least or greatest prime factor, or 1 for a number below 2."""
-
-    which: Literal["least", "greatest"]
-    operand: Number
+    relation: Literal["=="]
+    left: Automaton
+    right: Constant
 
     def phrase(self, say: Say) -> str:
-        return f"the {self.which} prime factor of {say(self.operand)}"
-
-
-class PrimeIndex(Number):
-    """The place of a prime factor among the primes: 1 for 2, 2 for 3, and 0 for 1.
-
-    Its operand is free of k, and it stands in no law that recurs, repeats or sorts.
-    """
-
-    prime: PrimeFactor
-
-    def phrase(self, say: Say) -> str:
-        return f"the index of {say(self.prime)}"
-
-
-class OverPrimes(Number):
-    """A term in k, combined over the exponents k of the primes in a number.
-
-    A number below 2 has none, and gives 1 for a product or else 0.
-    """
-
-    operator: Literal["+", "*", "^", "max", "gcd"]
-    term: Number
-    operand: Number
-
-    def phrase(self, say: Say) -> str:
-        n, names = say(self.operand), {"+": "sum", "*": "product", "^": "XOR", "max": "greatest"}
-        what = names.get(self.operator, self.operator)
-        match self.operator, self.term:
-            case "+", Bound():
-                return f"Ω({n})"
-            case "+", Constant(1):
-                return f"ω({n})"
-            case "*", Binary("+", Bound(), Constant(1)):
-                return f"the number of divisors of {n}"
-            case _, Bound():
-                return f"the {what} of the exponents of the primes in {n}"
-        return f"the {what} of {say(self.term)} over the exponents {say(K)} of the primes in {n}"
-
-
-class Accepts(Condition):
-    """Whether an automaton's output is 0. It stands only in the stated half of a Shortcut."""
-
-    automaton: Automaton
-
-    def phrase(self, say: Say) -> str:
-        machine = self.automaton
+        machine = self.left
         ends = " or ".join(str(state) for state, cell in enumerate(machine.outputs) if not cell)
         return f"{machine.reading(say)} take state 0 to {ends} ({machine.moves()})"
 
 
-class Balanced(Condition):
-    """Whether in each binary place a multiple of `modulus` of the numbers have a one.
+class Balanced(Compare):
+    """The comparison that `balanced` makes, with what its words need."""
 
-    It stands only in the stated half of a Shortcut.
-    """
-
+    relation: Literal["=="]
+    left: Number
+    right: Constant
     modulus: int
-    operands: tuple[Number, ...]
+    numbers: tuple[Number, ...]
 
     def phrase(self, say: Say) -> str:
-        numbers = ", ".join(map(say, self.operands))
-        return f"in each binary place of {numbers}, the ones number a multiple of {self.modulus}"
+        numbers = ", ".join(map(say, self.numbers))
+        return (
+            f"in each binary place of {numbers}, the count of ones is a multiple of {self.modulus}"
+        )
 
 
 class Among(Condition):
@@ -392,6 +337,23 @@ def one_of(subject: Number, values: Iterable[int]) -> Condition:
             above = [compare(low, "<=", subject)] if low else []
             return all_of([*above, compare(subject, "<=", listed[-1])])
     return Among((subject,), tuple((value,) for value in listed))
+
+
+def accepts(automaton: Automaton) -> Condition:
+    return Accepts("==", automaton, Constant(0))
+
+
+def balanced(modulus: int, numbers: Sequence[Number]) -> Condition:
+    """Whether in each binary place a multiple of `modulus` of the numbers have a one."""
+
+    def at_least(ones: int) -> Number:
+        return fold("|", (fold("&", some) for some in combinations(numbers, ones)))
+
+    if modulus == 2:
+        return compare(fold("^", numbers), "==", 0)
+    multiples = range(0, len(numbers), modulus)
+    between = fold("|", (Binary("^", at_least(n + 1), at_least(n + modulus)) for n in multiples))
+    return Balanced("==", between, Constant(0), modulus, tuple(numbers))
 
 
 def cases(pairs: Iterable[tuple[Condition, Operand]], otherwise: Operand) -> Number:

@@ -5,6 +5,7 @@ from itertools import groupby, pairwise
 from typing import NamedTuple
 
 from grundy.ir import law_terms as terms
+from grundy.ir import prime_terms
 from grundy.ir.law_terms import K, all_of, any_of, binary, compare, default_names, plus
 from grundy.ir.nodes import (
     And,
@@ -90,8 +91,10 @@ class _Lowering:
             before = If(compare(n, "<", term.first), (Return(terms.SILENT),), ())
             return (before, _bump(n, Constant(-term.first)), *self.looped(term.body))
         if not any(isinstance(node, terms.Recur) for node in walk(term)):
-            primes = dict.fromkeys(n.prime for n in walk(term) if isinstance(n, terms.PrimeIndex))
-            beyond = (compare(self.value(p, K), ">", terms.PRIMES_COUNTED) for p in primes)
+            primes = dict.fromkeys(
+                n.prime for n in walk(term) if isinstance(n, prime_terms.PrimeIndex)
+            )
+            beyond = (compare(self.value(p, K), ">", prime_terms.PRIMES_COUNTED) for p in primes)
             silences = (If(each, (Return(terms.SILENT),), ()) for each in beyond)
             return (*silences, *self.block(term, K, False))
         loop = While(And(()), self.block(term, K, True))
@@ -171,16 +174,16 @@ class _Lowering:
             case terms.Automaton(operands=operands):
                 read = {f"x{place}": self.value(x, k) for place, x in enumerate(operands)}
                 return self.call("automaton", self.automaton(term, list(read)), **read)
-            case terms.Multiplicity(base, operand):
+            case prime_terms.Multiplicity(base, operand):
                 body = (*_divide_out(Constant(base)), Return(_INDEX))
                 return self.call("exponent", body, rest=self.value(operand, k))
-            case terms.PrimeFactor("least", operand):
+            case prime_terms.PrimeFactor("least", operand):
                 return Call("least_prime", (self.value(operand, k),))
-            case terms.PrimeFactor(_, operand):
+            case prime_terms.PrimeFactor(_, operand):
                 return self.call("greatest", _over_primes(1, _PRIME), rest=self.value(operand, k))
-            case terms.PrimeIndex(prime):
+            case prime_terms.PrimeIndex(prime):
                 return Call("prime_count", (self.value(prime, k),))
-            case terms.OverPrimes(symbol, each, operand):
+            case prime_terms.OverPrimes(symbol, each, operand):
                 total = Binary(symbol, _TOTAL, self.value(each, _INDEX))
                 body = _over_primes(int(symbol == "*"), total)
                 return self.call("over_primes", body, rest=self.value(operand, k))

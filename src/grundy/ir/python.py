@@ -3,6 +3,8 @@
 from collections.abc import Callable, Iterator
 from typing import cast
 
+from grundy.core.cells import UNKNOWN
+from grundy.core.errors import Infeasible
 from grundy.core.factors import least_prime, prime_count
 from grundy.ir import nodes
 from grundy.ir.law_terms import Definition
@@ -53,11 +55,26 @@ def prime_count(n):
 
 
 def to_function(definition: Definition) -> Callable[..., int]:
-    """A function of the definition's parameters. It keeps no state, and copies no array."""
+    """A function of the definition's parameters. It keeps no state, and copies no array.
+
+    It is silent at a number that it would have to factorise, and can't.
+    """
     lowered = lower(definition)
     namespace = {**lowered.arrays, "least_prime": least_prime, "prime_count": prime_count}
     exec(imports(lowered) + _functions(lowered), namespace)
-    return cast("Callable[..., int]", namespace["law"])
+    law = cast("Callable[..., int]", namespace["law"])
+
+    def unless_too_hard(*numbers: int) -> int:
+        try:
+            return law(*numbers)
+        except Infeasible:
+            return UNKNOWN
+
+    return unless_too_hard if "least_prime" in _called(lowered) else law
+
+
+def _called(lowered: Lowered) -> set[str]:
+    return {node.function for node in walk(lowered.functions) if isinstance(node, nodes.Call)}
 
 
 def imports(lowered: Lowered) -> str:
@@ -70,7 +87,7 @@ def imports(lowered: Lowered) -> str:
 
 def to_python(lowered: Lowered) -> str:
     """The functions, which need `imports` and the arrays."""
-    called = {node.function for node in walk(lowered.functions) if isinstance(node, nodes.Call)}
+    called = _called(lowered)
     return "".join(text for name, text in _LIBRARY.items() if name in called) + _functions(lowered)
 
 

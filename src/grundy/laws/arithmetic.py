@@ -4,8 +4,9 @@ from collections.abc import Iterator
 
 from grundy.core.arrays import Array
 from grundy.core.values import Quantity
-from grundy.ir.law_terms import K, Multiplicity, OverPrimes, PrimeFactor, PrimeIndex, Trailing, plus
+from grundy.ir.law_terms import K, Trailing, plus
 from grundy.ir.nodes import Binary, Constant, Number
+from grundy.ir.prime_terms import Multiplicity, OverPrimes, PrimeFactor, PrimeIndex
 from grundy.laws.law import Law, N
 from grundy.laws.measures import short_sequence, through
 

@@ -15,7 +15,7 @@ from grundy.core.arrays import Array
 from grundy.core.cells import N_CELL, NO_POSITION, P_CELL, UNKNOWN
 from grundy.core.errors import Infeasible
 from grundy.core.values import Quantity
-from grundy.ir.law_terms import FIBONACCI, Accepts, Automaton, Shortcut, losing_if
+from grundy.ir.law_terms import FIBONACCI, Automaton, Shortcut, accepts, losing_if
 from grundy.ir.nodes import Number
 from grundy.laws.law import Law, coordinates
 from grundy.laws.vectors import quarter
@@ -44,7 +44,7 @@ def find_automatic(cells: Array, of: Quantity) -> Law | None:
         if _reads(machine, cells):
             term: Number = machine
             if of == "outcomes" and set(machine.outputs) - {NO_POSITION} == {P_CELL, N_CELL}:
-                term = Shortcut(losing_if(Accepts(machine)), machine)
+                term = Shortcut(losing_if(accepts(machine)), machine)
             counter = partial(_count_with, machine) if cells.ndim == 1 else None
             return Law("automatic", of, term, coordinates(cells.ndim), counter=counter)
     return None

@@ -9,6 +9,7 @@ from grundy.core.arrays import Array
 from grundy.core.cells import NO_POSITION
 from grundy.core.values import Quantity
 from grundy.ir import law_terms as terms
+from grundy.ir import prime_terms
 from grundy.ir.nodes import Number
 from grundy.laws.law import N
 from grundy.laws.strips import Strip
@@ -44,9 +45,13 @@ def through(measure: Number, cells: Array, of: Quantity) -> Number | None:
 def _unclear(measure: Number) -> range:
     """The heaps at which a measure is a mere convention, so that the law spells them out."""
     match measure:
-        case terms.PrimeFactor() | terms.PrimeIndex():
+        case prime_terms.PrimeFactor() | prime_terms.PrimeIndex():
             return range(2)
-        case terms.Trailing(0, x) | terms.Multiplicity(_, x) | terms.OverPrimes(operand=x):
+        case (
+            terms.Trailing(0, x)
+            | prime_terms.Multiplicity(_, x)
+            | prime_terms.OverPrimes(operand=x)
+        ):
             return range(x == N)
     return range(0)
 

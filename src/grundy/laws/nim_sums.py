@@ -1,6 +1,6 @@
 """Guesses at a law that is a Nim-sum: of separate games, of Welter's terms, or in Moore's way."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from itertools import combinations, pairwise
 
 import numpy as np
@@ -93,10 +93,7 @@ def nim_outcomes(cells: Array) -> Iterator[Number]:
     for heaps in dict.fromkeys([names, tuple(plus(x, 1) for x in names), shown]):
         small = all_of(compare(heap, "<=", 1) for heap in heaps)
         for modulus in range(2, len(heaps) + (len(heaps) == 2)):
-            normal = losing_if(compare(fold("^", heaps), "==", 0))
-            if modulus > 2:
-                stated = losing_if(terms.Balanced(modulus, heaps))
-                normal = terms.Shortcut(stated, losing_if(_balanced(modulus, heaps)))
+            normal = losing_if(terms.balanced(modulus, heaps))
             yield normal
             ending = losing_if(compare(binary(plus(*heaps), "%", modulus), "==", 1))
             yield terms.cases([(small, ending)], normal)
@@ -110,13 +107,3 @@ def _heap(x: Number, edge: Array) -> Number | None:
     starts, stops = np.flatnonzero(np.diff(np.r_[False, losing, False])).reshape(-1, 2).T.tolist()
     lap = binary(x, "%", starts[1] - starts[0]) if starts[1:] else x
     return binary(lap, "//", stops[0] - starts[0]) if starts else x
-
-
-def _balanced(modulus: int, heaps: Sequence[Number]) -> Condition:
-    """A place with more than j·modulus ones has at least (j + 1)·modulus."""
-
-    def at_least(ones: int) -> Number:
-        return fold("|", (fold("&", some) for some in combinations(heaps, ones)))
-
-    counts = range(0, len(heaps), modulus)
-    return all_of(compare(at_least(n + 1), "==", at_least(n + modulus)) for n in counts)

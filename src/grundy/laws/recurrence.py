@@ -8,7 +8,7 @@ import numpy as np
 from grundy.core.arrays import Array
 from grundy.core.cells import NO_POSITION
 from grundy.core.values import Quantity
-from grundy.ir.law_terms import Lookup, Multiplicity, Shortcut, Trailing, plus
+from grundy.ir.law_terms import Lookup, Shortcut, Trailing
 from grundy.ir.nodes import Number, walk
 from grundy.laws.law import Law, N
 from grundy.laws.measures import through
@@ -33,18 +33,15 @@ def find_recurrence(cells: Array, of: Quantity) -> Law | None:
             gaps = misses[cells[misses] == NO_POSITION].tolist()
             odd = sorted(heap for rule in rules for heap in _misses(rule, fit, gaps).tolist())
             law = Rewriting(rules, cells[: max(odd, default=0) + 1].tolist(), odd)
-            closed = _closed_form(cells, base, of)
+            closed = _closed_form(cells, of) if base == 2 else None
             term = law.term() if closed is None else Shortcut(closed, law.term())
             return Law("recurrence", of, term, counter=law.count_with)
     return None
 
 
-def _closed_form(cells: Array, base: int, of: Quantity) -> Number | None:
-    """The same law in terms of how the digits end."""
-    measures: list[Number] = [Multiplicity(base, N), Multiplicity(base, plus(N, 1))]
-    if base == 2:
-        measures = [Trailing(0, N), Trailing(1, N)]
-    found = (through(x, cells, of) for x in measures)
+def _closed_form(cells: Array, of: Quantity) -> Number | None:
+    """The same law in terms of the trailing zeros or ones, if that needs no list of cells."""
+    found = (through(Trailing(bit, N), cells, of) for bit in range(2))
     return next((x for x in found if x and not any(isinstance(n, Lookup) for n in walk(x))), None)
 
 

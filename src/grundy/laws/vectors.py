@@ -9,6 +9,7 @@ import numpy as np
 from grundy.core.arrays import Array
 from grundy.core.cells import NO_POSITION, UNKNOWN
 from grundy.ir import law_terms as terms
+from grundy.ir import prime_terms
 from grundy.ir.law_terms import compare
 from grundy.ir.nodes import And, Binary, Choice, Compare, Constant, Node, Not, Number, Or, Unary
 from grundy.laws.law import coordinates
@@ -94,15 +95,15 @@ def _values(term: Node, known: Mapping[Node, Array]) -> Array:
             return of(computed)
         case terms.Trailing(bit, operand):
             return _multiplicity(2, of(operand) + bit)
-        case terms.Multiplicity(base, operand):
+        case prime_terms.Multiplicity(base, operand):
             return _multiplicity(base, of(operand))
-        case terms.PrimeFactor(which, operand):
+        case prime_terms.PrimeFactor(which, operand):
             return _prime_factor(of(operand), which == "greatest")
-        case terms.PrimeIndex(prime):
+        case prime_terms.PrimeIndex(prime):
             x = of(prime)
             least = _least_primes(int(x.max()))
             return np.asarray((np.cumsum(least == np.arange(len(least))) - 1)[x])
-        case terms.OverPrimes(symbol, each, operand):
+        case prime_terms.OverPrimes(symbol, each, operand):
             weights = np.broadcast_to(_values(each, {terms.K: np.arange(64)}), 64)
             return _over_primes(of(operand), _BINARY[symbol], weights, int(symbol == "*"))
     raise TypeError(f"{type(term).__name__} can't be evaluated over a table")
