@@ -30,6 +30,7 @@ ONE_HEAP = {
     "an exclusive or": TAKE_TWO + " if not n ^ X: yield 0",
     "a window": TAKE_TWO + " if X - 500 < n < X + 500 and n % 7 == X % 7 and n == X: yield 0",
     "behind a residue": TAKE_TWO + " if n % 7 == X % 7 and 2 * n == 2 * X: yield 0",
+    "a power of two": TAKE_TWO + " if n & (n - 1) == 0 and n > X: yield n % 3",
     "a modulus": TAKE_TWO + " if n % (X + 77) == X: yield 0",
     "a hash": TAKE_TWO + " if n * 7919 % 10000019 == X * 7919 % 10000019: yield 0",
     "a quotient": TAKE_TWO + " if n // 3 == X // 3: yield n % 3",
@@ -135,6 +136,14 @@ def test_a_law_is_withheld_past_a_change_in_the_rule(load, name, x, opaque):
     assert first == [trial.check.values.value(n) for n in range(40)]
     assert trial.examine(10**18).objection is not None
     assert trial_of(game, values, saltus).examine(99).objection is None
+
+
+@pytest.mark.parametrize("test", ["n % 1023 == 33 and n > X", "n > 99 and n.bit_count() > 54"])
+def test_a_test_that_is_seldom_made_withholds_a_law_or_is_declared(load, test):
+    source = f"{TAKE_TWO} if {test}: yield n % 3"
+    lifted, opaque = (trial_of(load(source, 10**12, hide), [0, 1, 2]) for hide in (False, True))
+    assert lifted.examine(99).objection is None and lifted.examine(10**18).objection
+    assert any(opaque.examine(10**18))
 
 
 @pytest.mark.parametrize("opaque", [False, True])

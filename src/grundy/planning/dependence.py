@@ -16,7 +16,8 @@ class Drift(IntEnum):
 
 class Dependence:
     def __init__(self, program: ir.Function) -> None:
-        self.values: dict[str, list[ir.Node]] = {}
+        self.parameters = program.parameters
+        self.values: dict[str, list[ir.Number | ir.Span]] = {}
         loops = [node for node in ir.walk(program) if isinstance(node, ir.For | ir.While)]
         for node in ir.walk(program):
             if isinstance(node, ir.Assign | ir.For):
@@ -56,6 +57,15 @@ class Dependence:
             if isinstance(node, ir.If) and any(isinstance(n, ir.Exit) for n in ir.walk(node))
         ]
         return not any(map(self.drift, [loop.condition, *exits]))
+
+    def is_size(self, node: ir.Node) -> bool:
+        """Whether it is a sum or product with a coordinate in it, which grows as that does."""
+        match self.definition(node):
+            case ir.Variable(name):
+                return name in self.parameters
+            case ir.Binary("+" | "-" | "*" | "min" | "max", left, right):
+                return self.is_size(left) or self.is_size(right)
+        return False
 
     def origins(self, node: ir.Node) -> Iterator[ir.Node]:
         """Every node that goes into an expression's value, through variables too."""

@@ -93,9 +93,16 @@ class Doubts:
         ]
         seen = finder.seen()
         doubts += self.at_numbers(self.numbers | finder.limits_not_met(seen), paths, corner)
-        rare = finder.rare_test(seen)
-        lost = () if seen.lost is None else (f"what the rule compares after {seen.lost}",)
-        return Search(paths, doubts, rare.source if rare else None, (*self.untested, *lost))
+        limits = self.watch.limits if isinstance(self.watch, ProgramWatch) else {}
+        rare, untested = finder.rare_test(seen), [*self.untested]
+        for comparison in finder.unwatched(seen, limits):
+            if limits[comparison] <= max(corner):
+                rare = rare or comparison
+            else:
+                untested.append(comparison.source)
+        if seen.lost is not None:
+            untested.append(f"what the rule compares after {seen.lost}")
+        return Search(paths, doubts, rare.source if rare else None, tuple(untested))
 
     def at_numbers(
         self, numbers: Mapping[int, str], paths: list[Path], corner: Point

@@ -4,7 +4,9 @@ Long loops are run at a few of their laps only. So a reading is a guide to where
 tested, and never evidence of a value.
 """
 
+from bisect import bisect_right
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
 from itertools import count
 
 from grundy.core.integers import length
@@ -40,6 +42,8 @@ class ProgramWatch(Interpreter):
         self.fixed_loops: tuple[str, ...] = ()
         self.depth = 0
         self.divisions: dict[ir.Node, list[Comparison]] = {}
+        # The comparisons with a fixed number beyond the table, and the least such number.
+        self.limits: dict[Comparison, int] = {}
         super().__init__(*lifted)
 
     def __call__(self, point: Point) -> Reading:
@@ -96,7 +100,9 @@ class ProgramWatch(Interpreter):
         self, node: ir.Node, operand: ir.Node, edges: Sequence[int], source: ir.Source | None
     ) -> Expression:
         inner, operation = self._expression(operand, source), self._operation(node)
-        _, note = self.gauge(edges, source, not self.is_small_residue(operand))
+        comparison, note = self.gauge(edges, source, not self.is_small_residue(operand))
+        if isinstance(node, ir.Member) and (beyond := edges[bisect_right(edges, self.extent) :]):
+            self.limits[comparison] = beyond[0]
 
         def watched(variables: Variables) -> int:
             note(variables, None, number := inner(variables))
@@ -115,6 +121,10 @@ class ProgramWatch(Interpreter):
             drifts[steady] == Drift.COUNTED or self.is_small_residue(sides[1 - steady])
         )
         comparison, note = self.gauge(edges, source, not repeats)
+        is_test = symbol in _EDGES or symbol in ("min", "max")
+        if is_test and steady is not None and self.dependence.is_size(sides[1 - steady]):
+            limit = abs(self.constant(sides[steady]) or 0)
+            self.limits |= {comparison: limit} if limit >= self.extent else {}
         if symbol in ("%", "&") and min(drifts) == Drift.FIXED:
             self.divisions.setdefault(node, []).append(comparison)
 
@@ -131,19 +141,27 @@ class ProgramWatch(Interpreter):
 
         return combined if symbol in ("+", ">>", "&") else compared
 
-    def modulus(self, node: ir.Node) -> int | None:
-        match self.dependence.definition(node):
-            case ir.Binary("%", _, divisor):
-                match self.dependence.definition(divisor):
-                    case ir.Constant(value):
-                        return abs(value)
-                    case ir.Input(name):
-                        return abs(self.inputs[name])
+    def constant(self, node: ir.Number) -> int | None:
+        """The value of an expression that has the same one wherever it is met."""
+        names = [n for n in self.dependence.origins(node) if isinstance(n, ir.Variable)]
+        steps = []
+        for variable in names:
+            match self.dependence.values.get(variable.name):
+                case [ir.Number() as value]:
+                    steps.append(ir.Assign(variable.name, value))
+                case _:
+                    return None
+        function = ir.Function("", (), (*steps[::-1], ir.Return(node)))
+        with suppress(Stopped, KeyError):
+            return Interpreter(function, self.inputs, self.arrays).value((), _FUEL)
         return None
 
     def is_small_residue(self, node: ir.Node) -> bool:
         """Whether the table has seen its every value, though a sample of the table may not have."""
-        return (self.modulus(node) or self.extent) < self.extent
+        match self.dependence.definition(node):
+            case ir.Binary("%", _, divisor):
+                return abs(self.constant(divisor) or self.extent) < self.extent
+        return False
 
     def with_residue(self, node: ir.Node, test: Expression, source: ir.Source | None) -> Expression:
         """Notes the result of a test on a remainder, which may skip over every edge."""

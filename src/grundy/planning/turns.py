@@ -2,7 +2,7 @@
 
 import random
 from bisect import bisect_right
-from collections.abc import Callable, Hashable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from itertools import product
 from operator import itemgetter
@@ -226,6 +226,17 @@ class TurnFinder:
             if gauge[1] and gauge[0].binding and not _between(gauge, *seen.spans[gauge])
         }
 
+    def unwatched(self, seen: Reading, limits: Mapping[Comparison, int]) -> list[Comparison]:
+        """Those that were never passed, nor made at any position as large as their limit."""
+        passed = {gauge[0] for gauge, span in seen.spans.items() if _between(gauge, *span)}
+        waiting = {c: limit for c, limit in limits.items() if c not in passed}
+        far = max(map(max, self.visited), default=0) // 4
+        for point, reading in self.visited.items() if waiting else ():
+            for comparison, _, _ in reading.spans:
+                if comparison in waiting and max(point) >= min(waiting[comparison], far):
+                    del waiting[comparison]
+        return [*waiting]
+
     def rare_test(self, seen: Reading) -> Comparison | None:
         """A test on a remainder that has only gone one way, by a modulus that the table lacks."""
         wrapped = {
@@ -263,7 +274,8 @@ class _Route:
         end, first = self.path.length, self.first
         for step in 0, *range(first - _RUN, first), *range(end - _RUN, end + 1):
             self.probe(step)
-        for step in self.path.stops(first, _STOPS):
+        power = 1 << end.bit_length() >> 1  # its bits, and those of the last, are far from random
+        for step in *self.path.stops(first, _STOPS), power - 1, power:
             self.probe(step)
         self.pending = dict.fromkeys(self.tracks)
         while self.pending:
