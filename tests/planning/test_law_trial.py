@@ -159,7 +159,8 @@ def test_so_it_is_in_several_coordinates(load, name, opaque):
 def test_so_it_is_in_misere_play(load, name, x, opaque):
     game = load(ONE_HEAP[name].replace("X: 0", "X: 1"), 3 * 10**9 + x, opaque)
     assert is_refused(game.at(10**18), upto=40, misere=True)
-    assert grundy.solve(game.at(1000), upto=40, misere=True).certainty == "conjectured"
+    near = grundy.solve(game.at(1000), upto=40, misere=True)
+    assert near.outcome == ("N" if name == "a minimum" else "P")
 
 
 @pytest.mark.parametrize("name", ["1..min(n,10^9)", "1,2,3*10^9", "2,powers(3000)"])
@@ -216,9 +217,11 @@ def f(n):
     ],
     ids=["banned", "digits", "traps", "roots", "small constant"],
 )
-def test_a_rule_from_a_contest_gets_its_value_or_a_refusal(load, source, heap, upto, value):
+def test_a_rule_from_a_contest_gets_its_value_or_a_refusal(
+    load, budget_with, source, heap, upto, value
+):
     try:
-        solution = grundy.solve(load(source).at(heap), upto=upto)
+        solution = grundy.solve(load(source).at(heap), upto=upto, budget=budget_with(proof_work=0))
     except grundy.OutOfReach as error:
         assert "fits the table, but" in str(error)
     else:
@@ -303,8 +306,9 @@ def test_a_check_is_the_mex_rule(load, body, values, saltus):
             assert check.holds_at(n, 100_000) is (mex == law.value(n))
 
 
-def test_a_sample_may_rest_on_a_law_and_says_so(cli):
-    result = cli("sample take:powers(2) --heaps 1 --range 1..1e18 --count 4")
+def test_a_sample_may_rest_on_a_law_and_says_so(cli, write):
+    write("r.py", TAKE_TWO + OPAQUE.format(names="n").replace("inner =", "import grundy\ninner ="))
+    result = cli("sample r.py:f --heaps 1 --range 1..1e18 --count 4")
     assert [int(heap) % 3 for heap in result.out.split()].count(0) == 2
     assert "conjectured" in result.err
 
