@@ -172,6 +172,11 @@ class _Execution:
             case ir.Unary("isqrt", square):
                 self.hazard(state, "it may take a negative's root", Compare("<", square, ZERO))
             case ir.Item(array, index):
+                place = self.folded(index, state)
+                if isinstance(place, ir.Index) and len(self.arrays[place.array]) <= len(
+                    self.arrays[array]
+                ):
+                    return
                 outside = Compare("<", index, ZERO), Compare(">=", index, ir.Size(array))
                 self.hazard(state, "an index may be out of range", ir.Or(outside))
             case ir.Index(number, array):

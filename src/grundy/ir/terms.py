@@ -10,7 +10,7 @@ from grundy.ir.logic import Exists, ForAll
 from grundy.ir.nodes import And, Binary, Condition, Constant, Node, Number, Unary, Variable
 
 N = TypeVar("N", bound=Node)
-K = TypeVar("K", bound=Node)
+K = TypeVar("K", bound=Node | str)
 
 
 def rebuilt(node: N, change: Callable[[Node], Node]) -> N:
@@ -44,12 +44,16 @@ def fresh_name(name: str, taken: Collection[str]) -> str:
 
 
 def substitute(node: N, mapping: Mapping[K, Node]) -> N:
-    """Replace variables, inputs or other nodes, all at once. No quantifier captures a variable."""
-    replacements = cast(Mapping[Node, Node], mapping)
+    """Replace nodes, or variables by name, all at once. No quantifier captures a variable."""
+    pairs = ((Variable(old) if isinstance(old, str) else old, new) for old, new in mapping.items())
+    return _replaced(node, dict(pairs))
+
+
+def _replaced(node: N, replacements: Mapping[Node, Node]) -> N:
     if node in replacements:
         return cast(N, replacements[node])
     if not isinstance(node, Exists | ForAll):
-        return rebuilt(node, lambda child: substitute(child, mapping))
+        return rebuilt(node, lambda child: _replaced(child, replacements))
     inner = {
         old: new for old, new in replacements.items() if free_names(old).isdisjoint(node.names)
     }
@@ -59,7 +63,7 @@ def substitute(node: N, mapping: Mapping[K, Node]) -> N:
         names.append(fresh_name(name, taken) if name in arriving else name)
         taken.add(names[-1])
         inner[Variable(name)] = Variable(names[-1])
-    return cast(N, type(node)(tuple(names), substitute(node.body, inner)))
+    return cast(N, type(node)(tuple(names), _replaced(node.body, inner)))
 
 
 def conjuncts(condition: Condition) -> tuple[Condition, ...]:
