@@ -43,6 +43,14 @@ def test_the_first_move_of_a_misere_sum():
     assert assert_ends(lambda position: grundy.solve(position, misere=True), start) > 1
 
 
+def test_a_long_side_line_does_not_hide_a_cycle():
+    edges = [[4], [3500, 0, 7], [1], [0, 2, 6], [], [3500, 2, 3], [], [5]]
+    game = grundy.rule(lambda v: edges[v] if v < 8 else [4, 0] + [v - 1] * (v > 8))
+    for start in 2, 7:
+        solution = grundy.solve(game.at(start) + grundy.game("nim").at(1), misere=True)
+        assert next(solution.winning_moves()).component == 1
+
+
 @pytest.mark.parametrize("reused", [False, True])
 @pytest.mark.parametrize("of", ["values", "outcomes"])
 @pytest.mark.parametrize("kind", ["normal", "misere", "wins", "splits"])

@@ -1,11 +1,15 @@
 """Nothing that one question leaves behind may spoil another's answer."""
 
+import copy
 import functools
+import itertools
+import pickle
 import random
 import sys
 import threading
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
+from fractions import Fraction
 from functools import reduce
 from operator import xor
 
@@ -90,19 +94,54 @@ def test_a_cached_generator_and_a_one_shot_parameter_give_the_right_answer():
         assert (solution.value, [move.to for move in solution.winning_moves()]) == (2, [(9,)])
 
 
-@pytest.mark.parametrize("kind", ["closure", "generator", "expression"])
+def test_a_cached_rule_may_return_any_iterator():
+    game = grundy.rule(functools.cache(lambda n: reversed(range(n))))
+    assert grundy.solve(game.at(200)).value == 200
+
+
+@pytest.mark.parametrize("kind", ["closure", "generator", "expression", "late", "memo"])
 def test_other_spent_iterators_are_named(kind):
-    amounts, helper = iter([1, 2]), functools.cache(take_two)
-    expression = functools.cache(lambda n: (left for left in take_two(n)))
+    amounts, helper, memo = iter([1, 2]), functools.cache(take_two), {}
+    shared = functools.cache(lambda: (k for k in (1, 2)))
     rules = {
         "closure": lambda n: [n - k for k in amounts if k <= n],
         "generator": lambda n: list(helper(n)),
-        "expression": lambda n: expression(n),
+        "expression": lambda n: [n - k for k in shared() if k <= n],
+        "late": lambda n: [n - k for k in (shared() if 20 < n < 30 else [1]) if k <= n],
+        "memo": lambda n: [n - k for k in memo.setdefault(0, iter([1, 2])) if k <= n],
     }
     game = grundy.rule(rules[kind])
-    for ask in [lambda: grundy.solve(game.at(11)), lambda: grundy.table(game, 11)] * 2:
-        with pytest.raises(grundy.BadInput, match=r"iterator|cached generator"):
+    for ask in [lambda: grundy.solve(game.at(60)), lambda: grundy.table(game, 60)] * 2:
+        with pytest.raises(grundy.BadInput, match="iterator"):
             ask()
+
+
+def test_a_rule_may_advance_an_iterator_on_purpose():
+    squares, known = (k * k for k in itertools.count(1)), [0]
+
+    def take(n):
+        while known[-1] <= n:
+            known.append(next(squares))
+        return [n - square for square in known[1:] if square <= n]
+
+    expected = grundy.table(grundy.game("take:squares"), 50).tolist()
+    assert grundy.table(grundy.rule(take), 50).tolist() == expected
+
+
+def test_a_proved_law_does_not_capture_other_kinds_of_position():
+    game, solver = grundy.rule(take_two), grundy.Solver()
+    positions = [Fraction(9, 2)], [10**18], [Fraction(9, 2)], [10**18, Fraction(9, 2)]
+    assert [solver.solve(game.at(*parts)).value for parts in positions] == [1, 1, 1, 0]
+
+
+def test_games_and_solvers_can_be_copied():
+    games = grundy.game("fibonacci-nim"), grundy.game({1: [2]}), grundy.rule(take_two), NIM
+    solver = grundy.Solver()
+    for position in (game.at(1) for game in games):
+        solution = solver.solve(position)
+        assert pickle.loads(pickle.dumps(position)) == position
+        assert pickle.loads(pickle.dumps(solver)).solve(position).value == solution.value
+    assert list(copy.deepcopy(solution).winning_moves()) == list(solution.winning_moves())
 
 
 def test_a_rounded_float_is_no_position():

@@ -23,13 +23,15 @@ class OptionCost(NamedTuple):
     work: float
 
 
-class Changeable(NamedTuple):
-    """The rules can change between questions, as a function's do with its globals."""
+class UserCode(NamedTuple):
+    """The rules are a user's function, which may change with its globals, or not be repeatable."""
 
     # Gives something that differs whenever the rules do.
     revision: Callable[[], Hashable]
     # Raises BadInput if asking twice about a position, or those near it, would give other options.
     verify: Callable[[State], None]
+    # Raises BadInput if the calls so far have shown that they could not be repeated.
+    review: Callable[[], None]
 
 
 class StoredAs(NamedTuple):

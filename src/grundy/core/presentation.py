@@ -29,6 +29,14 @@ def plain_json(position: State) -> Json:
     return position if isinstance(position, int | str | None) else str(position)
 
 
+def _nothing(position: State) -> None:
+    return None
+
+
+def _no_squares(position: State, step: Step) -> list[Square]:
+    return []
+
+
 class Presentation(NamedTuple):
     form: Form = "number"
     example: str = "12"
@@ -38,11 +46,11 @@ class Presentation(NamedTuple):
     show: Callable[[State], str] = show_plainly
     to_json: Callable[[State], Json] = plain_json
     # How many stones to draw, for a game played with heaps.
-    stones: Callable[[State], int | None] = lambda _: None
+    stones: Callable[[State], int | None] = _nothing
     # Rows of `.` (free), `#` (gone) and `x` (poisoned), for a game played on a board.
-    cells: Callable[[State], list[str] | None] = lambda _: None
+    cells: Callable[[State], list[str] | None] = _nothing
     # The squares that a player picks to make a move.
-    cells_picked: Callable[[State, Step], list[Square]] = lambda *_: []
+    cells_picked: Callable[[State, Step], list[Square]] = _no_squares
 
     def label(self, position: State, parts: Parts) -> str:
         """The name of a move that the rule left unlabelled."""

@@ -38,6 +38,9 @@ _ADDRESS = re.compile(r" at 0x[0-9a-f]+", re.IGNORECASE)
 _MISSING = object()
 
 
+_MANY, _PLAIN_DEPTH = 64, 3
+
+
 class _Code(NamedTuple):
     """What a code object, with those nested in it, does and names."""
 
@@ -244,12 +247,15 @@ class Walk:
 
 
 def _is_plain(items: Collection[Item]) -> bool:
-    """Whether they are all atoms or tuples of atoms."""
-    if ATOMS.issuperset(map(type, items)):
-        return True
-    return {tuple}.issuperset(map(type, items)) and ATOMS.issuperset(
-        map(type, chain.from_iterable(items))
-    )
+    """Whether they are all atoms, or tuples of atoms. Many items may be lists of them too."""
+    nested = {tuple, list} if len(items) > _MANY else {tuple}
+    for _ in range(_PLAIN_DEPTH):
+        if ATOMS.issuperset(kinds := set(map(type, items))):
+            return True
+        if not kinds <= nested:
+            return False
+        items = [*chain.from_iterable(items)]
+    return False
 
 
 def _outline(item: Item) -> list[bytes]:

@@ -11,7 +11,7 @@ from typing import Any, overload
 
 from grundy.core.errors import BadInput, LimitMet, user_error
 from grundy.core.game import Game
-from grundy.core.offers import Changeable, Interpreted, StoredAs
+from grundy.core.offers import Interpreted, StoredAs, UserCode
 from grundy.core.options import WIN, Labelled, Option, Parts, Split, State, parts_of, unlabel
 from grundy.core.presentation import Presentation, show_plainly
 from grundy.core.space import Space
@@ -64,10 +64,9 @@ class Rule(Game):
         if not callable(function) or isinstance(function, Rule):
             raise BadInput(f"a rule must be a function, not {function!r:.60}")
         update_wrapper(self, function, updated=())
-        # A cache would hand out the same generator again, with nothing left in it.
+        self.given = function
+        # A cache may hand out one iterator twice, and the tables remember values anyway.
         self.function = inspect.unwrap(function, stop=lambda f: not hasattr(f, "cache_info"))
-        if not inspect.isgeneratorfunction(self.function):
-            self.function = function
         self.keywords = keywords
         self.extras = valid, canonical
         self.title = getattr(function, "__name__", "rule")
@@ -107,7 +106,7 @@ class Rule(Game):
                 keywords[key] = items = tuple(islice(value, _MOST_ITEMS + 1))
                 if len(items) > _MOST_ITEMS:
                     raise self.mistake(f"{key} is a very long iterator; give a range or a list")
-        return Rule(self.function, *self.extras, self.keywords | keywords)
+        return Rule(self.given, *self.extras, self.keywords | keywords)
 
     def __call__(self, *position: State, **keywords: object) -> Option:
         return self.function(*position, **self.keywords | keywords)
@@ -234,13 +233,14 @@ class Rule(Game):
 
     @cached_property
     def offers_wins(self) -> bool:
-        """A search that stops early might never meet the WIN, so this looks in the code."""
+        """Whether the code can reach WIN, which a search that stops early might never meet."""
         from grundy.core.fingerprint import can_reach
 
         return can_reach([self.function, self.keywords], WIN)
 
     @property
-    def makings(self) -> list[object]:
+    def code(self) -> list[object]:
+        """The functions and parameters, from which all else that the rule reads is reached."""
         return [self.function, self.extras, self.keywords]
 
     @cached_property
@@ -253,17 +253,15 @@ class Rule(Game):
     def strategies(self) -> Iterator[object]:
         from grundy.core.fingerprint import fingerprint, snapshot
         from grundy.core.first_fingerprint import first_fingerprint
-        from grundy.games.spent_iterators import require_repeatable
+        from grundy.games.spent_iterators import SpentIterators
 
         self.require_settings()
         yield Interpreted(self.unchecked_options, self.check, _LINES_AN_OPTION)
-        yield Changeable(
-            lambda: snapshot(self.makings),
-            partial(require_repeatable, self, self.makings, self.mistake),
-        )
+        guard = SpentIterators(self, self.code, self.mistake)
+        yield UserCode(lambda: snapshot(self.code), guard.before, guard.after)
         yield StoredAs(
-            lambda: f"function {fingerprint(self.makings)}",
-            lambda: f"rule {self.title} {first_fingerprint(self.makings)}",
+            lambda: f"function {fingerprint(self.code)}",
+            lambda: f"rule {self.title} {first_fingerprint([self.given, *self.code[1:]])}",
         )
         if self.coordinates is not None:
             valid = self.extras[0]

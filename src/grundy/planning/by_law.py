@@ -115,11 +115,11 @@ def of_table(space: Workspace, query: LawQuery, turn: Turn) -> Laws | GaveUp:
 def _allowance(space: Workspace, turn: Turn) -> Allowance:
     """A table may have used up the question's budget, and a short proof is still worth trying."""
     policy = space.budget.policy
-    work = turn.whole.left if space.request.proved else min(turn.whole.left, policy.proof_work)
-    if space.request.upto is not None or work < 4 * policy.first_work:
-        work = policy.proof_work if space.request.upto else 4 * policy.first_work
-        return turn.unbounded.part(work, costs.question_seconds(work))
-    return turn.whole.part(work, costs.question_seconds(work))
+    work = max(policy.proof_work, turn.whole.left if space.request.proved else 0)
+    pool = turn.whole if space.request.upto is None else turn.unbounded
+    if pool.left < 4 * policy.first_work:
+        pool, work = turn.unbounded, 4 * policy.first_work
+    return pool.part(work, costs.question_seconds(work))
 
 
 def _proofs(space: Workspace, law: Law, losing: int) -> LawProofs:

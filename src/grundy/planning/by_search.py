@@ -12,6 +12,8 @@ from grundy.planning import by_law, by_table, costs
 from grundy.planning.queries import NOT_FOR_THIS, NOT_YET, GaveUp, PositionQuery, Turn, Valued
 from grundy.planning.workspace import Workspace
 
+NAME = "a search"
+
 
 def search(space: Workspace, query: PositionQuery, turn: Turn) -> Valued | GaveUp:
     """A search beside the table, since few positions may be reachable."""
@@ -34,7 +36,7 @@ def search(space: Workspace, query: PositionQuery, turn: Turn) -> Valued | GaveU
 
 def down_to_the_table(space: Workspace, query: PositionQuery, turn: Turn) -> Valued | GaveUp:
     """The first table may spare a search its last steps, though not a long descent."""
-    if "a search" not in turn.others or _is_deep(space, query) or turn.optional:
+    if NAME not in turn.others or _is_deep(space, query) or turn.optional:
         return NOT_FOR_THIS
     work = 2 * turn.allowance.work
     allowance = turn.whole.part(work, costs.attempt_seconds(work))

@@ -22,7 +22,7 @@ if TYPE_CHECKING:
 
 
 def own_method(space: Workspace, query: PositionQuery, turn: Turn) -> Valued | GaveUp:
-    if space.total is not None:
+    if space.total is not None and space.total.covers(query.position):
         return Valued(space.total, space.total.evidence)
     outcome: Valued | None = None
     for valuation in space.direct:

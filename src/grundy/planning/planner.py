@@ -1,15 +1,14 @@
 """The one planner: it tries the strategies in turn, and doubles their allowances each round."""
 
 import math
-from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, nullcontext
 from typing import NamedTuple, cast
 
 from grundy.core.allowance import Allowance
 from grundy.core.convention import NORMAL, Convention
 from grundy.core.errors import Infeasible
 from grundy.core.notes import note
-from grundy.core.offers import Changeable
+from grundy.core.offers import UserCode
 from grundy.core.policy import SECOND
 from grundy.core.ruleset import Ruleset
 from grundy.core.values import Quantity
@@ -56,12 +55,12 @@ class Planner:
         self.workspace = Workspace(game, convention, request)
         self.trace: list[Attempt] = []
         self._said: set[str] = set()
-        self._unverified = game.offer(Changeable)
+        self._code, self._verified = game.offer(UserCode), False
 
     def value(self, query: PositionQuery) -> Valued:
         """A valuation of a position, or Infeasible with what was tried."""
         space = self.workspace
-        if space.total is not None and self._said:
+        if self._verified and space.total is not None and space.total.covers(query.position):
             return Valued(space.total, space.total.evidence)
         found = self._plan(query, space.budget.policy.question_work)
         if found is None:
@@ -76,18 +75,19 @@ class Planner:
     def cells(self, query: BoxQuery) -> Cells:
         return cast(Cells, self._plan(query, math.inf))
 
-    @contextmanager
-    def saving(self, of: Quantity, folder: Folder) -> Iterator[None]:
+    def saving(self, of: Quantity, folder: Folder) -> AbstractContextManager[None]:
         """Keep the table of a quantity in a checkpoint, if a folder is given."""
-        if folder is None:
-            yield
-            return
-        with self.workspace.table(of).saving(folder):
-            yield
+        return nullcontext() if folder is None else self.workspace.table(of).saving(folder)
 
     def _plan(self, query: Query, work: float) -> Answer | None:
-        space, policy = self.workspace, self.workspace.budget.policy
         self._verify(query)
+        answer = self._take_turns(query, work)
+        if self._code is not None:
+            self._code.review()
+        return answer
+
+    def _take_turns(self, query: Query, work: float) -> Answer | None:
+        space, policy = self.workspace, self.workspace.budget.policy
         self.trace = []
         waiting = [strategy for strategy in STRATEGIES if strategy.serves is type(query)]
         # What the user asks for outright, and what nothing else can replace, is not cut short.
@@ -117,12 +117,12 @@ class Planner:
         return partial
 
     def _verify(self, query: Query) -> None:
-        if self._unverified is not None:
+        if self._code is not None and not self._verified:
             game, upto = self.workspace.game, self.workspace.request.upto
             small = [min(5, side[-1]) for side in upto] if upto else [5] * (game.coordinates or 1)
             place = small[0] if game.coordinates == 1 == len(small) else tuple(small)
-            self._unverified.verify(query.position if isinstance(query, PositionQuery) else place)
-            self._unverified = None
+            self._code.verify(query.position if isinstance(query, PositionQuery) else place)
+        self._verified = True
 
     def _record(self, attempt: Attempt) -> None:
         if not isinstance(attempt.result, GaveUp) or attempt.result.reason:

@@ -7,7 +7,7 @@ from typing import TypeVar
 from grundy.core.allowance import Allowance
 from grundy.core.convention import NORMAL, Convention
 from grundy.core.errors import Infeasible
-from grundy.core.offers import Changeable
+from grundy.core.offers import UserCode
 from grundy.core.ruleset import Ruleset
 from grundy.core.values import Quantity
 from grundy.planning.planner import Planner
@@ -26,7 +26,13 @@ class Planners:
         self._lock = threading.RLock()
         self._half_done = False
         self._planners: dict[Ruleset, Planner] = {}
-        self._revisions: dict[Ruleset, tuple[Changeable, Hashable]] = {}
+        self._revisions: dict[Ruleset, tuple[UserCode, Hashable]] = {}
+        # Whether each rule has been seen to write to its own globals, as to a memo.
+        self._writes: dict[Ruleset, bool] = {}
+
+    def __reduce__(self) -> tuple[type["Planners"], tuple[Request, Quantity], dict[str, int]]:
+        """A copy starts with nothing known."""
+        return Planners, (self.request, self.wanted), {"generation": self.generation + 1}
 
     def of(self, game: Ruleset, convention: Convention = NORMAL) -> Planner:
         if game not in self._planners:
@@ -52,37 +58,39 @@ class Planners:
         An exception may leave a table half updated, so after any but a method's orderly giving up,
         all is forgotten. So it is once a rule has changed.
         """
-        rules = [
-            (game, offer)
-            for game in games
-            if self.watches_rules and (offer := game.offer(Changeable))
-        ]
+        offers = ((game, game.offer(UserCode)) for game in games if self.watches_rules)
+        rules = [(game, offer) for game, offer in offers if offer is not None]
         with self._lock:
             self.request.budget.resume()
-            if self._half_done or any(self._has_changed(*rule) for rule in rules):
+            revisions = {game: (offer, offer.revision()) for game, offer in rules}
+            if self._half_done or any(self._has_changed(g, *now) for g, now in revisions.items()):
                 self._planners, self._revisions = {}, {}
+                self._writes = {game: True for game, writes in self._writes.items() if writes}
                 self.generation += 1
+            for game, now in revisions.items():
+                self._revisions.setdefault(game, now)
             self._half_done = True
             try:
                 result = work()
             except Infeasible:
-                self._settle(rules)
+                self._finish(revisions)
                 raise
             except BaseException:
                 self._half_done = True  # a rule may itself have asked a question meanwhile
                 raise
-            self._settle(rules)
+            self._finish(revisions)
             return result
 
-    def _has_changed(self, game: Ruleset, offer: Changeable) -> bool:
-        if game not in self._revisions:
-            return False
-        first, revision = self._revisions[game]
-        return any(each.revision() != revision for each in {first, offer})
+    def _has_changed(self, game: Ruleset, offer: UserCode, now: Hashable) -> bool:
+        """An equal rule may hold other objects as its parameters, so both are looked at."""
+        first, revision = self._revisions.get(game, (offer, now))
+        return now != revision or (first is not offer and first.revision() != revision)
 
-    def _settle(self, rules: list[tuple[Ruleset, Changeable]]) -> None:
-        """What a rule itself wrote as it ran, such as a memo, is no change to it."""
-        for game, offer in rules:
-            first = self._revisions[game][0] if game in self._revisions else offer
-            self._revisions[game] = first, first.revision()
+    def _finish(self, games: Iterable[Ruleset]) -> None:
+        """Mark the work as whole. What a rule wrote as it ran is noted as no change to it."""
+        for game in games:
+            if self._writes.get(game, True) and game in self._revisions:
+                first, before = self._revisions[game]
+                self._revisions[game] = first, (after := first.revision())
+                self._writes[game] = self._writes.get(game, False) or after != before
         self._half_done = False

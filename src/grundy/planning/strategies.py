@@ -18,7 +18,7 @@ class Strategy(NamedTuple):
 STRATEGIES = [
     Strategy("the game's own method", PositionQuery, by_theorem.own_method),
     Strategy("the table so far", PositionQuery, by_table.table_so_far),
-    Strategy("a search", PositionQuery, by_search.search),
+    Strategy(by_search.NAME, PositionQuery, by_search.search),
     Strategy(by_table.NAME, PositionQuery, by_table.towards_position),
     Strategy("a search down to the table", PositionQuery, by_search.down_to_the_table),
     Strategy(by_law.NAME, PositionQuery, by_law.at_position),

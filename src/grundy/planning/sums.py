@@ -7,7 +7,7 @@ from typing import NamedTuple
 from grundy.core import moves
 from grundy.core.allowance import Allowance
 from grundy.core.errors import BadInput
-from grundy.core.offers import Changeable, Composite, Interpreted, OptionCost, StoredAs
+from grundy.core.offers import Composite, Interpreted, OptionCost, StoredAs, UserCode
 from grundy.core.options import WIN, Option, Parts, Split, State, Step, expand, parts_of, unlabel
 from grundy.core.position import Component
 from grundy.core.ruleset import Ruleset
@@ -25,13 +25,17 @@ class Tokens(NamedTuple):
 
 
 class Sums(Ruleset):
-    """A lone component of `game` stands for itself, so that tables and laws apply to it."""
+    """The ruleset whose positions are whole sums, of components from any games.
+
+    A lone component of `game` stands for itself, so that tables and laws apply to it.
+    """
 
     def __init__(self, game: Ruleset) -> None:
         self.game = game
         self.name = f"misère {game.name}"
         self.space = game.space._replace(listed=None, canonical=None, sparse=True)
         self.presentation = game.presentation._replace(show=self.show)
+        self.games = {game}
         self.components: list[Component] = []
         self.numbers: dict[Component, int | None] = {}
         self.known_options: dict[int, list[tuple[int, ...]]] = {}
@@ -47,18 +51,22 @@ class Sums(Ruleset):
         yield Interpreted(self.options, lambda part: part, lines_an_option=100)
         yield from (OptionCost(costs.SUM_OPTION), Composite(self.components_of))
         yield from filter(None, map(self.game.offer, (Program, Families)))
-        if self.game.offer(Changeable) is not None:
-            yield Changeable(self.revision, self.verify)
+        yield UserCode(self.revision, self.verify, self.review)
         identity, first = self.game.offer(StoredAs) or StoredAs(lambda: self.game.name)
         yield StoredAs(lambda: f"misère {identity()}", first and (lambda: f"misère {first()}"))
 
     def revision(self) -> Hashable:
-        return (changeable := self.game.offer(Changeable)) and changeable.revision()
+        return (rule := self.game.offer(UserCode)) and rule.revision()
 
     def verify(self, position: State) -> None:
         for game, part in dict(self.components_of(position)).items():
-            if (changeable := game.offer(Changeable)) is not None:
-                changeable.verify(part)
+            if (rule := game.offer(UserCode)) is not None:
+                rule.verify(part)
+
+    def review(self) -> None:
+        for game in self.games:
+            if (rule := game.offer(UserCode)) is not None:
+                rule.review()
 
     def numbered(self, game: Ruleset, parts: Parts) -> tuple[int, ...]:
         """The numbers of the parts that still have a move."""
@@ -72,6 +80,7 @@ class Sums(Ruleset):
     def position_of(self, components: list[Component]) -> State:
         if len(components) == 1 and components[0][0] == self.game:
             return components[0][1]
+        self.games.update(game for game, _ in components)
         numbers = (n for game, position in components for n in self.numbered(game, (position,)))
         return Tokens(tuple(sorted(numbers)))
 

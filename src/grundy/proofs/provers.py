@@ -7,7 +7,7 @@ from grundy.core.allowance import Allowance
 from grundy.proofs.claim import Claim, Proved, Unproved, Verdict
 
 # Modules of this package that have a `prove`. Each is loaded only when its turn comes.
-PROVERS: list[str] = ["smt"]
+PROVERS: list[str] = ["smt", "automata"]
 
 Prover = Callable[[Claim, Allowance], Verdict]
 

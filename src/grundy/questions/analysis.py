@@ -98,7 +98,7 @@ class Analysis:
 
     @cached_property
     def has_cycles(self) -> bool:
-        """Asks each valuation once, since what it has met so far is what it goes by."""
+        """Whether play can go round in circles. Each valuation is asked once, for all its parts."""
         unasked = set(self.valuations)
         for part in self.parts():
             if part.valuation in unasked and part.valuation.meets_cycles(part.position):

@@ -66,7 +66,10 @@ class Solution(Summary):
             return None
 
     def _consult(
-        self, work: Callable[[Analysis], Result], allowance: Allowance | None = None
+        self,
+        work: Callable[[Analysis], Result],
+        allowance: Allowance | None = None,
+        watch: bool = True,
     ) -> Result:
         """Work on the analysis, made afresh if an exception or a change of rule voided it."""
         planners = self._planners
@@ -81,7 +84,7 @@ class Solution(Summary):
             self._analysis.allow(allowance or planners.allowance_for_moves())
             return work(self._analysis)
 
-        return planners.run(self._games, checked)
+        return planners.run(self._games if watch else (), checked)
 
     def _lazily(self, moves_of: Callable[[Analysis], Iterator[Move]]) -> Iterator[Move]:
         given: list[Move] = []
@@ -102,7 +105,7 @@ class Solution(Summary):
             return next(listings[analysis], None)
 
         allowance = self._planners.allowance_for_moves()
-        while (move := self._consult(next_move, allowance)) is not None:
+        while (move := self._consult(next_move, allowance, watch=not given)) is not None:
             given += [move] * (len(given) < _MOST_REMEMBERED)
             yield move
 

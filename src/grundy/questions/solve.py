@@ -99,15 +99,14 @@ class Solver:
     ) -> Group:
         planner, of = self._planners.of(game), self._of if alone else "values"
         found: dict[State, Valued] = {}
-        if planner.workspace.total is None and positions[1:]:
+        if positions[1:] and not planner.workspace.is_settled(positions):
             # The largest heap goes first, so that the table is sized once.
             heaps = set(map(type, positions)) == {int}
-            for position in (
-                sorted(set(positions), reverse=True) if heaps else dict.fromkeys(positions)
-            ):
-                if planner.workspace.total is None:
+            order = sorted(set(positions), reverse=True) if heaps else dict.fromkeys(positions)
+            for position in order:
+                if planner.workspace.total is None or not heaps:
                     found[position] = planner.value(PositionQuery(position, of, alone))
-        if planner.workspace.total is not None or not found:
+        if not found or planner.workspace.is_settled(positions):
             valuation, source, _ = planner.value(PositionQuery(positions[0], of, alone))
             evidence.add(source)
             return Group(game, positions, [valuation] * len(positions), valuation.values(positions))

@@ -5,6 +5,8 @@ One option of value v answers no, so most of the tree is never seen (Lemoine and
 """
 
 from collections.abc import Generator, Iterable, Sized
+from contextlib import suppress
+from graphlib import CycleError, TopologicalSorter
 from itertools import chain, count, islice
 
 from grundy.core.allowance import Allowance
@@ -16,6 +18,7 @@ from grundy.core.evidence import Evidence
 from grundy.core.offers import Composite
 from grundy.core.options import Parts, State, Step, expand
 from grundy.core.ruleset import Ruleset
+from grundy.core.stalling import patient_options
 from grundy.core.valuation import Valuation
 from grundy.core.values import INSTANT_WIN, POSITIVE, Value
 from grundy.engines.searches.cycles import POSITION_OPTIONS
@@ -25,6 +28,7 @@ from grundy.engines.searches.search import CollectorPause, CycleMet, Search
 Question = Generator[tuple[State, int], bool, bool]
 
 _LOOKAHEAD = 256
+_NEARBY_OPTIONS = 3000
 _OPTION_COST = 10  # in options of the plain search
 
 
@@ -35,6 +39,24 @@ def _weight(position: State) -> int:
     if isinstance(position, tuple):
         return sum(1 + _weight(item) for item in position)
     return len(position) if isinstance(position, Sized) else 0
+
+
+def _has_a_cycle_nearby(game: Ruleset, start: State) -> bool:
+    """Whether the positions that are fewest moves away hold a cycle."""
+    followers: dict[State, list[State]] = {}
+    nearest, left = [start], _NEARBY_OPTIONS
+    with suppress(Infeasible):
+        for position in nearest:
+            if position not in followers and left > 0:
+                steps = islice(expand(patient_options(game, position, _NEARBY_OPTIONS)), left)
+                followers[position] = [part for step in steps for part in step.parts]
+                nearest += followers[position]
+                left -= 1 + len(followers[position])
+    try:
+        TopologicalSorter(followers).prepare()
+    except CycleError:
+        return True
+    return False
 
 
 class Pruning(Valuation):
@@ -50,7 +72,6 @@ class Pruning(Valuation):
         self.search = Search(game, budget, convention)
         self.knows_values = knows_values
         self.refuted: dict[State, int] = {}  # the values that a position does not have, as bits
-        self.probes: dict[Ruleset, Search | None] = {}
 
     def allow(self, allowance: Allowance) -> None:
         self.search.allow(allowance)
@@ -82,29 +103,21 @@ class Pruning(Valuation):
         return self.search.leaves(parts, target)
 
     def meets_cycles(self, position: State) -> bool:
-        """Moves that are searched in the order of the list need no more: the first one that wins
-        was shown to without a cycle. A sum or a split is searched in another order.
+        """Whether a cycle has been met, or lies near enough for a brief look to find it.
+
+        The look is needed only where moves are not searched in the order that they are listed in,
+        as in a sum or after a split. Otherwise the first that wins was shown to without a cycle.
         """
         whole = self.game.offer(Composite)
         if not self.search.loopy and (whole or self.search.splits_seen):
             parts = whole.components(position) if whole else [(self.game, position)]
-            if any(self.finds_a_cycle(*part) for part in parts if part[0].space.may_cycle):
+            if any(
+                _has_a_cycle_nearby(*part)
+                for part in dict.fromkeys(parts)
+                if part[0].space.may_cycle
+            ):
                 self.give_way()
         return self.search.loopy
-
-    def finds_a_cycle(self, game: Ruleset, position: State) -> bool:
-        """Search one component by itself, briefly. Once that is too little, do so no more."""
-        if game not in self.probes:
-            self.probes[game] = Search(game, self.budget)
-        if (probe := self.probes[game]) is None:
-            return False
-        probe.allow(self.search.allowance.part(self.budget.policy.first_work / 2))
-        try:
-            probe.value(position)
-        except Infeasible:
-            self.probes[game] = None
-            return False
-        return probe.loopy
 
     def delay(self, position: State, step: Step) -> tuple[int, ...]:
         self.search.value(position)

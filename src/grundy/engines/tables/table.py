@@ -47,7 +47,7 @@ class Table:
         self.budget = budget
         self.shape: Shape = (0,) * coordinates
         self.store = DenseStore(budget, typecode)
-        # Nominal nanoseconds spent so far; see `budget.SECOND`.
+        # Nominal nanoseconds spent so far; see `policy.SECOND`.
         self.work = 0
         self.checkpoint: TableCheckpoint | None = None
         # False once the table is to grow whatever that costs, so that `work` decides nothing.
