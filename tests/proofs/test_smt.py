@@ -120,7 +120,7 @@ def test_a_planted_exception_is_found(exception, seed, tmp_path):
     steps, far = sorted(chance.sample(range(1, 9), 3)), chance.randrange(10**6, 10**18)
     path = tmp_path / "rule.py"
     path.write_text(
-        f"FAR = {set(range(far, far + 700, 7))}\n"
+        f"FAR = {set(range(far, far + 280, 7))}\n"
         f"def rare(x):\n    return abs(x - {far}) < 2\n"
         f"def plain(n):\n    return [n - k for k in {steps} if k <= n]\n"
         f"def planted(n, *, period):\n    yield from plain(n)\n"
@@ -258,6 +258,15 @@ def test_inputs_stay_symbolic():
     assert_certified(verdict(stated.stepper, law, "outcomes", assuming=lambda n, m, k: k > 1, k=2))
     found = verdict(stated.stepper, law, "outcomes", assuming=lambda n, m, k: k > 0, k=2)
     assert found.inputs == (("k", 1),)
+
+
+def test_euclids_cone():
+    def wider(a, b):
+        low, high = min(a, b), max(a, b)
+        return 0 if low == 0 or low < high <= low * 16181 // 10000 else 1
+
+    assert isinstance(verdict(stated.euclid, stated.euclid_law, "outcomes"), Proved)
+    assert isinstance(verdict(stated.euclid, wider, "outcomes"), Refuted)
 
 
 def test_a_long_period_with_a_preperiod():

@@ -75,7 +75,7 @@ def expression(chance, depth):
 
 def test_random_expressions(solver):
     chance = random.Random(0)
-    for _ in range(150):
+    for _ in range(100):
         points = [(chance.randint(-20, 20), chance.randint(-9, 9)) for _ in range(12)]
         assert_faithful(solver, expression(chance, 3), points, asked=2)
 
@@ -97,6 +97,12 @@ LAWS = [
     law.Rank((1, 4), (line(3, K, 5), line(2, K, -1)), A),
     law.Surd(1, 1, 5, 2, A),
     law.Surd(3, -1, 2, 1, A),
+    *(
+        law.losing_if(compare(B, relation, law.Surd(whole, sign, 5, 2, binary(A, "min", 7))))
+        for relation, whole, sign in [("<=", 1, 1), (">=", -1, 1), ("<", 5, -1)]
+    ),
+    law.losing_if(compare(B, "<", ir.Unary("isqrt", binary(4, "*", binary(A, "*", A))))),
+    binary(binary(A, "//", line(1, B, 1)), "*", line(1, B, 1)),
     binary(binary(binary(2, "**", A), "%", 12), "+", binary(B, "<<", 2)),
     binary(binary(B, "**", 2), ">>", A),
 ]

@@ -53,6 +53,8 @@ class _Projection:
             return None
         self._justified.add(formula)
         match formula.op:
+            case "fact":
+                return None
             case "not":
                 return self.justify(formula.args[0], not truth)
             case "and" | "or" if truth == (formula.op == "and"):
@@ -98,17 +100,29 @@ class _Projection:
                 self.low += [t.line(-1, rest), t.line(1, rest, 1 - divisor)]
                 return quotient if term.op == "div" else rest
             case "div" | "mod" if self._by_parameter(term):
-                by, value = term.args[1], self.value(t.quotient(*term.args))
+                by = term.args[1]
                 known = (x.args for x in parts(self.given) if x.op in ("div", "mod"))
                 bases = [t.quotient(*args) for args in known if args[1] is by] or [t.zero]
-                base = min(bases, key=lambda x: abs(self.value(x) - value))
-                quotient = t.line(1, base, value - self.value(base))
-                floor = t.minus(base.args[0], t.remainder(*base.args)) if base.args else base
-                rest = self._rest(term, t.sum([(floor, 1), (by, value - self.value(base))]))
+                quotient = self._near(t.quotient(*term.args), bases)
+                rest = self._rest(term, t.times(quotient, by))
                 return quotient if term.op == "div" else rest
+            case "mul" if self.wanted.intersection(term.args):
+                # A count of laps is measured from the number that fit in one of the variables.
+                x, by = term.args if term.args[0] in self.wanted else term.args[::-1]
+                if self.wanted.isdisjoint(by.free):
+                    wholes = sorted(self.given.free, key=lambda whole: whole.serial)
+                    fits = (t.quotient(whole, by) for whole in wholes if whole is not by)
+                    laps = self._near(x, [t.zero, *fits])
+                    self.zero.append(t.minus(x, laps))
+                    return t.times(laps, by)
         for arg in term.args:
             self.zero.append(t.minus(self.flat(arg), self.at(arg)))
         return self.at(term)
+
+    def _near(self, term: Term, bases: Sequence[Term]) -> Term:
+        """The base nearest to a term at the example, plus the difference."""
+        base = min(bases, key=lambda base: abs(self.value(base) - self.value(term)))
+        return self.t.line(1, base, self.value(term) - self.value(base))
 
     def _by_parameter(self, division: Term) -> bool:
         divisor = division.args[1]

@@ -61,6 +61,10 @@ class Script:
             self._bound.update(term.args[:-1])
         args, name = [self._text(arg) for arg in term.args], f"t{term.serial}"
         bound = [self._text(x) for x in sorted(term.free & self._bound, key=lambda x: x.serial)]
+        if term.op == "fact":
+            if not bound:
+                self.lines += ["; Given, as a square root is irrational:", f"(assert {args[0]})"]
+            return "true"
         if term.op in ("div", "mod") and term.args[1].constant is None and not bound:
             return self._division(term)[term.op == "mod"]
         if term.op in ("pow", "root"):

@@ -10,10 +10,11 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Literal
 
 # A "sum" has its coefficients and then its constant in `numbers`. "le" and "eq" compare their
-# one argument with 0. "pow" has its base in `numbers`. "exists" has its body last.
+# one argument with 0. "pow" has its base in `numbers`. "exists" has its body last. A "fact"
+# is always true, because some square root is irrational, which no solver would find out.
 Operation = Literal[
     "sum", "var", "ite", "div", "mod", "mul", "pow", "root",
-    "le", "eq", "not", "and", "or", "exists",
+    "le", "eq", "not", "and", "or", "exists", "fact",
 ]  # fmt: skip
 Range = tuple[int, int] | None
 
@@ -99,12 +100,23 @@ class Terms:
 
     def times(self, left: Term, right: Term) -> Term:
         (first, a), (second, b) = left.linear, right.linear
-        products = [
-            (self._make("mul", (x, y) if x.serial < y.serial else (y, x)), i * j)
-            for x, i in first.items()
-            for y, j in second.items()
-        ]
+        for x, weight in first.items():
+            if x.op == "div" and x.args[1] is right and right.constant is None:
+                floor = self.minus(x.args[0], self.remainder(*x.args))
+                rest = self.times(self.sum([(left, 1), (x, -weight)]), right)
+                return self.sum([(floor, weight), (rest, 1)])
+        products = [(self._product(x, y), first[x] * second[y]) for x in first for y in second]
         return self.sum([*products, (left, b), (right, a)], -a * b)
+
+    def _product(self, left: Term, right: Term) -> Term:
+        """Choices move outwards, so that equal monomials are seen to be equal."""
+        for x, y in (left, right), (right, left):
+            if x.op == "div" and x.args[1] is y:
+                return self.times(x, y)
+            if x.op == "ite":
+                others = y.args[1:] if y.op == "ite" and y.args[0] is x.args[0] else (y, y)
+                return self.choose(x.args[0], *map(self.times, x.args[1:], others))
+        return self._make("mul", (left, right) if left.serial < right.serial else (right, left))
 
     def quotient(self, left: Term, right: Term) -> Term:
         divisor = right.constant
@@ -198,13 +210,34 @@ class Terms:
             return self.branch(test, then, otherwise)
         if weight < 0 and op == "le":
             return self.negation(self._compare(op, self.line(-1, term, 1)))
-        if len(weights) == 1 and (op, atom.op) == ("le", "div") and (by := atom.args[1].constant):
-            return self._compare(op, self.line(1, atom.args[0], 1 - (-constant // weight + 1) * by))
+        for x, sign in weights.items() if op == "le" else ():
+            # Undo a quotient or a root that can be put on one side by itself.
+            if abs(sign) == 1 and (_is_rooted(x) or (x.op == "div" and len(weights) == 1)):
+                limit = self.sum([(x, 1), (term, -sign)], max(sign, 0))
+                if reached := self._reaches(x, limit):
+                    return self.negation(reached) if sign > 0 else reached
         factor = math.gcd(*weights.values()) * (1 if weight > 0 else -1)
         if op == "eq" and constant % factor:
             return self.false
         parts = ((x, w // factor) for x, w in weights.items())
         return self._make(op, (self.sum(parts, -(-constant // factor)),))
+
+    def _reaches(self, x: Term, limit: Term) -> Term | None:
+        """Whether a root or a quotient by a constant is at least `limit`, without it."""
+        inner = x.args[0]
+        if x.op == "div":
+            by = x.args[1].constant
+            return self.at_most(self.line(by, limit), inner) if by else None
+        square, small = self.times(limit, limit), self.at_most(limit, self.zero)
+        reached = self.any([small, self.at_most(square, inner)])
+        match inner.args, inner.numbers:
+            case [y], [factor, 0] if _is_square(y) and math.isqrt(abs(factor)) ** 2 != factor:
+                unequal = self.any([small, self.negation(self.equal(square, inner))])
+                return self.all([reached, self._fact(unequal)])
+        return reached
+
+    def _fact(self, truth: Term) -> Term:
+        return self._make("fact", (truth,)) if truth.args else truth
 
     def branch(self, test: Term, then: Term, otherwise: Term) -> Term:
         if then is otherwise:
@@ -281,7 +314,20 @@ class Terms:
                 return self.power(term.numbers[0], *args)
             case "root":
                 return self.root(*args)
+            case "fact":
+                return self._fact(*args)
         return self.exists(term.args[:-1], put(term.args[-1]))
+
+
+def _is_rooted(term: Term) -> bool:
+    atoms = term.args[0].linear[0] if term.op == "div" else [term]
+    return any(atom.op == "root" for atom in atoms)
+
+
+def _is_square(term: Term) -> bool:
+    if term.op == "ite":
+        return all(map(_is_square, term.args[1:]))
+    return term.op == "mul" and term.args[0] is term.args[1]
 
 
 def parts(term: Term) -> list[Term]:
