@@ -4,6 +4,7 @@ import click
 
 from grundy.cli import options
 from grundy.cli.job import Job, computing
+from grundy.cli.pattern import vary
 from grundy.core.files import require_writable
 from grundy.core.notes import note
 
@@ -17,11 +18,13 @@ _JUDGES_LIMIT = 64 << 10
 @options.misere
 @options.upto
 @options.output
+@vary
 @computing
 def command(job: Job, game: str, lang: Any, output: str | None, **settings: Any) -> None:
     """Write a stand-alone solution from the game's law.
 
-    Where there is no law, --upto puts the table in its place.
+    Where there is no law, --upto puts the table in its place. With --vary, the program reads those
+    parameters before each position.
 
     \b
       grundy export kayles --lang cpp -o kayles.cpp

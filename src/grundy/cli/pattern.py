@@ -8,6 +8,13 @@ from grundy.core.values import Quantity
 from grundy.planning.sizes import Box
 from grundy.render import answers
 
+vary = click.option(
+    "--vary",
+    metavar="NAME",
+    multiple=True,
+    help="Keep this integer parameter of a rule in the law. It may be given again.",
+)
+
 
 @click.command("pattern")
 @click.argument("game", metavar="GAME|@FILE")
@@ -16,6 +23,7 @@ from grundy.render import answers
 @options.upto
 @options.checkpoint
 @options.certificate
+@vary
 @computing
 def command(
     job: Job,
@@ -25,6 +33,7 @@ def command(
     upto: Box | None,
     checkpoint: str | None,
     certificate: str | None,
+    vary: tuple[str, ...],
 ) -> None:
     """The law behind a game's table, and whether it is proved.
 
@@ -33,6 +42,7 @@ def command(
     \b
       grundy pattern 0.77
       grundy pattern wythoff --of outcomes
+      grundy pattern rules.py:take --vary k
     """
     from grundy.notation.sequence_files import read_sequence
     from grundy.questions.pattern import pattern, sequence_pattern
@@ -45,12 +55,15 @@ def command(
             misere=misere,
             upto=upto,
             checkpoint=checkpoint,
+            vary=vary,
             budget=job.budget,
         )
     elif misere or checkpoint:
         raise BadInput(
             "a file of numbers has no rules, so it takes neither --misere nor --checkpoint"
         )
+    elif vary:
+        raise BadInput("a file of numbers has no rules, so it has no parameter to vary")
     else:
         found = sequence_pattern(*read_sequence(game[1:]), of, upto, job.budget)
     if job.as_json:

@@ -55,12 +55,8 @@ def formula_law(
     return Law(kind, of, term, tuple(map(Variable, names)), period=period, counter=counter)
 
 
-def fraction_law(k: int) -> Law:
+def fraction_term(k: int) -> Number:
     """The values where a move takes from 1 to n // k."""
-    from grundy.laws.rewrites import Rewrite, Rewriting
-
-    if k == 1:
-        return periodic_law(Period([0], 0, 1, 1), "values")
     quotient, residue, zero = binary(N, "//", k), binary(N, "%", k), Constant(0)
     # All the steps that keep the quotient, at once.
     stride = plus(quotient, 1)
@@ -69,7 +65,15 @@ def fraction_law(k: int) -> Law:
         terms.Recur(1, plus(Binary("-", N, quotient), -1), zero),
         terms.Recur(1, Binary("-", N, jump), zero),
     )
-    term = terms.cases([(compare(residue, "==", 0), quotient)], step)
+    return terms.cases([(compare(residue, "==", 0), quotient)], step)
+
+
+def fraction_law(k: int) -> Law:
+    from grundy.laws.rewrites import Rewrite, Rewriting
+
+    if k == 1:
+        return periodic_law(Period([0], 0, 1, 1), "values")
+    term = fraction_term(k)
     if k > _MOST_REWRITES:
         return Law("recurrence", "values", term)
     steps = (Rewrite(k, r, 1, k - 1, r - 1, 0, 0) for r in range(1, k))

@@ -89,10 +89,15 @@ class Law(Evaluator):
         cell = function(*position) if isinstance(position, tuple) else function(position)
         return None if cell == UNKNOWN else cell
 
-    def formula(self, of: Quantity | None = None) -> str:
+    def formula(self) -> str:
         from grundy.ir.words import to_words
 
-        return to_words(self.statement, (of or self.of) == "outcomes", self.names)
+        return to_words(self.statement, self.of == "outcomes", self.names)
+
+    def latex(self) -> str:
+        from grundy.ir.latex import to_latex
+
+        return to_latex(self.statement, self.of == "outcomes", self.names)
 
     def count_with(self, cell: int, span: range) -> int:
         """How many heaps of an ascending range have a cell, without listing them."""
@@ -111,19 +116,3 @@ class Law(Evaluator):
                     pending += [part[half:], part[:half]]
                 else:
                     yield part[0]
-
-    # The rest is kept for `questions.programs`, until it uses `known.table_law`.
-    def program(self) -> "Program":
-        return self  # type: ignore[return-value]
-
-
-class Program(Law):
-    def __init__(self, lookup: str, constants: dict[str, list[int]]) -> None:
-        import re
-
-        import numpy as np
-
-        from grundy.laws.known import table_law
-
-        box = [range(int(a), int(b)) for a, b in re.findall(r"< (\d+) or \w >= (\d+)", lookup)]
-        vars(self).update(vars(table_law(np.array(constants["TABLE"]), box, "values")))

@@ -4,6 +4,7 @@ import math
 from collections.abc import Callable, Iterable, Mapping, Set
 from dataclasses import dataclass, field, replace
 from functools import partial
+from html import escape
 
 import numpy as np
 
@@ -28,11 +29,12 @@ from grundy.core.values import Certainty, Quantity, check_quantity
 from grundy.laws.finders import find_laws
 from grundy.laws.known import shifted
 from grundy.laws.law import Law
+from grundy.laws.parametric import ParametricLaw
 from grundy.planning.by_law import FITTED
 from grundy.planning.queries import Folder, GaveUp, LawQuery, Laws, Request
 from grundy.planning.sizes import Box, Size, as_box, no_table
 from grundy.planning.viewpoint import Viewpoint, viewpoint
-from grundy.proofs.claim import Proved
+from grundy.proofs.claim import Proved, Unproved
 from grundy.questions.table import tabulate
 
 # A position in a table.
@@ -65,10 +67,20 @@ class Pattern(Summary):
     # Where the law is proved only for positions whose coordinates are all below a bound.
     proved_below: int | None = None
     _certificate: Callable[[], str] | None = field(default=None, compare=False)
-    _law: Law | None = field(default=None, compare=False)
+    _law: Law | ParametricLaw | None = field(default=None, compare=False)
+    _varied: tuple[str, ...] = ()
 
-    def predict(self, position: int | tuple[int, ...]) -> int | str | None:
-        """The value, or the letter of the outcome, that the law gives; None where it gives none."""
+    def predict(self, position: int | tuple[int, ...], **parameters: int) -> int | str | None:
+        """The value, or the letter of the outcome, that the law gives; None where it gives none.
+
+        Each parameter that was varied needs a value, as in `predict(100, k=5)`.
+        """
+        if parameters.keys() != set(self._varied):
+            wanted = ", ".join(self._varied) or "none"
+            given = ", ".join(parameters) or "none"
+            raise BadInput(f"the pattern's parameters are {wanted}, but it was given {given}")
+        law, point = self._law, tuple(natural(parameters[name], name) for name in self._varied)
+        law = law.instance(point) if isinstance(law, ParametricLaw) else law
         count = len(self.checked_to) if isinstance(self.checked_to, tuple) else 1
         numbers = [
             natural(n, "a coordinate")
@@ -77,7 +89,7 @@ class Pattern(Summary):
         if len(numbers) != count:
             raise BadInput(f"the pattern has {count} coordinates, not {len(numbers)}")
         place = tuple(numbers) if count > 1 else numbers[0]
-        cell = None if self._law is None else self._law.at(place)
+        cell = None if law is None else law.at(place)
         if cell is None or cell < 0:
             return None
         return OUTCOME_LETTERS[cell] if self.of == "outcomes" else cell
@@ -87,6 +99,16 @@ class Pattern(Summary):
         rows += [("checked to", str(self.checked_to))]
         return [(name, text) for name, text in rows if text]
 
+    def _repr_latex_(self) -> str | None:
+        return None if self._law is None else self._law.latex()
+
+    def _repr_html_(self) -> str:
+        """Jupyter prefers this, and typesets what is between dollar signs in it."""
+        table, latex = super()._repr_html_(), self._repr_latex_()
+        return (
+            table.replace(f">{escape(self.formula)}<", f">{escape(latex)}<", 1) if latex else table
+        )
+
 
 def pattern(
     subject: Game | Iterable[int],
@@ -95,14 +117,20 @@ def pattern(
     misere: bool = False,
     upto: Size | None = None,
     checkpoint: Folder = None,
+    vary: str | Iterable[str] = (),
     budget: Budget | None = None,
 ) -> Pattern:
     """The law of a game's table, of a bare sequence from heap 0, or of a dict by heap.
 
-    The search has a budget of about ten seconds' worth, which `upto` replaces.
+    The search has a budget of about ten seconds' worth, which `upto` replaces. `vary` names integer
+    parameters of a rule, which then stay in the law.
     """
     check_quantity(of)
     budget, box = budget or Budget(), None if upto is None else as_box(upto)
+    if names := parameter_names(vary):
+        if upto is not None or checkpoint is not None:
+            raise BadInput("varying makes its own small tables, so it takes no size or checkpoint")
+        return varied_pattern(subject, names, of, misere, budget)
     if isinstance(subject, Game):
         return game_pattern(subject, of, misere, box, checkpoint, budget, tested=box is None)
     if misere or checkpoint is not None:
@@ -199,6 +227,37 @@ def game_pattern(
     return replace(result, method=withheld) if withheld else result
 
 
+def parameter_names(vary: str | Iterable[str]) -> tuple[str, ...]:
+    names = tuple(vary) if isinstance(vary, Iterable) and not isinstance(vary, str) else (vary,)
+    if not all(isinstance(name, str) for name in names):
+        raise BadInput(f"vary takes the names of parameters, as in ['k'], not {vary!r:.60}")
+    return names
+
+
+def varied_pattern(
+    game: object, names: tuple[str, ...], of: Quantity, misere: bool, budget: Budget
+) -> Pattern:
+    """The law of a rule, with some of its parameters in it."""
+    from grundy.planning.varying import NoLaw, varied_law
+
+    check_quantity(of)
+    if not isinstance(game, Game):
+        raise BadInput(f"only a rule has parameters to vary, not {game!r:.60}")
+    of = "outcomes" if misere else of
+    found = varied_law(game, names, of, misere, budget)
+    last = _last_place(found.shape)
+    if isinstance(found, NoLaw):
+        other = varied_pattern(game, names, "outcomes", False, budget) if of == "values" else None
+        outcomes = other if other and other.kind != "none" else None
+        return Pattern(
+            of, "none", None, found.reason, last, "no pattern found",
+            outcomes=outcomes, _varied=names,
+        )  # fmt: skip
+    law, evidence = found.law, [found.evidence]
+    plain = Pattern(of, law.kind, certainty_of(evidence), method_of(evidence), last, law.formula())
+    return _with_proof(replace(plain, _law=law, _varied=names), found.proof)
+
+
 def _certify(view: Viewpoint, law: Law, budget: Budget) -> str:
     """Prove by machine a law that a theorem has given, so that another tool can repeat it."""
     from grundy.planning.proving import LawProofs
@@ -221,13 +280,16 @@ def _lawful(found: Laws) -> Pattern:
         law.of, law.kind, certainty_of(evidence), method_of(evidence), _last_place(found.shape),
         law.formula(), alternatives=tuple(other.formula() for other in others), _law=law,
     )  # fmt: skip
-    if isinstance(proof := found.proof, Proved):
-        plain = replace(plain, proved_below=proof.below, _certificate=proof.certificate)
-    elif proof is not None:
-        plain = replace(plain, method=f"{plain.method}; no proof, as {proof}")
+    plain = _with_proof(plain, found.proof)
     if (period := law.period) is None:
         return plain
     return replace(plain, preperiod=period.preperiod, period=period.length, saltus=period.saltus)
+
+
+def _with_proof(plain: Pattern, proof: Proved | Unproved | None) -> Pattern:
+    if isinstance(proof, Proved):
+        return replace(plain, proved_below=proof.below, _certificate=proof.certificate)
+    return replace(plain, method=f"{plain.method}; no proof, as {proof}") if proof else plain
 
 
 def _lawless(of: Quantity, cells: Array, outcomes: Laws | None, shift: int = 0) -> Pattern:

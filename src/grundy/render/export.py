@@ -2,6 +2,7 @@
 
 import re
 import textwrap
+from collections.abc import Iterable
 from typing import Literal
 
 from grundy.core.budget import Budget
@@ -13,7 +14,8 @@ from grundy.ir.cpp import to_cpp, wrapped
 from grundy.ir.lowering import Lowered, lower
 from grundy.ir.python import imports, to_python
 from grundy.planning.sizes import Size
-from grundy.questions.programs import law_program
+from grundy.questions.pattern import parameter_names
+from grundy.questions.programs import law_program, varied_program
 
 _IN_ASCII = str.maketrans(
     {
@@ -93,18 +95,25 @@ def export(
     of: Quantity = "values",
     misere: bool = False,
     upto: Size | None = None,
+    vary: str | Iterable[str] = (),
     budget: Budget | None = None,
 ) -> str:
     """The source of a program with `sg(...)`, or `wins(...)` for outcomes, and a main.
 
     Without a law, it holds the table up to `upto`; without that either, OutOfReach is raised.
+    The parameters named in `vary` come before the position, in the functions and in the input.
     """
     if lang not in ("python", "cpp"):
         raise BadInput(f"the language must be 'python' or 'cpp', not {lang!r:.40}")
-    found = law_program(game, of, misere, upto, budget or Budget())
+    budget = budget or Budget()
+    if names := parameter_names(vary):
+        found = varied_program(game, names, of, misere, upto, budget, wraps=lang == "cpp")
+    else:
+        found = law_program(game, of, misere, upto, budget)
+    line = f"{', '.join(names)} and a position on each line" if names else "one position a line"
     outcomes = misere or of == "outcomes"
     notes = [
-        "Written by grundy. It reads one position a line, with numbers up to 2^63 - 1, and prints "
+        f"Written by grundy. It reads {line}, with numbers up to 2^63 - 1, and prints "
         + ("N if the player to move wins, or P if not." if outcomes else "its Grundy value.")
         + " It prints ? for a position that it does not cover.",
         f"Game: {game.name}, misère" if misere else f"Game: {game.name}",
@@ -113,7 +122,7 @@ def export(
     ]
     marker, write = ("#", _python) if lang == "python" else ("//", _cpp)
     comment = "".join(f"{marker} {line}\n" for note in notes for line in _comment_lines(note))
-    return f"{comment}\n{write(lower(found.law.statement), outcomes)}"
+    return f"{comment}\n{write(lower(found.statement), outcomes)}"
 
 
 def _comment_lines(text: str) -> list[str]:
