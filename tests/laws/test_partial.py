@@ -46,7 +46,7 @@ def test_a_planted_part_is_recovered_and_a_late_exception_spoils_it(cell, shape,
 
 @pytest.mark.parametrize("name", ["take:squares", "take:primes", "0.007", "grundys", "officers"])
 def test_games_with_no_law_have_none_in_part(name):
-    cells = np.array(grundy.table(grundy.game(name), 1400), int)
+    cells = np.array(grundy.table(grundy.game(name), 2600), int)
     for part in cells[:1100], cells:
         assert find_partial(part, "values") is None
         assert find_partial((part != 0) * 1, "outcomes") is None

@@ -32,7 +32,7 @@ _MOST_COORDINATES = 4
 # The share of the positions that a law must cover, and must leave.
 _LEAST_SHARE = 1 / 12
 # A constant says nothing if it has more than this share of the other positions too.
-_COMMONPLACE = 0.8
+_COMMONPLACE = 0.75
 
 
 def find_partial(cells: Array, of: Quantity) -> Law | None:
