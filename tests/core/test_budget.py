@@ -1,4 +1,5 @@
 import gc
+import mmap
 import sys
 import time
 from types import ModuleType
@@ -12,7 +13,9 @@ from grundy.core.errors import LimitMet
 
 def grow(budget, held, mebibytes, beside=lambda: None):
     budget.check()
-    held.append(b"x" * (mebibytes << 20))
+    # Fresh pages, where the allocator might hand back some that other tests have freed.
+    held.append(pages := mmap.mmap(-1, (mebibytes << 20) + 1))
+    pages[::4096] = b"x" * len(pages[::4096])
     beside()
     time.sleep(0.01)
     budget.check()

@@ -4,7 +4,7 @@ import gc
 from collections import Counter
 from collections.abc import Callable, Hashable, Iterator
 from itertools import islice
-from types import CodeType
+from types import CodeType, FunctionType
 
 from grundy.core.errors import BadInput, Infeasible
 from grundy.core.fingerprint import one_shot_iterators
@@ -68,7 +68,9 @@ class SpentIterators:
 
 
 def _advances_by_hand(code: object) -> bool:
-    bodies = (item for item, _ in Walk(code, installed=False) if type(item) is CodeType)
+    bodies = [f.__code__ for f, _ in Walk(code, installed=False) if type(f) is FunctionType]
+    for body in bodies:
+        bodies += [inner for inner in body.co_consts if type(inner) is CodeType]
     return any({"next", "islice", "takewhile"}.intersection(body.co_names) for body in bodies)
 
 
