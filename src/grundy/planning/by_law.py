@@ -18,6 +18,7 @@ from grundy.planning import by_table, costs
 from grundy.planning.queries import (
     NOT_FOR_THIS,
     NOT_YET,
+    TABLE,
     GaveUp,
     LawQuery,
     Laws,
@@ -36,7 +37,6 @@ if TYPE_CHECKING:
     from grundy.planning.proving import LawProofs
     from grundy.proofs.claim import Proved, Refuted
 
-NAME = "a fitted law"
 FITTED = Evidence("fitted law", "fitted to a quarter of the table or less, tested on all")
 _MOST_TRIED = 3
 _FAR = (1 << 63) - 1
@@ -50,7 +50,7 @@ def at_position(space: Workspace, query: PositionQuery, turn: Turn) -> Valued | 
         return NOT_YET
     from grundy.proofs.claim import Proved, Refuted
 
-    growing, last = space.table(query.of), by_table.NAME not in turn.others
+    growing, last = space.table(query.of), TABLE not in turn.others
     reason = "no law that applies was found in it"
     quantities: list[Quantity] = ["values", "outcomes"] if query.alone else ["values"]
     for of in sorted(quantities, key=query.of.__ne__):
@@ -83,7 +83,7 @@ def of_table(space: Workspace, query: LawQuery, turn: Turn) -> Laws | GaveUp:
         return NOT_FOR_THIS
     from grundy.proofs.claim import Proved, Refuted
 
-    growing, last = space.table(query.table_of), by_table.NAME not in turn.others
+    growing, last = space.table(query.table_of), TABLE not in turn.others
     if growing.theorem and not last:
         return NOT_YET
     shape, reason = growing.table.shape, "no law fits the table"

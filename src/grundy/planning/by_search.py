@@ -8,11 +8,19 @@ from grundy.core.errors import BadInput, Infeasible
 from grundy.core.offers import SearchLimit
 from grundy.core.stalling import patient_options
 from grundy.core.valuation import Valuation
-from grundy.planning import by_law, by_table, costs
-from grundy.planning.queries import NOT_FOR_THIS, NOT_YET, GaveUp, PositionQuery, Turn, Valued
+from grundy.planning import by_table, costs
+from grundy.planning.queries import (
+    FITTED_LAW,
+    NOT_FOR_THIS,
+    NOT_YET,
+    SEARCH,
+    TABLE,
+    GaveUp,
+    PositionQuery,
+    Turn,
+    Valued,
+)
 from grundy.planning.workspace import Workspace
-
-NAME = "a search"
 
 
 def search(space: Workspace, query: PositionQuery, turn: Turn) -> Valued | GaveUp:
@@ -36,7 +44,7 @@ def search(space: Workspace, query: PositionQuery, turn: Turn) -> Valued | GaveU
 
 def down_to_the_table(space: Workspace, query: PositionQuery, turn: Turn) -> Valued | GaveUp:
     """The first table may spare a search its last steps, though not a long descent."""
-    if NAME not in turn.others or _is_deep(space, query) or turn.optional:
+    if SEARCH not in turn.others or _is_deep(space, query) or turn.optional:
         return NOT_FOR_THIS
     work = 2 * turn.allowance.work
     allowance = turn.whole.part(work, costs.attempt_seconds(work))
@@ -47,7 +55,7 @@ def last_resort(space: Workspace, query: PositionQuery, turn: Turn) -> Valued | 
     """Once all else has failed: what is left of the budget, or a long search if it may well end."""
     if turn.optional or not _applies(space, query, turn):
         return NOT_FOR_THIS
-    if turn.others & {by_table.NAME, by_law.NAME} and not turn.last:
+    if turn.others & {TABLE, FITTED_LAW} and not turn.last:
         return NOT_YET
     goal, work = space.goal(query.position), space.long_search
     allowance = turn.unbounded.part(work, costs.question_seconds(work))

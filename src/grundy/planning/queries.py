@@ -22,6 +22,10 @@ if TYPE_CHECKING:
 Folder = str | PathLike[str] | None
 
 
+# The strategies whose progress others wait on.
+SEARCH, TABLE, FITTED_LAW = "a search", "a table", "a fitted law"
+
+
 class Request(NamedTuple):
     """The user's settings, which hold for every query."""
 

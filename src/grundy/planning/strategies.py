@@ -1,31 +1,60 @@
 """The strategies, in the order of their turns: the cheaper and the more certain first."""
 
-from collections.abc import Callable
-from typing import Any, NamedTuple
+from importlib import import_module
+from typing import NamedTuple, cast
 
-from grundy.planning import by_box, by_law, by_search, by_table, by_theorem
-from grundy.planning.queries import Answer, BoxQuery, GaveUp, LawQuery, PositionQuery, Query, Turn
+from grundy.core.offers import Interpreted
+from grundy.engines.offers import Program
+from grundy.planning.queries import (
+    FITTED_LAW,
+    SEARCH,
+    TABLE,
+    Answer,
+    BoxQuery,
+    GaveUp,
+    LawQuery,
+    PositionQuery,
+    Query,
+    Turn,
+)  # fmt: skip
 from grundy.planning.workspace import Workspace
 
 
 class Strategy(NamedTuple):
     name: str
     serves: type[Query]
-    # Takes a query of the kind that it serves.
-    attempt: Callable[[Workspace, Any, Turn], Answer | GaveUp]
+    # A function of this package. Its module loads at its first turn, which may never come.
+    function: str
+    # What a game must offer for the strategy to apply.
+    needs: type = object
+
+    def attempt(self, workspace: Workspace, query: Query, turn: Turn) -> Answer | GaveUp:
+        if self.needs is not object and workspace.game.offer(self.needs) is None:
+            return GaveUp("")
+        module, _, name = self.function.partition(".")
+        function = getattr(import_module(f"{__package__}.{module}"), name)
+        return cast(Answer | GaveUp, function(workspace, query, turn))
 
 
 STRATEGIES = [
-    Strategy("the game's own method", PositionQuery, by_theorem.own_method),
-    Strategy("the table so far", PositionQuery, by_table.table_so_far),
-    Strategy(by_search.NAME, PositionQuery, by_search.search),
-    Strategy(by_table.NAME, PositionQuery, by_table.towards_position),
-    Strategy("a search down to the table", PositionQuery, by_search.down_to_the_table),
-    Strategy(by_law.NAME, PositionQuery, by_law.at_position),
-    Strategy("a last search", PositionQuery, by_search.last_resort),
-    Strategy("the game's theorem", LawQuery, by_theorem.stated_law),
-    Strategy(by_table.NAME, LawQuery, by_table.towards_period),
-    Strategy(by_law.NAME, LawQuery, by_law.of_table),
-    Strategy("each position by itself", BoxQuery, by_box.apart),
-    Strategy(by_table.NAME, BoxQuery, by_box.from_the_corner),
+    Strategy("the game's own method", PositionQuery, "by_theorem.own_method"),
+    Strategy("the table so far", PositionQuery, "by_table.table_so_far"),
+    Strategy("the method that last answered", PositionQuery, "kept.again", Program),
+    Strategy(SEARCH, PositionQuery, "by_search.search"),
+    Strategy("a known game", PositionQuery, "by_recognition.at_position", Program),
+    Strategy("the form of the rule", PositionQuery, "by_heap.at_position", Program),
+    Strategy("a bounded search", PositionQuery, "by_forcing.at_position", Interpreted),
+    Strategy(TABLE, PositionQuery, "by_table.towards_position"),
+    Strategy("a search down to the table", PositionQuery, "by_search.down_to_the_table"),
+    Strategy(FITTED_LAW, PositionQuery, "by_law.at_position"),
+    Strategy("a law of smaller parameters", PositionQuery, "by_parameters.at_position", Program),
+    Strategy("a last search", PositionQuery, "by_search.last_resort"),
+    Strategy("the game's theorem", LawQuery, "by_theorem.stated_law"),
+    Strategy("a known game", LawQuery, "by_recognition.law", Program),
+    Strategy(TABLE, LawQuery, "by_table.towards_period"),
+    Strategy(FITTED_LAW, LawQuery, "by_law.of_table"),
+    Strategy("a law of smaller parameters", LawQuery, "by_parameters.of_table", Program),
+    Strategy("a bounded search", BoxQuery, "by_forcing.box", Interpreted),
+    Strategy("each position by itself", BoxQuery, "by_box.apart"),
+    Strategy(TABLE, BoxQuery, "by_box.from_the_corner"),
 ]
