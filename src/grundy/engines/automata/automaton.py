@@ -16,7 +16,8 @@ from grundy.core.allowance import Allowance
 from grundy.core.arrays import Array
 from grundy.core.errors import Infeasible
 
-MOST_STATES = 100_000
+MOST_STATES = 30_000
+MOST_LETTERS = 1 << 18
 MOST_TRANSITIONS = 1 << 23
 # Array cells that one step handles, so that limits are looked at often.
 _CHUNK = 1 << 21
@@ -84,13 +85,13 @@ def track_digits(radix: int, tracks: int) -> Array:
 
 
 def check_size(states: int, letters: int) -> None:
-    if states > MOST_STATES or states * letters > MOST_TRANSITIONS:
+    if states > MOST_STATES or letters > MOST_LETTERS or states * letters > MOST_TRANSITIONS:
         raise TooLarge(f"an automaton reached {states} states, with {letters} letters")
 
 
-def charge(allowance: Allowance, cells: int, steps: int = 0) -> None:
-    """Pay for a round of work before doing it."""
-    work = _ROUND + _CELL * cells + _STEP * steps
+def charge(allowance: Allowance, cells: int, steps: int = 0, rounds: int = 1) -> None:
+    """Pay for some work before doing it."""
+    work = _ROUND * rounds + _CELL * cells + _STEP * steps
     allowance.budget.check()
     if work > allowance.left:
         raise Infeasible("the automata need more work than was allowed")
@@ -204,7 +205,8 @@ def project(automaton: Automaton, track: int, allowance: Allowance) -> Automaton
             if key not in numbers:
                 numbers[key] = len(subsets)
                 subsets.append(key)
-        check_size(len(subsets), max(letters, size // 64))
+        check_size(len(subsets), letters)
+        check_size(len(subsets), size // 64)
         rows.append(np.array([numbers[key] for key in keys], np.int32).reshape(-1, letters))
         accepting.append((members & automaton.accepting).any(axis=1))
     found = Automaton(radix, automaton.tracks - 1, np.concatenate(rows), np.concatenate(accepting))

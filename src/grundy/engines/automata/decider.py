@@ -8,7 +8,14 @@ import numpy as np
 
 from grundy.core.allowance import Allowance
 from grundy.engines.automata import formulas, relations
-from grundy.engines.automata.automaton import Automaton, combine, from_steps, minimise, project
+from grundy.engines.automata.automaton import (
+    Automaton,
+    charge,
+    combine,
+    from_steps,
+    minimise,
+    project,
+)
 from grundy.engines.automata.formulas import Formula
 from grundy.engines.automata.numeration import Numeration
 
@@ -50,7 +57,7 @@ class Decider:
                 found = relations.linear(self.numeration, weights, equal, bound, allowance)
                 return self._greedy(minimise(found, allowance))
             case formulas.Rows(names, rows):
-                allowance.spend(20_000 * len(rows))
+                charge(allowance, 0, 60 * len(rows))
                 found = relations.finite(self.numeration, len(names), rows)
             case formulas.Accepted(names, found):
                 pass

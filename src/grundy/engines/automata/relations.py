@@ -55,7 +55,7 @@ def linear(
     def successors(state: tuple[int, int] | bool) -> list[tuple[int, int] | bool]:
         if isinstance(state, bool):
             return [state] * len(sums)
-        allowance.spend(1000 * len(sums))
+        charge(allowance, 0, 3 * len(sums), rounds=0)
         s, t = state
         return [settled(a * s + t + worth, b * s) for worth in sums]
 

@@ -40,7 +40,8 @@ class Arithmetic:
         self._serials = count()
 
     def fresh(self) -> str:
-        return f"_{next(self._serials)}"
+        # No name that comes from Python has an apostrophe.
+        return f"t'{next(self._serials)}"
 
     def named(self, sums: Sequence[Value], test: Callable[..., Formula]) -> Formula:
         """Whether some sums are natural numbers, and variables for them pass a test."""

@@ -11,6 +11,7 @@ from grundy.engines.automata.decider import Decider
 from grundy.engines.automata.formulas import Formula
 from grundy.ir import nodes as ir
 from grundy.ir.logic import Exists, Family, Hazard
+from grundy.ir.phrases import listing
 from grundy.ir.terms import conjuncts
 from grundy.proofs.automata.certificate import certificate
 from grundy.proofs.automata.numerations import choose_numeration
@@ -55,9 +56,15 @@ class _Proof:
         needed = obligations(self.claim)
         # Translate all before deciding any, so that a claim of another kind costs little.
         formulas = [self.failure(obligation) for obligation in needed]
-        refutations = []
+        refutations: list[Refuted] = []
         for obligation, formula in zip(needed, formulas, strict=True):
-            if (position := self.decider.least(formula, self.names)) is None:
+            try:
+                position = self.decider.least(formula, self.names)
+            except Infeasible:
+                if refutations:
+                    break
+                raise
+            if position is None:
                 continue
             if obligation.kind != "speaks" and not obligation.refutes:
                 return Unproved(
@@ -117,8 +124,9 @@ class _Proof:
             "counterexamples accepts nothing.",
             ending.words(self.names),
         ]
-        for each in needed:
-            if each.refutes:
-                place = "" if each.source is None else f" ({each.source})"
-                sentences.append(f"{each.words[0].upper()}{each.words[1:]}{place}.")
-        return list(dict.fromkeys(sentences))
+        said = [each for each in needed if each.refutes]
+        for words in dict.fromkeys(each.words for each in said):
+            lines = sorted({e.source.line for e in said if e.words == words and e.source})
+            place = f" (line{'s' * (len(lines) > 1)} {listing(lines)})" if lines else ""
+            sentences.append(f"{words[0].upper()}{words[1:]}{place}.")
+        return sentences

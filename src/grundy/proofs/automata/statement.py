@@ -9,23 +9,19 @@ from grundy.core.cells import D_CELL, UNKNOWN
 from grundy.engines.automata.automaton import Automaton
 from grundy.engines.automata.decider import Decider
 from grundy.engines.automata.formulas import (
-    FALSE,
     Accepted,
     Formula,
     conjunction,
     differ,
     disjunction,
-    exists,
     negation,
 )
-from grundy.engines.automata.learning import Word, learn
+from grundy.engines.automata.numeration import Numeration
 from grundy.ir import law_terms as terms
 from grundy.ir import nodes as ir
 from grundy.ir.law_terms import binary, compare, plus
 from grundy.ir.nodes import Condition, Number, Variable
-from grundy.ir.python import to_function
 from grundy.proofs.automata.pieces import (
-    Irregular,
     Log,
     Piece,
     Sum,
@@ -37,12 +33,12 @@ from grundy.proofs.automata.pieces import (
     variable,
     where,
 )
+from grundy.proofs.automata.recurrences import counted_base, solve_recurrence
 from grundy.proofs.automata.translation import Scope, Translation, scope_of
 from grundy.proofs.claim import Claim
 from grundy.proofs.obligations import VALUE, Cell, Inside, domain
 
-# A recurrence with no automaton gives ever larger guesses, and each costs more to check.
-_STATES_A_BRANCH, _SPARE_STATES = 4, 24
+_FEW_VALUES = 16
 _PAIRS = "the recurrence gives x the value that y stands for"
 _CODE, _LAPS = "value'", Variable("laps'")
 
@@ -66,12 +62,13 @@ class Statement(Translation):
         self.base = next((p.value.base for p in law if isinstance(p.value, Log)), None)
         # Cells that have an automaton each. `graph` pairs a position with any other cell.
         self.cells: dict[int, Accepted] = {}
-        for cell in range(UNKNOWN, D_CELL + 1 if claim.of == "outcomes" else 0):
+        listed = D_CELL + 1 if claim.of == "outcomes" else self._few_values(law)
+        for cell in range(UNKNOWN, listed):
             holds = self._within(meets(law, lambda x: related(x, "==", cell)))  # noqa: B023
             if not decider.automaton(holds).empty:
                 self.cells[cell] = self._stored(holds, f"has the cell {cell}")
         self.graph: Accepted | None = None
-        if claim.of != "outcomes":
+        if not listed:
             meaning = "has the value v" + (f", followed by {self.base}^v" if self.base else "")
             self.graph = self._stored(self._within(meets(law, self._coded)), meaning, _CODE)
 
@@ -115,6 +112,13 @@ class Statement(Translation):
         if x == VALUE and self.base:
             return [self.arithmetic.exponent(self.base)]
         return super()._naturals(x, uses)
+
+    def _few_values(self, law: list[Piece]) -> int:
+        """A bound on the values, or 0. Outside base 2, only values that are listed have a XOR."""
+        if self.decider.numeration == Numeration(2) or self.base:
+            return 0
+        large = self._within(meets(law, lambda x: related(x, ">=", _FEW_VALUES)))
+        return _FEW_VALUES if self.decider.automaton(large).empty else 0
 
     def _within(self, formula: Formula) -> Formula:
         return conjunction(self.inside, formula)
@@ -193,35 +197,15 @@ class Statement(Translation):
         return then(laps, after)
 
     def _learn_recursion(self, body: Number) -> None:
-        """Find the automaton of the pairs (n, g(n)) that meets the recurrence. Only one can."""
         while isinstance(body, terms.Shift):
             body = body.body
-        numeration, names = self.decider.numeration, (*self.names, _CODE)
-        law = to_function(terms.Definition(self.parameters, body))
-        wrong: Formula = FALSE
-        steps = [node for node in ir.walk(body) if isinstance(node, terms.Recur)]
-        counts = all(step.factor == 1 and isinstance(step.rest, ir.Constant) for step in steps)
-        if counts and any(step.rest != ir.Constant(0) for step in steps) and not numeration.b:
-            # Such a recurrence counts digits, as the ruler sequence does.
-            self.base = numeration.a
+        self.base = counted_base(body, self.decider.numeration)
 
-        def member(word: Word) -> bool:
-            n, value = numeration.numbers(word, 2)
-            return value == (self.base ** law(n) if self.base else law(n))
-
-        def counterexample(guess: Automaton) -> list[int] | None:
-            nonlocal wrong
+        def breaches(guess: Automaton) -> Formula:
             self.recursion = guess
             stated = meets(self._law(body), self._coded)
-            wrong = differ(Accepted(names, guess, _PAIRS), stated)
-            first = self.decider.least(exists([_CODE], wrong), self.names)
-            if first is None:
-                return None
-            there = conjunction(wrong, related(variable(names[0]), "==", first[0]))
-            return self.decider.automaton(there, names).least_word()
+            return differ(Accepted((*self.names, _CODE), guess, _PAIRS), stated)
 
-        branches = sum(len(n.branches) for n in ir.walk(body) if isinstance(n, terms.Residues))
-        most = _SPARE_STATES + _STATES_A_BRANCH * branches
-        if learn(numeration.radix, 2, member, counterexample, most, self.allowance) is None:
-            raise Irregular("no automaton was found for the values of its recurrence")
+        law = terms.Definition(self.parameters, body)
+        wrong = solve_recurrence(law, self.base, breaches, (*self.names, _CODE), self.decider)
         self.definitions.append(("the automaton meets the law's recurrence", wrong))
