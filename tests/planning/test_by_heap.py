@@ -21,7 +21,8 @@ def forgetful(chance):
     test = chance.choice(["n % d == 0", "n % d == 0", "n % d == 1", "n % 5 < 3"])
     divisors = tuple(chance.sample([2, 3, 4, 5, 7], 2))
     body = f"for s in {steps}:\n if s <= n: yield n - s\n"
-    return f"{body}for d in {divisors}:\n if n and {test}: yield n // d", ""
+    forms = [f"if n and {test}: yield n // d", "yield from (k for k in range(n) if k * d == n)"]
+    return f"{body}for d in {divisors}:\n {chance.choice(forms)}", ""
 
 
 def maximum(chance):

@@ -121,7 +121,7 @@ class Regularity:
                     first, last = Fraction(level - high, slope), Fraction(level - low, slope)
                     first, last = (first, last) if slope > 0 else (last, first)
                     if (
-                        last - max(first, 0) > _WIDEST_DOUBT
+                        last > _WIDEST_DOUBT + max(0, floor(first))
                         or len(self.exceptions) > _MOST_EXCEPTIONS
                     ):
                         raise Infeasible("a condition has too many exceptions")

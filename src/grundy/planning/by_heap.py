@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from contextlib import suppress
+from functools import partial
 from typing import TYPE_CHECKING
 
 from grundy.core.errors import Infeasible
@@ -16,6 +16,8 @@ if TYPE_CHECKING:
 
 NAME = "the form of the rule"
 _MOST_FAMILIES = 256
+# A term may be evaluated where the rule would not have reached it.
+_FAILURES = Infeasible, ArithmeticError, ValueError
 
 
 @first_next_time
@@ -23,34 +25,38 @@ def at_position(space: Workspace, query: PositionQuery, turn: Turn) -> Valued | 
     """One long turn, so that no conjecture comes first. It leaves some work for the rest."""
     if type(query.position) is not int or (rule := heap_rule(space)) is None:
         return NOT_FOR_THIS
-    result, allowance = NOT_FOR_THIS, turn.whole.part(turn.whole.left / 2)
-    methods = kept(space, NAME, lambda: _methods(space, rule))
-    for valuation in methods:
-        valuation.allow(allowance)
-        try:
-            valuation.value(query.position)
-        except (Infeasible, ArithmeticError, ValueError) as error:
-            result = GaveUp(str(error))
-        else:
-            methods.sort(key=lambda other: other is not valuation)
-            return Valued(valuation, valuation.evidence)
-    return result
-
-
-def _methods(space: Workspace, rule: HeapRule) -> list[HeapValuation]:
     from grundy.engines.heaps.almost_nim import AlmostNim
     from grundy.engines.heaps.forgetful import Forgetful
     from grundy.engines.heaps.maximum_nim import MaximumNim
     from grundy.engines.heaps.runs import Runs
     from grundy.engines.heaps.stretches import Stretches
+
+    allowance = turn.whole.part(turn.whole.left / 2)
+    kinds: list[type[HeapValuation]] = [MaximumNim, AlmostNim, Stretches, Runs, Forgetful]
+    kinds = kept(space, NAME, kinds.copy)
+    for kind in kinds:
+        if (valuation := kept(space, kind, partial(_method, space, rule, kind))) is None:
+            continue
+        valuation.allow(allowance)
+        try:
+            valuation.value(query.position)
+        except _FAILURES as error:
+            if allowance.left <= 0:
+                return GaveUp(str(error))
+        else:
+            kinds.insert(0, kinds.pop(kinds.index(kind)))
+            return Valued(valuation, valuation.evidence)
+    return NOT_FOR_THIS
+
+
+def _method(space: Workspace, rule: HeapRule, kind: type[HeapValuation]) -> HeapValuation | None:
     from grundy.ir.heap_moves import Reach, without_loops
 
-    spelled = without_loops(rule.families, _MOST_FAMILIES, rule.arrays)
-    found: list[HeapValuation] = []
-    for kind in MaximumNim, AlmostNim, Stretches, Runs, Forgetful:
-        space.budget.check()
-        # A term may be evaluated where the rule would not have reached it.
-        with suppress(Infeasible, ArithmeticError, ValueError):
-            reach = Reach(rule.families if kind is MaximumNim else spelled, rule.arrays)
-            found.append(kind(space.game, space.budget, reach, space.convention.ended))
-    return found
+    space.budget.check()
+    families, arrays = rule
+    if kind.spells_loops:
+        families = kept(space, Reach, partial(without_loops, families, _MOST_FAMILIES, arrays))
+    try:
+        return kind(space.game, space.budget, Reach(families, arrays), space.convention.ended)
+    except _FAILURES:
+        return None

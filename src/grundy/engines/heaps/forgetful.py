@@ -8,6 +8,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from itertools import product
+from math import prod
 
 from grundy.core.budget import Budget
 from grundy.core.errors import Infeasible
@@ -15,6 +16,7 @@ from grundy.core.evidence import Evidence
 from grundy.core.ruleset import Ruleset
 from grundy.engines.heaps.valuation import HeapValuation
 from grundy.ir.heap_moves import HEAP, Reach, never
+from grundy.ir.nodes import And, Compare
 from grundy.ir.regularity import Regularity
 from grundy.ir.terms import difference
 
@@ -35,7 +37,8 @@ class Forgetful(HeapValuation):
         self.width = 1
         for interval in reach.intervals:
             step = difference(HEAP, interval.low)
-            if interval.low != interval.high or not never(interval.strays, reach.arrays):
+            several = And((interval.gate, Compare("<", interval.low, interval.high)))
+            if not (never(several, reach.arrays) and never(interval.strays, reach.arrays)):
                 raise Infeasible("a move may not leave one smaller heap")
             if not step.weights and step.constant <= _LONGEST_STEP:
                 self.width = max(self.width, step.constant)
@@ -88,4 +91,6 @@ class Forgetful(HeapValuation):
         for step in steps:
             if window[-step] is None:
                 choices[-step] = range(max(self.ended, len(self.reach.options(heap - step))) + 1)
+        if prod(map(len, choices)) > _MOST_STATES:
+            raise Infeasible("there are too many possible starts")
         return product(*choices)

@@ -51,6 +51,7 @@ def fraction_taken(reach: Reach) -> int | None:
 
 class MaximumNim(HeapValuation):
     method = Evidence("theorem", "the rule is Maximum Nim; Levine's recurrence")
+    spells_loops = False
 
     def __init__(self, game: Ruleset, budget: Budget, reach: Reach, ended: int) -> None:
         super().__init__(game, budget, reach, ended)

@@ -22,6 +22,7 @@ from grundy.ir.nodes import Binary, Or
 from grundy.ir.regularity import Regularity
 
 _LONGEST_STEP = 1024
+_LONGEST_ORBIT = 300_000
 _MOST_OPTIONS = 100_000  # of an exception
 _HEAP_WORK, _OPTION_WORK = 3000, 300
 # The amounts that may be taken at each phase.
@@ -78,6 +79,8 @@ class Stretches(Piecewise):
                 return self.orbits[steps, window]
             if done > 2 * marked:
                 mark, marked = values[-width:], done
+            if done > _LONGEST_ORBIT:
+                raise Infeasible("a stretch has no short period")
             self.spend(work)
             for phase in steps:
                 values.append(self.mex({values[-step] for step in phase}))

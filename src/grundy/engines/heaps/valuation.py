@@ -26,6 +26,8 @@ class HeapValuation(Valuation):
     """A constructor raises Infeasible unless the rule is of its kind."""
 
     method: ClassVar[Evidence]
+    # Whether it wants a family for each lap of a short loop.
+    spells_loops: ClassVar[bool] = True
     patience: int | None = 50_000
 
     def __init__(self, game: Ruleset, budget: Budget, reach: Reach, ended: int) -> None:
