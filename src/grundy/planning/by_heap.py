@@ -6,9 +6,10 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from grundy.core.errors import Infeasible
+from grundy.planning import by_law, by_table
 from grundy.planning.kept import first_next_time, kept
 from grundy.planning.one_heap import HeapRule, heap_rule
-from grundy.planning.queries import NOT_FOR_THIS, GaveUp, PositionQuery, Turn, Valued
+from grundy.planning.queries import NOT_FOR_THIS, NOT_YET, GaveUp, PositionQuery, Turn, Valued
 from grundy.planning.workspace import Workspace
 
 if TYPE_CHECKING:
@@ -16,6 +17,7 @@ if TYPE_CHECKING:
 
 NAME = "the form of the rule"
 _MOST_FAMILIES = 256
+_OTHERS = {by_table.NAME, by_law.NAME}
 # A term may be evaluated where the rule would not have reached it.
 _FAILURES = Infeasible, ArithmeticError, ValueError
 
@@ -23,6 +25,8 @@ _FAILURES = Infeasible, ArithmeticError, ValueError
 @first_next_time
 def at_position(space: Workspace, query: PositionQuery, turn: Turn) -> Valued | GaveUp:
     """One long turn, so that no conjecture comes first. It leaves some work for the rest."""
+    if not turn.first and turn.others & _OTHERS and not turn.last:
+        return NOT_YET
     if type(query.position) is not int or (rule := heap_rule(space)) is None:
         return NOT_FOR_THIS
     from grundy.engines.heaps.almost_nim import AlmostNim
@@ -31,18 +35,21 @@ def at_position(space: Workspace, query: PositionQuery, turn: Turn) -> Valued | 
     from grundy.engines.heaps.runs import Runs
     from grundy.engines.heaps.stretches import Stretches
 
-    allowance = turn.whole.part(turn.whole.left / 2)
+    half = turn.whole.part(turn.whole.left / 2)
     kinds: list[type[HeapValuation]] = [MaximumNim, AlmostNim, Stretches, Runs, Forgetful]
     kinds = kept(space, NAME, kinds.copy)
     for kind in kinds:
         if (valuation := kept(space, kind, partial(_method, space, rule, kind))) is None:
             continue
+        # Nothing shows beforehand that a game forgets, so a long try waits for the others.
+        brief = kind is Forgetful and turn.first and turn.others & _OTHERS
+        allowance = half.part(4 * turn.allowance.work) if brief else half
         valuation.allow(allowance)
         try:
             valuation.value(query.position)
         except _FAILURES as error:
             if allowance.left <= 0:
-                return GaveUp(str(error))
+                return NOT_YET if brief else GaveUp(str(error))
         else:
             kinds.insert(0, kinds.pop(kinds.index(kind)))
             return Valued(valuation, valuation.evidence)

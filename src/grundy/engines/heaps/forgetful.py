@@ -8,7 +8,6 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from itertools import product
-from math import prod
 
 from grundy.core.budget import Budget
 from grundy.core.errors import Infeasible
@@ -21,8 +20,8 @@ from grundy.ir.regularity import Regularity
 from grundy.ir.terms import difference
 
 _LONGEST_STEP = 64
-_LONGEST_RUN = 4096
-_MOST_STATES = 20_000
+# Over all the runs towards one heap.
+_MOST_STATES = 10_000
 _DEEPEST = 250
 _HEAP_WORK, _STATE_WORK = 6000, 2500
 # The last values, where None is one that no move has yet read.
@@ -52,16 +51,16 @@ class Forgetful(HeapValuation):
         return self.exact(position, 0)
 
     def exact(self, heap: int, depth: int) -> int:
-        run = 0
+        run = states = 0
         while heap not in self.known:
-            if run > _LONGEST_RUN or depth > _DEEPEST:
-                raise Infeasible("the game does not forget how it began")
-            self.follow(max(0, heap - run), heap, depth)
+            if depth > _DEEPEST:
+                raise Infeasible("the heap is too many divisions from the end")
+            states = self.follow(max(0, heap - run), heap, depth, states)
             run = 2 * run + self.width
         return self.known[heap]
 
-    def follow(self, start: int, last: int, depth: int) -> None:
-        """Run every start, and keep each value on which they agree."""
+    def follow(self, start: int, last: int, depth: int, states: int) -> int:
+        """Run every start, and keep each value on which they agree. Counts on from `states`."""
         width = self.width
         windows: set[_Window] = {tuple(map(self.known.get, range(start - width, start)))}
         for heap in range(start, last + 1):
@@ -78,12 +77,13 @@ class Forgetful(HeapValuation):
                     value = self.mex(far | {filled[-step] or 0 for step in steps})
                     if self.known.get(heap, value) == value:
                         following.add((*filled[1:], value))
-                    if len(following) > _MOST_STATES:
-                        raise Infeasible("there are too many possible starts")
+                    if (states := states + 1) > _MOST_STATES:
+                        raise Infeasible("the game does not forget how it began")
             self.spend(_HEAP_WORK)
             windows = following
             if len(values := {window[-1] or 0 for window in windows}) == 1:
                 self.known[heap] = values.pop()
+        return states
 
     def guesses(self, window: _Window, steps: set[int], heap: int) -> Iterator[_Window]:
         """A window with each possible value in the places that the steps read."""
@@ -91,6 +91,4 @@ class Forgetful(HeapValuation):
         for step in steps:
             if window[-step] is None:
                 choices[-step] = range(max(self.ended, len(self.reach.options(heap - step))) + 1)
-        if prod(map(len, choices)) > _MOST_STATES:
-            raise Infeasible("there are too many possible starts")
         return product(*choices)

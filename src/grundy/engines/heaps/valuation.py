@@ -45,7 +45,7 @@ class HeapValuation(Valuation):
             self.unpaid = 0
             self.budget.check()
             if self.allowance.left <= 0:
-                raise Infeasible(f"{self.method.source} did not finish")
+                raise Infeasible("working from the form of the rule did not finish")
 
     def mex(self, seen: set[int]) -> int:
         return least_missing(seen) if seen else self.ended
