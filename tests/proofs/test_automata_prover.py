@@ -193,7 +193,7 @@ def test_one_wrong_cell_is_refuted(name):
     assert point[1:] or name == "race" or verdict.position == point
 
 
-@pytest.mark.parametrize("heap", [6, 10**12])
+@pytest.mark.parametrize("heap", [6, 3 * 10**12])
 @pytest.mark.parametrize("name", ["Mock Turtles", "thirds"])
 def test_one_wrong_cell_of_a_recurrence_is_never_proved(name, heap):
     claim = LAWS[name]()
