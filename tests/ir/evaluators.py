@@ -1,5 +1,6 @@
 """One rule's options by CPython, the interpreter and compiled code, in a form that compares."""
 
+import linecache
 from array import array
 from itertools import count, product
 from math import prod
@@ -8,7 +9,6 @@ from grundy.core.cells import UNKNOWN, WINS_AT_ONCE
 from grundy.core.options import expand
 from grundy.engines.rules.kernel import Stop
 from grundy.ir.interpreter import Escaped, Failed
-from grundy.ir.source import remember_source
 
 RAISES, UNKNOWABLE = "raises", "unknowable"
 FUEL = 10**6
@@ -16,7 +16,7 @@ FUEL = 10**6
 
 def module_of(text):
     name = f"<rules {hash(text)}>"
-    remember_source(name, text)
+    linecache.cache[name] = len(text), None, text.splitlines(keepends=True), name
     exec(compile(text, name, "exec"), namespace := {})
     return namespace
 
