@@ -5,7 +5,7 @@ from itertools import combinations, permutations
 from typing import Literal, NamedTuple
 
 from grundy.ir.law_terms import Among, all_of, compare
-from grundy.ir.nodes import And, Binary, Compare, Condition, Number, Or, Variable
+from grundy.ir.nodes import And, Binary, Compare, Condition, Number, Or, Unary, Variable
 from grundy.ir.terms import difference, linear, substitute
 
 _MOST_ALTERNATIVES = 100
@@ -70,8 +70,16 @@ def _spelled_out(condition: Condition) -> list[Condition]:
 def _key(node: Condition | Number) -> Hashable:
     """Equal for conditions that differ only in the order of their terms, and for no others."""
     match node:
-        case And(operands) | Or(operands):
-            return type(node), frozenset(map(_key, operands))
+        case And(operands):
+            # Where two variables are equal, either may be written for the other.
+            equal = [c for c in operands if isinstance(c, Compare) and _equates_variables(c)]
+            same = {max(c.left, c.right, key=repr): min(c.left, c.right, key=repr) for c in equal}
+            rest = (c if c in equal else substitute(c, same) for c in operands)
+            return "and", frozenset(map(_key, rest))
+        case Or(operands):
+            return "or", frozenset(map(_key, operands))
+        case Unary("abs", Binary("-", left, right)):
+            return "abs", frozenset([left, right])
         case Compare(">" | ">=" as relation, left, right):
             return _TURNED[relation], _sum_key(right, left)
         case Compare("==" | "!=" as relation, left, right):
@@ -84,6 +92,10 @@ def _key(node: Condition | Number) -> Hashable:
             weights, constant = linear(subject)
             return frozenset(weights.items()), constant, modulus
     return node
+
+
+def _equates_variables(link: Compare) -> bool:
+    return link.relation == "==" and {type(link.left), type(link.right)} == {Variable}
 
 
 def _sum_key(left: Number, right: Number) -> Hashable:

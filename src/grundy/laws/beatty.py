@@ -14,7 +14,7 @@ from grundy.laws.guards import union
 from grundy.laws.law import Law, coordinates
 from grundy.laws.lines import Line, fit_line
 
-_MOST_EARLY = 3
+_MOST_EARLY = 8
 _LEAST_PAIRS = 8
 
 

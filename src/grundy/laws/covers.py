@@ -95,12 +95,24 @@ def _meets(clause: Iterable[Atom], points: Array) -> Array:
     return holds
 
 
-def images(clause: Clause, symmetries: Sequence[Permutation]) -> dict[frozenset[Atom], Permutation]:
+def _images(
+    clause: Clause, symmetries: Sequence[Permutation]
+) -> dict[frozenset[Atom], Permutation]:
     """The distinct clauses that the symmetries make of one, each with a symmetry that does."""
     found: dict[frozenset[Atom], Permutation] = {}
     for order in symmetries:
         found.setdefault(frozenset(_moved(atom, order) for atom in clause), order)
     return found
+
+
+def distinct_images(
+    clause: Clause, symmetries: Sequence[Permutation], points: Array
+) -> list[Permutation]:
+    """A symmetry for each image of a clause that differs from the others at some of the points."""
+    found: dict[bytes, Permutation] = {}
+    for image, order in _images(clause, symmetries).items():
+        found.setdefault(_meets(image, points).tobytes(), order)
+    return list(found.values())
 
 
 def _moved(atom: Atom, order: Permutation) -> Atom:
@@ -115,7 +127,7 @@ def _moved(atom: Atom, order: Permutation) -> Atom:
 
 
 def _in_orbit(clause: Clause, points: Array, symmetries: Sequence[Permutation]) -> Array:
-    return np.asarray(np.any([_meets(c, points) for c in images(clause, symmetries)], axis=0))
+    return np.asarray(np.any([_meets(c, points) for c in _images(clause, symmetries)], axis=0))
 
 
 def _packed(rows: Sequence[Array]) -> Array:

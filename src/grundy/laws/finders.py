@@ -10,6 +10,8 @@ from grundy.core.cells import NO_POSITION, Shape
 from grundy.core.values import Quantity
 from grundy.ir.law_terms import SILENT
 from grundy.ir.nodes import walk
+from grundy.laws.arithmetic import find_arithmetic
+from grundy.laws.automatic import find_automatic
 from grundy.laws.axes import Small, within
 from grundy.laws.beatty import find_beatty
 from grundy.laws.bitwise import find_bitwise
@@ -17,6 +19,7 @@ from grundy.laws.cones import find_cones
 from grundy.laws.diagonal import find_diagonal
 from grundy.laws.lattice import find_lattice
 from grundy.laws.law import Law
+from grundy.laws.partial import find_partial
 from grundy.laws.periodic import find_linear, find_periodic
 from grundy.laws.pieces import KIND as PIECES
 from grundy.laws.pieces import find_pieces
@@ -30,7 +33,14 @@ from grundy.laws.states import find_finite, find_states
 # Of two that give the same words, the earlier names the kind.
 Finder = Callable[[Array, Quantity], Law | None]
 
-ONE_COORDINATE: list[Finder] = [find_linear, find_recurrence, find_sparse, find_runs]
+ONE_COORDINATE: list[Finder] = [
+    find_linear,
+    find_recurrence,
+    find_sparse,
+    find_runs,
+    find_arithmetic,
+    find_automatic,
+]
 SEVERAL_COORDINATES: list[Finder] = [
     find_finite,
     find_states,
@@ -41,10 +51,10 @@ SEVERAL_COORDINATES: list[Finder] = [
     find_cones,
     find_beatty,
     find_pieces,
+    find_automatic,
 ]
-# These are left out once a law has been found that is too short to improve on.
-_SLOW = (find_pieces,)
-_SHORT = 20
+# These are left out once a whole law is found that is no longer than this: they would not beat it.
+_BEATEN_AT: dict[Finder, int] = {find_pieces: 20, find_arithmetic: 120, find_automatic: 400}
 
 # The finders other than the plain period copy the table as 64-bit numbers, several times over.
 _BYTES_A_CELL = 64
@@ -55,19 +65,23 @@ _MOST_COORDINATES = 8
 
 
 def find_laws(
-    cells: Array, of: Quantity, budget: Budget, names: Sequence[str] | None = None
+    cells: Array,
+    of: Quantity,
+    budget: Budget,
+    names: Sequence[str] | None = None,
+    *,
+    in_part: bool = True,
 ) -> list[Law]:
-    """The laws that predict every cell, shortest first. Their words use `names`."""
+    """The laws that predict every cell, shortest first. Their words use `names`.
+
+    Where there is none, `in_part` allows one that holds only on some of the table.
+    """
     if cells.size < 8 or cells.ndim > _MOST_COORDINATES or cells.max() < 0:
         return []
     laws = []
     if cells.ndim == 1 and (periodic := find_periodic(cells, of)) is not None:
         laws.append(periodic)
-    most = min(_MOST_CELLS, max(budget.memory_limit // _BYTES_A_CELL, 1 << 16))
-    stride = (cells.size / most) ** (1 / cells.ndim)
-    head = cells[tuple(slice(max(8, int(extent / stride))) for extent in cells.shape)].astype(
-        np.int64
-    )
+    head = _head(cells, budget)
     for finder in ONE_COORDINATE if cells.ndim == 1 else SEVERAL_COORDINATES:
         # Nothing describes a short period better than the period does.
         if any(
@@ -75,12 +89,36 @@ def find_laws(
             for law in laws
         ):
             break
-        if finder in _SLOW and any(_length(law) <= _SHORT for law in laws):
+        enough = _BEATEN_AT.get(finder)
+        if enough and any(is_whole(law) and _length(law) <= enough for law in laws):
             continue
         budget.check()
         if (law := finder(head, of)) is not None:
             laws.append(law)
             law.checked_shape = head.shape
+    laws = _in_order(laws, cells, names)
+    return laws if laws or not in_part else find_laws_in_part(cells, of, budget, names)
+
+
+def find_laws_in_part(
+    cells: Array, of: Quantity, budget: Budget, names: Sequence[str] | None
+) -> list[Law]:
+    """A law that is silent on some of the table, if there is one."""
+    head = _head(cells, budget)
+    if cells.max() < 0 or (law := find_partial(head, of)) is None:
+        return []
+    law.checked_shape = head.shape
+    return _in_order([law], cells, names)
+
+
+def _head(cells: Array, budget: Budget) -> Array:
+    """As much of a table as the finders have room for."""
+    most = min(_MOST_CELLS, max(budget.memory_limit // _BYTES_A_CELL, 1 << 16))
+    stride = (cells.size / most) ** (1 / cells.ndim)
+    return cells[tuple(slice(max(8, int(size / stride))) for size in cells.shape)].astype(np.int64)
+
+
+def _in_order(laws: list[Law], cells: Array, names: Sequence[str] | None) -> list[Law]:
     laws = [law for law in laws if _survives_spot_checks(law, cells)]
     laws.sort(key=_length)
     # Linear conditions may only be the shortest way to say what a narrower kind has found.

@@ -13,7 +13,16 @@ from grundy.ir import law_terms as terms
 from grundy.ir.law_terms import all_of, any_of, binary, compare, plus
 from grundy.ir.nodes import Condition, Number, Relation, Unary, Variable
 from grundy.laws.axes import Small, small_axes, within
-from grundy.laws.covers import Atom, Clause, Cover, Form, Learner, Permutation, Weights, images
+from grundy.laws.covers import (
+    Atom,
+    Clause,
+    Cover,
+    Form,
+    Learner,
+    Permutation,
+    Weights,
+    distinct_images,
+)
 from grundy.laws.guards import union
 from grundy.laws.law import Law, coordinates
 
@@ -68,7 +77,9 @@ def find_pieces(cells: Array, of: Quantity) -> Law | None:
         if cover is None or ((taken := cover.holds(places, symmetries)) & outside).any():
             return None
         left &= ~taken
-        cases.append((_condition(cover, symmetries, names), _sum(*pieces[index], names)))
+        cases.append(
+            (_condition(cover, symmetries, places[:, :fitted], names), _sum(*pieces[index], names))
+        )
     if (left & ~fits[-1]).any():
         return None
     term = terms.cases(cases, _sum(*pieces[-1], names))
@@ -202,11 +213,13 @@ def _sum(weights: Sequence[int], shift: int, names: Sequence[Variable]) -> Numbe
     return plus(*(binary(w, "*", x) for w, x in zip(weights, names, strict=True)), shift)
 
 
-def _condition(cover: Cover, symmetries: list[Permutation], names: Sequence[Variable]) -> Condition:
+def _condition(
+    cover: Cover, symmetries: list[Permutation], places: Array, names: Sequence[Variable]
+) -> Condition:
     clauses = [
         _clause(clause, [names[axis] for axis in order])
         for clause in cover.clauses
-        for order in images(clause, symmetries).values()
+        for order in distinct_images(clause, symmetries, places)
     ]
     points = (
         all_of(compare(x, "==", n) for x, n in zip(names, place, strict=True))

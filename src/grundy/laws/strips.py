@@ -14,7 +14,7 @@ from grundy.ir.law_terms import LONGEST_SHOWN, K, all_of, any_of, binary, compar
 from grundy.ir.nodes import Condition, Constant, Number, Or
 from grundy.laws.guards import by_guard, losing_where
 
-_FEW_EXCEPTIONS = 3
+_FEW_EXCEPTIONS = 4
 _MOST_EXCEPTIONS = 24
 _LONGEST_SCANNED = 1 << 18
 _MOST_EQUATIONS = 8

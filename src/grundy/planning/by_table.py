@@ -118,7 +118,7 @@ def _proved_early(
     work = space.budget.policy.proof_work
     for most in costs.FIRST_LOOKS:
         growing.grow(None, turn.allowance, costs.OPTIONAL_CELL, most)
-        for law in growing.laws(of, losing, turn.whole, True)[:1]:
+        for law in growing.fit(of, losing, turn.whole, True)[:1]:
             if law not in space.proofs:
                 space.proofs[law] = LawProofs(space.game, law, losing or space.convention.ended)
             verdict = space.proofs[law].everywhere(turn.whole.part(work))

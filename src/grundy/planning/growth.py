@@ -72,6 +72,7 @@ class GrowingTable:
         self._strips: list[GrowingTable] = []
         self._another = partial(GrowingTable, game, convention, request, of, direct)
         self._resting: tuple[Shape, set[int]] = (), set()
+        self._partial_fits: dict[tuple[Quantity, int, Shape], list[Law]] = {}
         self._fits: dict[tuple[Quantity, int], tuple[Shape, int, list[Law]]] = {}
 
     def empty_grid(self, of: Quantity, direct: Sequence[Valuation]) -> Table:
@@ -231,11 +232,25 @@ class GrowingTable:
         return cells if of == "values" else as_outcomes(cells, losing)
 
     def laws(self, of: Quantity, losing: int, allowance: Allowance, last: bool) -> list[Law]:
-        """The laws that fit. Until the `last` call, a table that grew little keeps its old ones."""
-        of_strip = self.strip.laws(of, losing, allowance, last) if self.strip else []
-        return of_strip[:2] + self._own_laws(of, losing, allowance, last)
+        """The laws that fit. Until the `last` call, a table that grew little is not refitted.
 
-    def _own_laws(self, of: Quantity, losing: int, allowance: Allowance, last: bool) -> list[Law]:
+        Only then is a law given that holds in part, since a larger table may show a whole one.
+        """
+        from grundy.laws.finders import find_laws_in_part
+
+        table = self.table
+        if not table.size or (of == "values" and not table.knows_values):
+            return []
+        of_strip = self.strip.fit(of, losing, allowance, last) if self.strip else []
+        if (laws := of_strip[:2] + self.fit(of, losing, allowance, last)) or not last:
+            return laws
+        if (key := (of, losing, table.shape)) not in self._partial_fits:
+            sample, names = self.sample(of, losing), self.game.space.names
+            self._partial_fits[key] = find_laws_in_part(sample, of, self.budget, names)
+        return self._partial_fits[key]
+
+    def fit(self, of: Quantity, losing: int, allowance: Allowance, afresh: bool) -> list[Law]:
+        """The laws of this table alone. Unless `afresh`, it must have grown enough to try again."""
         from grundy.laws.finders import find_laws, in_strip
 
         table = self.table
@@ -244,9 +259,10 @@ class GrowingTable:
             return old
         growth = costs.REFIT_GROWTH
         due = table.size >= growth * math.prod(shape) or table.work >= growth * work
-        if not (last or due or old or table.shape == self.needed):
+        if not (afresh or due or old or table.shape == self.needed):
             return []
-        laws = find_laws(self.sample(of, losing), of, self.budget, self.game.space.names)
+        names = self.game.space.names
+        laws = find_laws(self.sample(of, losing), of, self.budget, names, in_part=False)
         allowance.spend(costs.fitting(table.shape))
         if self.narrow:
             laws = [in_strip(law, self.narrow, table.shape) for law in laws]
