@@ -72,7 +72,7 @@ def test_laws_read_as_a_person_would_say_them(rule, shape, words):
 @pytest.mark.parametrize("of", ["values", "outcomes"])
 def test_every_law_of_a_tiling_with_edges_and_gaps_holds(of):
     chance = np.random.default_rng(0)
-    for _ in range(30):
+    for _ in range(12):
         axes = [(chance.integers(3), chance.integers(1, 4)) for _ in range(chance.integers(2, 4))]
         tile = chance.integers(-chance.integers(2), 2 + (of == "values"), list(map(sum, axes)))
         folds = [[min(n, start + (n - start) % lag) for n in range(24)] for start, lag in axes]

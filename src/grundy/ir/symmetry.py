@@ -1,7 +1,7 @@
 """Find the symmetry of a list of alternatives, so that one of each kind can stand for the rest."""
 
-from collections.abc import Hashable, Iterator, Sequence
-from itertools import combinations, permutations
+from collections.abc import Callable, Hashable, Iterator, Sequence
+from itertools import combinations, permutations, takewhile
 from typing import Literal, NamedTuple
 
 from grundy.ir.law_terms import Among, all_of, compare
@@ -21,32 +21,31 @@ class Reduced(NamedTuple):
     kept: list[Condition]
 
 
-def reduce_by_symmetry(condition: Or, variables: Sequence[Variable]) -> Reduced | None:
-    """The symmetry that leaves the fewest alternatives, if any leaves fewer."""
+def reduce_by_symmetry(
+    condition: Or, variables: Sequence[Variable], say: Callable[[Condition], str]
+) -> Reduced | None:
+    """The symmetry that leaves the fewest alternatives, if any leaves fewer.
+
+    Of those that are images of each other, the one kept is said first in the alphabet.
+    """
     clauses = [clause for operand in condition.operands for clause in _spelled_out(operand)]
     if len(clauses) > _MOST_ALTERNATIVES:
         return None
-    keys, best = set(map(_key, clauses)), None
+    keys, best = {_key(clause): clause for clause in clauses}, None
     for group, orders in _groups(tuple(variables)):
         seen, kept = set[Hashable](), []
         for clause in clauses:
             if _key(clause) not in seen:
-                kept.append(clause)
                 moves = (dict(zip(group.moved, order, strict=True)) for order in orders)
-                if not _all_among((_key(substitute(clause, m)) for m in moves), keys, seen):
+                images = (_key(substitute(clause, move)) for move in moves)
+                if len(orbit := list(takewhile(keys.__contains__, images))) < len(orders):
                     break
+                seen.update(orbit)
+                kept.append(min((keys[key] for key in set(orbit)), key=say))
         else:
             if len(kept) < len(best.kept if best else clauses):
                 best = group._replace(kept=kept)
     return best
-
-
-def _all_among(images: Iterator[Hashable], keys: set[Hashable], seen: set[Hashable]) -> bool:
-    for image in images:
-        if image not in keys:
-            return False
-        seen.add(image)
-    return True
 
 
 def _groups(

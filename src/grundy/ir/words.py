@@ -116,13 +116,13 @@ class _Words(Phrases):
         whole = self.condition(condition)
         if not isinstance(condition, Or) or len(whole) < _LONGEST_UNREDUCED:
             return whole
-        if (reduced := reduce_by_symmetry(condition, self.coordinates)) is None:
+        if (reduced := reduce_by_symmetry(condition, self.coordinates, self.condition)) is None:
             return whole
         way, moved, kept = reduced
         names = [self.number(x) for x in moved]
         text = f"{self.condition(terms.any_of(_listed(kept, self.coordinates)))}, up to "
         text += f"the order of {joined(names, 'and')}" if way == "order" else way
-        return min(whole, text, key=len)
+        return text if len(text) < len(whole) + 10 else whole
 
     def equation(self, left: str, term: Number) -> str:
         match term:
