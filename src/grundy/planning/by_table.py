@@ -66,7 +66,7 @@ def towards_position(space: Workspace, query: PositionQuery, turn: Turn) -> Valu
             return _no_proof(space, growing, False)
         wide = towards is None and growing.limit is None and not turn.optional
         growing.strip = strip = growing.strip_holding(goal) if wide else None
-        finished = True
+        finished = strip is None
         # The whole game's law, where it has a simple one, shows in the first round.
         if strip is not None and (strip.table.size or not turn.first):
             half = turn._replace(allowance=turn.allowance.part(turn.allowance.left / 2))

@@ -40,7 +40,7 @@ def fitting(shape: Shape) -> float:
     cells = math.prod(shape)
     if len(shape) == 1:
         return min(cells, 1 << 24) * 30
-    return min(cells, MOST_FITTED_CELLS) * 300 + min(cells, 1 << 15) * 3000
+    return min(cells, MOST_FITTED_CELLS) * 150 + min(cells, 1 << 15) * 5000
 
 
 def attempt_seconds(work: float) -> float:
