@@ -107,6 +107,10 @@ def find_laws_in_part(
     head = _head(cells, budget)
     if cells.max() < 0 or (law := find_partial(head, of)) is None:
         return []
+    # Whatever broke a whole law late in the table may break any part of it further out.
+    inner = head[tuple(slice(size - size // 4) for size in head.shape)]
+    if find_laws(inner, of, budget, in_part=False):
+        return []
     law.checked_shape = head.shape
     return _in_order([law], cells, names)
 
