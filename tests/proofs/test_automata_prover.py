@@ -155,7 +155,12 @@ def test_the_numeration_comes_from_the_law(claim, numeration):
     assert prove(claim(), allowance()).method == f"machine proof by automata ({numeration})"
 
 
-@pytest.mark.parametrize("name", ["Mock Turtles", "Wythoff", "powers"])
+def test_the_pairs_of_another_gap_are_refuted():
+    verdict = prove(claim_of(wythoff, pairs(8, (0, 4)), "outcomes", gap=3), allowance())
+    assert verdict == Refuted((1, 3), "a move leads from P to P")
+
+
+@pytest.mark.parametrize("name", ["Mock Turtles", "thirds", "powers"])
 def test_a_tampered_certificate_fails(name):
     proof = json.loads(proof_of(name).certificate())
     law = next(each for each in proof["automata"] if ") has the" in each["meaning"])

@@ -21,6 +21,7 @@ from grundy.ir import law_terms as terms
 from grundy.ir import nodes as ir
 from grundy.ir.law_terms import binary, compare, plus
 from grundy.ir.nodes import Condition, Number, Variable
+from grundy.ir.terms import free_names
 from grundy.proofs.automata.pieces import (
     Log,
     Piece,
@@ -112,6 +113,18 @@ class Statement(Translation):
         if x == VALUE and self.base:
             return [self.arithmetic.exponent(self.base)]
         return super()._naturals(x, uses)
+
+    def _integers(self, x: Variable, parts: Sequence[Condition], scope: Scope) -> list[Piece]:
+        """Where a move takes x from a coordinate, range over what is left, which saves a track."""
+        nodes = list(ir.walk(tuple(parts)))
+        products = (n for n in nodes if isinstance(n, ir.Binary) and n.operator not in ("+", "-"))
+        if self.decider.numeration.radix > 2 and x.name not in free_names(tuple(products)):
+            for term in (t for node in nodes if isinstance(node, Cell) for t in node.position):
+                for name in self.names:
+                    if term == ir.Binary("-", Variable(name), x):
+                        whole, left = as_sum(scope[Variable(name)]), self.arithmetic.integers()
+                        return then(left, lambda y: [Piece(whole.plus(as_sum(y), -1))])  # noqa: B023
+        return super()._integers(x, parts, scope)
 
     def _few_values(self, law: list[Piece]) -> int:
         """A bound on the values, or 0. Outside base 2, only values that are listed have a XOR."""

@@ -109,7 +109,7 @@ class Translation:
             if waiting := [x for x in bound if x.name in needed]:
                 x, rest = waiting[0], parts[place:]
                 others = [other for other in bound if other != x]
-                ranges = self._integers(x, rest)
+                ranges = self._integers(x, rest, scope)
                 found.append(meets(ranges, lambda v: self.some(others, rest, {**scope, x: v})))  # noqa: B023
                 break
             found.append(self.formula(part, scope))
@@ -187,7 +187,7 @@ class Translation:
             return [self.arithmetic.exponent(bases[0])]
         return self.arithmetic.integers()[:1]
 
-    def _integers(self, x: Variable, parts: Sequence[Condition]) -> list[Piece]:
+    def _integers(self, x: Variable, parts: Sequence[Condition], scope: Scope) -> list[Piece]:
         """Every integer that may meet the parts. A few are spelled out, if one is a factor."""
         factors = [
             side
