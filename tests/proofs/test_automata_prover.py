@@ -87,6 +87,12 @@ def runs(most):
     return losing_if(terms.any_of([compare(N, "<=", 1), run]))
 
 
+def sixths():
+    """g(n) = g(⌈n / 6⌉), stated by the residues of 12."""
+    branches = tuple((12, r, terms.Recur(1, line(2, K, -(-r // 6)), ZERO)) for r in range(12))
+    return terms.Except(terms.Residues(N, branches), N, ((0, 0), (1, 0), (2, 1), (3, 1)))
+
+
 def by_residue(first, *branches):
     listed = tuple((len(branches), residue, term) for residue, term in enumerate(branches))
     return terms.Except(terms.Residues(N, listed), N, ((0, first),))
@@ -148,6 +154,7 @@ def test_true_laws_are_proved_and_their_certificates_hold(name):
     ("claim", "numeration"),
     [
         (lambda: claim_of(divide, runs(9), "outcomes", most=9), "base 18"),
+        (lambda: claim_of(divide, sixths(), "outcomes", most=3), "base 6"),
         (lambda: claim_of(wythoff, pairs(8, (0, 4)), "outcomes", gap=2), "Pell numeration"),
     ],
 )
@@ -323,6 +330,15 @@ def test_a_recurrence_with_no_automaton_is_given_up():
 def test_a_recurrence_that_counts_digits():
     law = by_residue(0, terms.Recur(1, K, ONE), ZERO)
     assert isinstance(prove(claim_of(below_low_bit, law), allowance()), Proved)
+
+
+@pytest.mark.parametrize("side", [None, 0, 1])
+def test_both_forms_of_a_law_must_be_right(side):
+    forms = [terms.Trailing(0, N), by_residue(0, terms.Recur(1, K, ONE), ZERO)]
+    if side is not None:
+        forms[side] = terms.Except(forms[side], N, ((7, 1),))
+    verdict = prove(claim_of(below_low_bit, terms.Shortcut(*forms)), allowance())
+    assert isinstance(verdict, Proved) == (side is None)
 
 
 def test_work_is_bounded_and_repeats():

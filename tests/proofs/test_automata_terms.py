@@ -11,6 +11,7 @@ from grundy.engines.automata.numeration import Numeration, for_root
 from grundy.ir import law_terms as terms
 from grundy.ir.law_terms import K, binary, compare, plus
 from grundy.ir.nodes import Binary, Choice, Constant, Unary, Variable
+from grundy.ir.prime_terms import Multiplicity
 from grundy.ir.python import to_function
 from grundy.proofs.automata.pieces import Irregular, meets, related, variable
 from grundy.proofs.automata.translation import Translation, scope_of
@@ -102,6 +103,10 @@ TERMS = {
 @pytest.mark.parametrize("name", TERMS)
 def test_terms_of_laws(name):
     assert_same(TERMS[name])
+
+
+def test_multiplicity():
+    assert_same(power(3, Multiplicity(3, X)), Numeration(3))
 
 
 @pytest.mark.parametrize("base", [2, 3, terms.FIBONACCI])

@@ -110,13 +110,13 @@ def bitwise(function: Callable[[int, int], int]) -> Automaton:
     return from_steps(2, 3, lambda _, x, y, z: 0 if function(x, y) == z else None, lambda _: True)
 
 
-def lowest_bit() -> Automaton:
-    """In base 2, whether the second number is the lowest set bit of the first."""
+def lowest_place(base: int) -> Automaton:
+    """Whether the second number is the place value of the first one's last digit that is not 0."""
 
     def step(state: int, x: int, y: int) -> int | None:
-        return None if y > x or (state and x) else state | y
+        return None if y > min(x, 1) or (state and x) else state | y
 
-    return from_steps(2, 2, step, bool)
+    return from_steps(base, 2, step, bool)
 
 
 def bits_counted(modulus: int, residue: int) -> Automaton:

@@ -160,15 +160,19 @@ class Arithmetic:
         x, scale = variable(exponent.name), power(base, abs(exponent.offset))
         return [Piece(x.times(scale))] if exponent.offset >= 0 else self.quotient(x, scale)
 
-    def trailing(self, bit: int, operand: Value) -> list[Piece]:
-        self._need_bits()
+    def trailing_zeros(self, base: int, operand: Value, of_zero: int = 0) -> list[Piece]:
+        if self.numeration != Numeration(base):
+            raise Irregular(f"digits of base {base} can't be read in {self.numeration}")
 
         def zeros(x: Value) -> list[Piece]:
-            name, meaning = self.fresh(), "y is the lowest set bit of x"
-            lowest = self.accepted(relations.lowest_bit(), meaning, x, variable(name))
-            return [Piece(Log(2, name), lowest, (name,)), Piece(Sum({}, -bit), related(x, "==", 0))]
+            name, meaning = self.fresh(), f"y is the highest power of {base} that divides x"
+            lowest = self.accepted(relations.lowest_place(base), meaning, x, variable(name))
+            return [
+                Piece(Log(base, name), lowest, (name,)),
+                Piece(Sum({}, of_zero), related(x, "==", 0)),
+            ]
 
-        return then(self.unary("abs", as_sum(operand).plus(bit)), zeros)
+        return then(self.unary("abs", operand), zeros)
 
     def bits_counted(self, operand: Value, modulus: int) -> list[Piece]:
         """The count of a number's ones, modulo a constant."""

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from functools import reduce
+from typing import cast
 
 from grundy.core.cells import D_CELL, UNKNOWN
 from grundy.engines.automata.automaton import Automaton
@@ -21,7 +22,7 @@ from grundy.ir import law_terms as terms
 from grundy.ir import nodes as ir
 from grundy.ir.law_terms import binary, compare, plus
 from grundy.ir.nodes import Condition, Number, Variable
-from grundy.ir.terms import free_names
+from grundy.ir.terms import N, free_names, rebuilt
 from grundy.proofs.automata.pieces import (
     Log,
     Piece,
@@ -57,9 +58,10 @@ class Statement(Translation):
         self.recursion: Automaton | None = None
         # Values that are logarithms are only compared, so powers of this can stand for them.
         self.base: int | None = None
-        if any(isinstance(node, terms.Recur) for node in ir.walk(claim.law)):
-            self._learn_recursion(claim.law.body)
-        law = self._law(claim.law.body)
+        printed, computed = (_one_way(claim.law.body, side) for side in range(2))
+        law = self._solved(computed)
+        # A law may be printed in one form and computed in another. Both must be right.
+        self.printed = law if printed == computed else self._solved(printed)
         self.base = next((p.value.base for p in law if isinstance(p.value, Log)), None)
         # Cells that have an automaton each. `graph` pairs a position with any other cell.
         self.cells: dict[int, Accepted] = {}
@@ -103,11 +105,15 @@ class Statement(Translation):
         return super().pieces(term, scope)
 
     def ill_defined(self) -> Formula:
-        """The positions to which the law gives no cell, or two."""
+        """The positions to which the law gives no cell, or two, in either of its forms."""
         here = Cell(tuple(map(Variable, self.names)))
-        none = negation(self.formula(compare(here, "==", here), self.scope))
+        cells = self.pieces(here, self.scope)
+
+        def against(relation: ir.Relation) -> Formula:
+            return meets(cells, lambda x: meets(self.printed, lambda y: related(x, relation, y)))
+
         two = self.formula(compare(here, "<", here), self.scope)
-        return self._within(disjunction([none, two]))
+        return self._within(disjunction([two, against("!="), negation(against("=="))]))
 
     def _naturals(self, x: Number, uses: object) -> list[Piece]:
         if x == VALUE and self.base:
@@ -151,6 +157,11 @@ class Statement(Translation):
 
     def _law(self, body: Number) -> list[Piece]:
         return self.pieces(body, dict(zip(self.parameters, map(variable, self.names), strict=True)))
+
+    def _solved(self, body: Number) -> list[Piece]:
+        if any(isinstance(node, terms.Recur) for node in ir.walk(body)):
+            self._learn_recursion(body)
+        return self._law(body)
 
     def _coded(self, cell: Value) -> Formula:
         if self.base is None:
@@ -222,3 +233,10 @@ class Statement(Translation):
         law = terms.Definition(self.parameters, body)
         wrong = solve_recurrence(law, self.base, breaches, (*self.names, _CODE), self.decider)
         self.definitions.append(("the automaton meets the law's recurrence", wrong))
+
+
+def _one_way(node: N, side: int) -> N:
+    """A term with each `Shortcut` as it is stated (side 0), or as it is computed (side 1)."""
+    if isinstance(node, terms.Shortcut):
+        return _one_way(cast(N, node.fields[side]), side)
+    return rebuilt(node, lambda child: _one_way(child, side))

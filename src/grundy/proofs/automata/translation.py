@@ -25,6 +25,7 @@ from grundy.ir import nodes as ir
 from grundy.ir.law_terms import K, binary, compare, plus
 from grundy.ir.logic import Exists, ForAll
 from grundy.ir.nodes import Condition, Constant, Node, Number, Variable
+from grundy.ir.prime_terms import Multiplicity
 from grundy.ir.terms import conjuncts, difference, free_names
 from grundy.proofs.automata.arithmetic import Arithmetic
 from grundy.proofs.automata.numerations import numeration_of, powers_in
@@ -151,8 +152,6 @@ class Translation:
                 return table + where(negation(special), lambda: self.pieces(general, scope))
             case terms.Residues(subject, branches):
                 return [p for b in branches for p in self._branch(subject, *b, scope)]
-            case terms.Shortcut(stated, _):
-                return self.pieces(stated, scope)
             case terms.Lookup(entries, index):
                 return on(index, lambda x: self._table(x, dict(enumerate(_few(entries))), UNKNOWN))
             case ir.Item(array, index):
@@ -163,7 +162,9 @@ class Translation:
             case terms.Surd(factor=factor):
                 return on(factor, lambda x: arithmetic.surd(term, x))
             case terms.Trailing(bit, operand):
-                return on(operand, lambda x: arithmetic.trailing(bit, x))
+                return on(plus(operand, bit), lambda x: arithmetic.trailing_zeros(2, x, -bit))
+            case Multiplicity(base, operand):
+                return on(operand, lambda x: arithmetic.trailing_zeros(base, x))
             case terms.Rank(early, rising, limit):
                 below = [ir.Choice(compare(x, "<", limit), *map(Constant, (1, 0))) for x in early]
                 total = self.pieces(plus(*below), scope)
