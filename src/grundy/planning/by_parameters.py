@@ -3,17 +3,19 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from functools import partial
 from typing import TYPE_CHECKING
 
 from grundy.core.allowance import Allowance
-from grundy.core.errors import Infeasible
 from grundy.core.evidence import Evidence
 from grundy.core.values import Quantity
 from grundy.engines.offers import Program
 from grundy.planning import by_table, costs
+from grundy.planning.kept import first_next_time, kept
 from grundy.planning.queries import (
     NOT_FOR_THIS,
     NOT_YET,
+    TABLE,
     GaveUp,
     LawQuery,
     Laws,
@@ -26,16 +28,16 @@ from grundy.planning.workspace import Workspace
 if TYPE_CHECKING:
     from grundy.planning.extrapolation import Extrapolation
 
-NAME = "a law of smaller parameters"
 _NONE = "its parameters' small values show no law in common"
 
 
+@first_next_time
 def at_position(space: Workspace, query: PositionQuery, turn: Turn) -> Valued | GaveUp:
     goal, growing = space.goal(query.position), space.tables.get(query.of)
     if turn.optional or goal is None or not _may_apply(space):
         return NOT_FOR_THIS
     soon = growing and growing.can_reach(goal, 8 * turn.allowance.work)
-    if soon and by_table.NAME in turn.others and not turn.last:
+    if soon and TABLE in turn.others and not turn.last:
         return NOT_YET
     from grundy.laws.valuation import LawValuation
     from grundy.proofs.claim import Proved, Refuted
@@ -84,7 +86,7 @@ def of_table(space: Workspace, query: LawQuery, turn: Turn) -> Laws | GaveUp:
         verdict = found.everywhere(_share(space, turn))
         general = isinstance(verdict, Proved) and verdict.below is None
         best = general and found.law.of == query.of
-        if not best and found.can_be_tabulated and by_table.NAME in turn.others and not turn.last:
+        if not best and found.can_be_tabulated and TABLE in turn.others and not turn.last:
             return NOT_YET
         if isinstance(verdict, Proved) and general:
             return Laws(
@@ -115,17 +117,10 @@ def _share(space: Workspace, turn: Turn) -> Allowance:
 def _laws(
     space: Workspace, quantities: list[Quantity], turn: Turn
 ) -> Iterator[Extrapolation | None]:
-    """Those that are known, or else a law of each quantity. None is a search that found none."""
-    from grundy.planning.extrapolation import Extrapolation, extrapolations
+    """For each quantity, its law or None. Nothing, unless some parameter is worth varying."""
+    from grundy.planning.extrapolation import extrapolate, families
 
-    known = [proofs for proofs in space.proofs.values() if isinstance(proofs, Extrapolation)]
-    if known := [found for of in quantities for found in known if found.law.of == of]:
-        yield from known
-        return
-    try:
-        for found in extrapolations(space, quantities, _share(space, turn)):
-            if found is not None:
-                space.proofs[found.law] = found
-            yield found
-    except Infeasible:
-        yield None
+    choices = kept(space, families, lambda: families(space, turn.allowance))
+    for of in quantities if choices else ():
+        search = partial(extrapolate, space, choices, of, _share(space, turn))
+        yield kept(space, (extrapolate, of), search)

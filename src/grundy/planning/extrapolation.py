@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from functools import cached_property
 from itertools import product
@@ -31,28 +30,31 @@ _MOST_COMPARED = 4096
 _FAR = (1 << 63) - 1
 
 
-def extrapolations(
-    space: Workspace, quantities: Sequence[Quantity], allowance: Allowance
-) -> Iterator[Extrapolation | None]:
-    """At most one law of each quantity, and None for each search that fails."""
+def families(space: Workspace, allowance: Allowance) -> dict[Instances, Point]:
+    """The ways to vary the game's parameters, each with the values that give the game itself."""
     rule = space.game.game if isinstance(space.game, Sums) else space.game
     if not isinstance(rule, Rule):
-        return
-    settings = integer_settings(rule)
+        return {}
+    settings, found = integer_settings(rule), {}
     choices = [tuple(x for x in settings if settings[x] > least) for least in (_LARGE, _SMALL)]
-    searches = {}
     for names in dict.fromkeys(choices):
         if 0 < len(names) <= MOST_PARAMETERS:
             instances = Instances(rule, names, space.convention, allowance)
             point = tuple(settings[name] for name in names)
             if instances.is_readable and instances.terms.scale(point) > _LARGE:
-                searches[instances] = point
-    for of in quantities:
-        for instances, point in searches.items():
-            fitted = next(Fitter(instances, of).around(point), None)
-            yield fitted and Extrapolation(space, instances, fitted, point)
-            if fitted:
-                break
+                found[instances] = point
+    return found
+
+
+def extrapolate(
+    space: Workspace, choices: dict[Instances, Point], of: Quantity, allowance: Allowance
+) -> Extrapolation | None:
+    with suppress(Infeasible):
+        for instances, point in choices.items():
+            instances.allowance = allowance
+            if fitted := Fitter(instances, of).around(point):
+                return Extrapolation(space, instances, fitted, point)
+    return None
 
 
 class Extrapolation(LawProofs):

@@ -111,8 +111,9 @@ class Instances:
                 growing.step(shape, self.allowance.part(_TABLE_WORK, 2), _TABLE_WORK / 10)
             except (BadInput, Infeasible) as error:
                 self._mistake = self._mistake or (error if isinstance(error, BadInput) else None)
+                del self._tables[point]
+                self._spend(0)  # a table that the allowance cut short may be tried again
                 self._tables[point] = None
-                self._spend(0)
                 return None
         return growing.sample(of)[tuple(map(slice, shape))].astype(np.int64)
 

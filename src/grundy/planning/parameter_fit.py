@@ -100,14 +100,15 @@ class Fitter:
         self.instances, self.of, self.inputs = instances, of, instances.inputs
         self.names = instances.rule.space.names or default_names(instances.coordinates)
 
-    def around(self, point: Point) -> Iterator[Fitted]:
-        """Laws of regimes that hold a point. Raises `Infeasible` once the allowance is spent."""
+    def around(self, point: Point) -> Fitted | None:
+        """The law of a regime that holds a point. Raises `Infeasible` if the work runs out."""
         order = tuple(sorted(range(len(point)), key=point.__getitem__))
         for sketcher, modulus in self._methods():
             regime = Regime(order, modulus, tuple(x % modulus for x in point))
             found = self._in_regime(regime, sketcher, exceptions=False)
             if found and (fitted := self._fitted(found)).law.instance(point):
-                yield fitted
+                return fitted
+        return None
 
     def everywhere(self) -> Fitted | None:
         """A law for as many values as one can be found for."""
