@@ -68,6 +68,9 @@ def command(
         found = sequence_pattern(*read_sequence(game[1:]), of, upto, job.budget)
     if job.as_json:
         job.say_json(answers.pattern_json(found))
+    elif vary and found.kind == "none":
+        outcomes = ["", *answers.pattern_lines(found.outcomes)] if found.outcomes else []
+        job.say([f"{found.of}: {found.formula}", found.method, *outcomes])
     else:
         job.say(answers.pattern_lines(found))
     job.certify(found._certificate, certificate)

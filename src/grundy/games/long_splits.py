@@ -16,7 +16,7 @@ def without_long_splits(program: Program) -> Callable[[State], Iterator[Option]]
     """
     if not any(type(x) is int and x > _MOST_COPIES for x in program.keywords.values()):
         return None
-    from grundy.ir.interpreter import Interpreter, OutOfFuel
+    from grundy.ir.interpreter import Escaped, Interpreter, OutOfFuel
     from grundy.ir.lift import Opaque
     from grundy.ir.nodes import Constant, Copies, walk
 
@@ -34,7 +34,7 @@ def without_long_splits(program: Program) -> Callable[[State], Iterator[Option]]
             yield from interpreter.options(
                 position if program.coordinates > 1 else (position,), _MOST_COPIES
             )
-        except OutOfFuel:
+        except (OutOfFuel, Escaped):
             yield from interpreter.found
             raise Infeasible("a move leaves too many components to list") from None
 

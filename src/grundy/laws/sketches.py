@@ -10,13 +10,14 @@ from typing import NamedTuple
 import numpy as np
 
 from grundy.core.arrays import Array
-from grundy.core.cells import N_CELL, P_CELL
+from grundy.core.cells import P_CELL
 from grundy.core.values import Quantity
 from grundy.engines.tables.periods import repeating_tail
 from grundy.ir import law_terms as terms
-from grundy.ir.folding import negated
+from grundy.ir.arithmetic import FALSE
 from grundy.ir.law_terms import binary, compare, plus
 from grundy.ir.nodes import Binary, Condition, Constant, Number, Unary, walk
+from grundy.laws.guards import losing_where
 from grundy.laws.known import fraction_term
 from grundy.laws.law import N, coordinates
 from grundy.laws.strips import lap
@@ -115,21 +116,23 @@ def _periodic(
         return None
     start, size = found
     cycle = [word[start + (residue - start) % size] for residue in range(size)]
-    head, tail = (
-        _stretches(word[:start], x, of),
-        _stretches(cycle, binary(x, "%", size), of),
-    )
-    if head is None or tail is None:
+    if (head := _stretches(word[:start], x, of)) is None:
         return None
-    return _chosen(head + tail, of)
+    if size <= 2:
+        return terms.cases(head, _motif(cycle, x, of))
+    if (tail := _stretches(cycle, binary(x, "%", size), of)) is None:
+        return None
+    return terms.cases(head + tail[:-1], tail[-1][1]) if head else _chosen(tail, of)
 
 
 def _chosen(branches: list[tuple[Condition, Number]], of: Quantity) -> Number:
-    """The first branch whose guard holds. The last needs none."""
-    if of == "outcomes" and len(branches) == 2:
-        (guard, then), (_, otherwise) = branches
-        if {then, otherwise} == {Constant(P_CELL), Constant(N_CELL)}:
-            return terms.losing_if(guard if then == Constant(P_CELL) else negated(guard))
+    """The branch whose guard holds, where exactly one does."""
+    losing = [losing_where(term) if of == "outcomes" else None for _, term in branches]
+    if branches[1:] and None not in losing:
+        pairs = (
+            (guard, where) for (guard, _), where in zip(branches, losing, strict=True) if where
+        )
+        return terms.losing_if(terms.any_of(terms.all_of(p) for p in pairs if p[1] != FALSE))
     return terms.cases(branches[:-1], branches[-1][1])
 
 
