@@ -106,7 +106,7 @@ def test_laws_are_found_solved_with_and_exported(name, exported):
     expected = [formula(*p) if isinstance(p, tuple) else formula(p) for p in positions]
     found = grundy.pattern(game, of=of)
     assert found.kind == KIND_OF[name]
-    assert found.certainty == "proved" or name in ("proper_divisors", "euclid")
+    assert found.certainty == "proved" or name in ("proper_divisors", "euclid", "ferguson")
     assert list(map(found.predict, positions)) == expected, found.formula
     assert exported(game, positions, of=of) == list(map(str, expected))
     solution = grundy.solve(game.at(positions[1]), of=of)

@@ -1,8 +1,16 @@
 """Tables take the shape of their game."""
 
+from functools import cache
+from itertools import count
+
+import numpy as np
+import pytest
+
 import grundy
 from grundy.core.allowance import Allowance
 from grundy.core.budget import Budget
+from grundy.core.policy import Policy
+from grundy.core.thresholds import Thresholds
 from grundy.planning.queries import Request
 from grundy.planning.viewpoint import viewpoint
 
@@ -65,3 +73,33 @@ def test_a_table_grows_to_take_in_a_counterexample():
     assert growing.table.shape == (8, 62)
     growing.refuted_at((2, BIG))
     assert growing.next_shape(None, 4) == (16, 124)
+
+
+def share(a, b, c):
+    yield from ((a + k, b - k, c) for k in range(1, b + 1))
+    yield from ((a, b + k, c - 2 * k) for k in range(1, c // 2 + 1))
+    yield from ((x, b, c) for x in range(a))
+
+
+def pour(a, b):
+    yield from ((a - k, b + k) for k in range(1, (a - b) // 2 + 1))
+    yield from ((a + k, b - 2 * k) for k in range(1, b // 2 + 1))
+    yield from ((a, x) for x in range(b))
+
+
+def climb(a, b):
+    yield from ((x, b + 2 * (a - x)) for x in range(a))
+    yield from ((a, x) for x in range(b))
+
+
+@pytest.mark.parametrize(("rule", "size"), [(share, (7, 7, 7)), (pour, (70, 70)), (climb, (9, 9))])
+def test_a_table_whose_moves_leave_it_has_the_values_of_plain_play(rule, size):
+    @cache
+    def value(place):
+        seen = {value(option) for option in rule(*place)}
+        return next(n for n in count() if n not in seen)
+
+    budget = Budget()
+    budget.policy = Policy(engines=Thresholds(compiled_rule_work=0))
+    table = grundy.table(grundy.rule(rule), size, budget=budget)
+    assert all(table[place] == value(place) for place in np.ndindex(table.shape))

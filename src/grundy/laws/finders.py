@@ -139,6 +139,11 @@ def is_whole(law: Law) -> bool:
     return SILENT not in walk(law.statement)
 
 
+def is_short(law: Law) -> bool:
+    """Whether a law is whole, and so brief that a larger table would hardly show a better one."""
+    return _length(law) < _COST_OF_A_GAP
+
+
 def in_strip(law: Law, extents: dict[int, int], shape: Shape) -> Law:
     """A law of a table of `shape`, made silent beyond some of its extents."""
     corner = [size - 1 for size in shape]

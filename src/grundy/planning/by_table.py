@@ -64,6 +64,7 @@ def towards_position(space: Workspace, query: PositionQuery, turn: Turn) -> Valu
     try:
         if towards is None and _proved_early(space, growing, query.of, 0, turn):
             return _no_proof(space, growing, False)
+        turn = _renewed(turn)
         wide = towards is None and growing.limit is None and not turn.optional
         growing.strip = strip = growing.strip_holding(goal) if wide else None
         finished = strip is None
@@ -90,7 +91,7 @@ def towards_period(space: Workspace, query: LawQuery, turn: Turn) -> Laws | Gave
     growing.strip = None
     if _proved_early(space, growing, query.of, query.losing, turn):
         return _no_proof(space, growing, False)
-    finished = _grow(space, growing, None, turn, False, space.long_search, True)
+    finished = _grow(space, growing, None, _renewed(turn), False, space.long_search, True)
     if (proof := growing.proof) is None:
         return _no_proof(space, growing, finished)
     law = periodic_law(proof.period, "values")
@@ -111,20 +112,28 @@ def _proved_early(
     """Whether a small table shows a law that is proved. A conjecture needs a larger one."""
     if not turn.first or growing.limit or growing.grid is None or not space.game.offer(Program):
         return False
-    from grundy.laws.finders import is_whole
+    from grundy.laws.finders import is_short
     from grundy.planning.proving import LawProofs
     from grundy.proofs.claim import Proved, Refuted
 
     work = space.budget.policy.proof_work
     for most in costs.FIRST_LOOKS:
         growing.grow(None, turn.allowance, costs.OPTIONAL_CELL, most)
-        for law in growing.fit(of, losing, turn.whole, True)[:1]:
+        for law in filter(is_short, growing.fit(of, losing, turn.whole, True)[:1]):
             if law not in space.proofs:
                 space.proofs[law] = LawProofs(space.game, law, losing or space.convention.ended)
-            verdict = space.proofs[law].everywhere(turn.whole.part(work))
-            if not isinstance(verdict, Refuted) and is_whole(law):
+            verdict = space.proofs[law].everywhere(
+                turn.whole.part(work, costs.question_seconds(work))
+            )
+            if not isinstance(verdict, Refuted):
                 return isinstance(verdict, Proved) and verdict.below is None
     return False
+
+
+def _renewed(turn: Turn) -> Turn:
+    """The turn with its clock set back, so that a failed proof does not keep the table small."""
+    work = turn.allowance.work - turn.allowance.spent
+    return turn._replace(allowance=turn.whole.part(work, costs.attempt_seconds(max(work, 0))))
 
 
 def _grow(

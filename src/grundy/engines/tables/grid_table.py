@@ -9,7 +9,8 @@ from __future__ import annotations
 import math
 from array import array
 from collections.abc import Callable
-from contextlib import suppress
+from contextlib import closing, suppress
+from functools import cached_property
 from itertools import product
 from typing import TYPE_CHECKING
 
@@ -36,6 +37,19 @@ _CELL_WORK = 2000
 _GAP_WORK = 600
 _MOST_COMPILED_CELLS = 2**31 - 2
 _LARGEST_MEMO = 1_000_000
+# After this many cells of one box have been left to the search, its moves are taken to leave it.
+_MANY_ESCAPES = 16
+# From this depth, a rule's loops cost far more than its options tell.
+_DEEP_LOOPS = 3
+_TURN_WORK = 30
+
+
+def _depth(node: object) -> int:
+    """How deeply the loops of a lifted rule are nested."""
+    from grundy.ir.nodes import For, Node
+
+    inner = node.fields if isinstance(node, Node) else node if isinstance(node, tuple) else ()
+    return isinstance(node, For) + max(map(_depth, inner), default=0)
 
 
 class GridTable(Table):
@@ -52,7 +66,7 @@ class GridTable(Table):
         self.allowance, self.cell_work = Allowance(budget, 0), math.inf
         self.kernel: RuleKernel | None = None
         self.laid_out: Shape = self.shape
-        self.largest = 0
+        self.largest = self.escapes = 0
         # Gives a cell without its options, for a game that has a formula.
         self.shortcut: Callable[[State], int] | None = None
 
@@ -82,8 +96,11 @@ class GridTable(Table):
         if self.kernel is not None:
             self.kernel.reset(max(self.largest, self.kernel.size - 1))
         compile_from = self.budget.policy.engines.compiled_rule_work
+        cell_work, self.escapes = _CELL_WORK, 0
+        if len(shape) > 1 and self.program is not None and self.loop_depth >= _DEEP_LOOPS:
+            cell_work += _TURN_WORK * (sum(shape) // 2) ** self.loop_depth
         while start < stop:
-            least_work = self.work + (stop - start) * _CELL_WORK
+            least_work = self.work + (stop - start) * cell_work
             if self.program is not None and least_work > compile_from:
                 self.compile(self.program)
                 next_look = 0
@@ -100,6 +117,31 @@ class GridTable(Table):
                 if start < stop and self.allowance.left <= 0:
                     raise Infeasible(f"the table of {self.game.name} costs too much to go on")
         self.shape = shape
+
+    @cached_property
+    def loop_depth(self) -> int:
+        from grundy.ir.lift import Opaque
+
+        with suppress(Opaque):
+            if self.program is not None:
+                return _depth(self.program.options(numpy_arrays=True).program)
+        return 0
+
+    def fill_by_levels(self, kernel: RuleKernel) -> None:
+        from grundy.engines.tables.levels import fill_by_levels
+
+        if self.predicate is not None:
+            self.compile_predicate(self.predicate)
+        if self.game.space.has_gaps and self.gaps is None:
+            return
+        cells, memory = self.storage().reshape(self.laid_out), self.budget.memory_limit / 4
+        with closing(fill_by_levels(cells, kernel, self.gaps, memory)) as steps:
+            for count, work in enumerate(steps):
+                self.spend(work)
+                if not count % 16:
+                    self.budget.check()
+                    if self.allowance.left <= 0:
+                        break
 
     def lay_out(self, shape: Shape) -> None:
         """Move the cells into a larger box, and mark the new ones."""
@@ -210,6 +252,9 @@ class GridTable(Table):
         if status == Stop.VALUE_TOO_LARGE:
             self.largest = kernel.size
         elif status == Stop.ESCAPED or (status == Stop.OUT_OF_FUEL and index == start):
+            self.escapes += 1
+            if self.escapes == _MANY_ESCAPES and len(self.laid_out) > 1:
+                self.fill_by_levels(kernel)
             self.interpret(index)
             self.spend(3 * _CELL_WORK)
             return index + 1
