@@ -64,14 +64,13 @@ def towards_position(space: Workspace, query: PositionQuery, turn: Turn) -> Valu
     try:
         if towards is None and _proved_early(space, growing, query.of, 0, turn):
             return _no_proof(space, growing, False)
-        turn = _renewed(turn)
         wide = towards is None and growing.limit is None and not turn.optional
         growing.strip = strip = growing.strip_holding(goal) if wide else None
         finished = strip is None
         # The whole game's law, where it has a simple one, shows in the first round.
         if strip is not None and (strip.table.size or not turn.first):
-            half = turn._replace(allowance=turn.allowance.part(turn.allowance.left / 2))
-            finished = _grow(space, strip, None, half, False, costs.OPTIONAL_CELL, True)
+            turn = turn._replace(allowance=turn.whole.part(turn.allowance.work / 2))
+            finished = _grow(space, strip, None, turn, False, costs.OPTIONAL_CELL, True)
         finished &= _grow(space, growing, towards, turn, turn.first, costs.OPTIONAL_CELL, wide)
     except (BadInput, Infeasible) as error:
         if not space.game.space.sparse and not turn.optional:
@@ -91,7 +90,7 @@ def towards_period(space: Workspace, query: LawQuery, turn: Turn) -> Laws | Gave
     growing.strip = None
     if _proved_early(space, growing, query.of, query.losing, turn):
         return _no_proof(space, growing, False)
-    finished = _grow(space, growing, None, _renewed(turn), False, space.long_search, True)
+    finished = _grow(space, growing, None, turn, False, space.long_search, True)
     if (proof := growing.proof) is None:
         return _no_proof(space, growing, finished)
     law = periodic_law(proof.period, "values")
@@ -130,12 +129,6 @@ def _proved_early(
     return False
 
 
-def _renewed(turn: Turn) -> Turn:
-    """The turn with its clock set back, so that a failed proof does not keep the table small."""
-    work = turn.allowance.work - turn.allowance.spent
-    return turn._replace(allowance=turn.whole.part(work, costs.attempt_seconds(max(work, 0))))
-
-
 def _grow(
     space: Workspace,
     growing: GrowingTable,
@@ -154,14 +147,20 @@ def _grow(
     most = costs.MOST_CELLS
     if len(growing.table.shape) > 1 and not (goal and growing.can_reach(goal, turn.whole.left)):
         most = costs.MOST_FITTED_CELLS
-    spare = math.inf
+    spare, pool = math.inf, turn.whole
     if for_a_law and growing.theorem is None and growing.limit is None:
-        spare = costs.FITTED_SHARE * space.budget.policy.table_work - turn.whole.spent
+        spare = costs.FITTED_SHARE * space.budget.policy.table_work - pool.spent
+        pool = pool.part(math.inf)
+        if turn.whole.deadline < math.inf:
+            pool.deadline = turn.whole.deadline - costs.question_seconds(turn.whole.work) / 2
+    # The clock starts afresh, so that a proof that failed in this turn costs the table nothing.
+    share = max(0, turn.allowance.work - turn.allowance.spent)
+    allowance = pool.part(share, costs.attempt_seconds(share))
     cells = costs.FIRST_ROUND_CELLS if turn.first else most
-    growing.grow(goal, turn.allowance, cell_work, cells, spare)
+    growing.grow(goal, allowance, cell_work, cells, spare)
     if growing.limit is not None:
         return False
-    work = min(growing.work_left, turn.whole.left, spare - turn.allowance.spent)
+    work = min(growing.work_left, pool.left, spare - allowance.spent)
     work -= costs.fitting(growing.table.shape)
     return growing.next_step(goal, work, most) is None
 
