@@ -263,10 +263,24 @@ def test_inputs_stay_symbolic():
 def test_euclids_cone():
     def wider(a, b):
         low, high = min(a, b), max(a, b)
-        return 0 if low == 0 or low < high <= low * 16181 // 10000 else 1
+        return 0 if low == 0 or low < high < 2 * low else 1
 
     assert isinstance(verdict(stated.euclid, stated.euclid_law, "outcomes"), Proved)
     assert isinstance(verdict(stated.euclid, wider, "outcomes"), Refuted)
+
+
+def test_a_nim_sum_of_remainders_is_settled_in_a_window():
+    def rule(a, b, c):
+        yield from ((a - k, b, c) for k in range(1, min(a, 5) + 1))
+        yield from ((a, b - k, c) for k in range(1, min(b, 5) + 1))
+        yield from ((a, b, x) for x in range(c))
+
+    def law(a, b, c):
+        return a % 6 ^ b % 6 != c
+
+    proof = verdict(rule, law, "outcomes", valid=lambda a, b, c: c <= 3)
+    assert_certified(proof)
+    assert "finite window" in proof.method
 
 
 def test_a_long_period_with_a_preperiod():

@@ -17,6 +17,7 @@ from grundy.proofs.obligations import Cell
 from grundy.proofs.smt.projection import generalise
 from grundy.proofs.smt.solver import Query, Solver
 from grundy.proofs.smt.translation import Translation
+from grundy.proofs.smt.window import NoWindow, Window
 
 A, B = ir.Variable("a"), ir.Variable("b")
 RELATIONS = ["==", "!=", "<", "<=", ">", ">="]
@@ -122,3 +123,31 @@ def test_a_generalised_move_works_at_its_example(solver):
         witness = generalise(t, formula, [b], example, t.true)
         assert b not in witness[b].free
         assert t.substitution(example)(t.substitution(witness)(formula)) is t.true
+
+
+def test_a_window_agrees_with_z3(solver):
+    chance, t, answers = random.Random(3), solver.terms, []
+    variables = [t.variable(name) for name in "xy"]
+
+    def test():
+        x, y = chance.sample(variables, 2)
+        mixed = t.sum([(x, chance.randint(1, 3)), (y, chance.randint(-1, 1))], chance.randrange(9))
+        residue = t.remainder(mixed, t.number(chance.randint(2, 6)))
+        side = chance.choice([residue, t.sum([(x, chance.choice([-3, -1, 1, 2])), (residue, 2)])])
+        limit = chance.randrange(4) if side is residue else chance.randint(-30, 30)
+        side = chance.choices([side, t.minus(x, y), t.quotient(x, t.number(4))], [12, 1, 1])[0]
+        found = chance.choice([t.equal, t.at_most, t.at_most])(side, t.number(limit))
+        return chance.choice([found, t.negation(found)])
+
+    for _ in range(300):
+        formulas = [t.any(test() for _ in range(chance.choice([1, 1, 2]))) for _ in range(5)]
+        try:
+            model = Window(t, solver.spend).model(formulas)
+        except NoWindow:
+            continue
+        answers.append(model is None)
+        if model is None:
+            assert Query(solver, *formulas).model() is None
+        else:
+            assert t.substitution(model)(t.all(formulas)) is t.true
+    assert 40 < sum(answers) < len(answers) - 40

@@ -179,7 +179,7 @@ def _of_the_law(claim: Claim) -> Iterator[Obligation]:
         given = all_of([compare(cell, "==", N_CELL), playable])
         yield whole("reaches", words, trouble, given, [*ways, *wins])
     else:
-        words, trouble = "every smaller value is reached", "no move reaches a smaller value"
+        words, trouble = "every smaller value is reached", "some smaller value is not reached"
         given = all_of([compare(0, "<=", VALUE), compare(VALUE, "<", cell), playable])
         yield whole("reaches", words, trouble, given, ways)
 

@@ -93,7 +93,7 @@ class Goal:
         """A way that is open at a position, and the values of all of its variables."""
         t, at = self.t, self.t.substitution(model)
         for way in self._ways:
-            query = Query(self.solver, at(way.formula))
+            query = Query(self.solver, at(way.formula), brief=True)
             if (chosen := query.model()) is not None:
                 return way, {**model, **{x: chosen.get(x, t.zero) for x in way.unknowns}}
         return None

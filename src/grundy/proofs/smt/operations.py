@@ -8,6 +8,7 @@ from grundy.proofs.smt.terms import Term, Terms, Unsupported
 
 _LONGEST_ARRAY = 1 << 18
 _WIDEST = 64
+_FEW_VALUES = 64
 
 
 def stepwise(t: Terms, steps: Sequence[tuple[int, int]], x: Term) -> Term:
@@ -38,11 +39,7 @@ def _plain(t: Terms, index: Term) -> Term:
             rest, weight = t.sum([(index, 1), (choice, -weights[choice])]), weights[choice]
             sides = (_plain(t, t.sum([(rest, 1), (x, weight)])) for x in choice.args[1:])
             return t.choose(choice.args[0], *sides)
-    for x, weight in weights.items():
-        if x.op == "div" and (divisor := x.args[1].constant) and weight % divisor == 0:
-            floor = t.minus(x.args[0], t.remainder(*x.args))
-            index = t.sum([(index, 1), (x, -weight), (floor, weight // divisor)])
-    return index
+    return t.by_remainders(index)
 
 
 def member(t: Terms, ascending: Sequence[int], x: Term) -> Term:
@@ -87,6 +84,10 @@ def _bit(t: Terms, x: Term, place: int, done: dict[Term, Term]) -> Term:
             test, *sides = x.args
             then, otherwise = (_bit(t, side, place, done) for side in sides)
             done[x] = t.branch(test, then, otherwise)
+        elif x.range and x.range[1] - x.range[0] < _FEW_VALUES:
+            steps = [(value, value >> place & 1) for value in range(x.range[0], x.range[1] + 1)]
+            runs = [next(run) for _, run in groupby(steps, lambda pair: pair[1])]
+            done[x] = t.equal(stepwise(t, runs, x), t.one)
         else:
             done[x] = t.at_most(t.number(1 << place), t.remainder(x, t.number(2 << place)))
     return done[x]

@@ -67,7 +67,7 @@ class _Proof:
             return ending
         goals += tried[len(tried) - len(ending.obligations) :]
         shown = self.claim, ending, goals
-        method = "machine proof by SMT (Z3)"
+        method = "machine proof by SMT (Z3)" + " and a finite window" * self.solver.used_window
         return Proved(method, partial(certificate, *shown), partial(argument, *shown))
 
     def failure(self, goal: Goal, model: Model) -> Verdict:

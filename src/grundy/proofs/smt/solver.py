@@ -4,12 +4,14 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 from concurrent.futures import ThreadPoolExecutor, wait
+from contextlib import suppress
 
 import z3
 
 from grundy.core.allowance import Allowance
 from grundy.proofs.smt.script import FIRST_POWERS, Script
 from grundy.proofs.smt.terms import Term, Terms
+from grundy.proofs.smt.window import NoWindow, Window
 
 Model = Mapping[Term, Term]
 
@@ -18,8 +20,10 @@ _UNIT, _QUERY, _LINE, _TERM = 300, 1_000_000, 15_000, 5_000
 _TERMS_AT_ONCE = 2000
 _MOST_UNITS = 2**32 - 1
 # A query that is not linear may have no answer, so it can't take everything.
-_MOST_NONLINEAR_UNITS = 5_000_000
+_HARD_TRIES, _HARD_UNITS = 5, 1_000_000
 _PATIENCE = 0.2
+# Below this, Z3 is quick enough.
+_MANY_FORMULAS = 12
 
 
 class Undecided(Exception):
@@ -36,6 +40,7 @@ class Solver:
         self.allowance, self.thread = allowance, thread
         self.context = z3.Context()
         self._made = self._counted = 0
+        self.used_window = False
         self.terms = Terms(self._make_one)
 
     def _make_one(self) -> None:
@@ -70,16 +75,29 @@ class Solver:
 
 
 class Query:
-    """Formulas that hold together. More can be added after a model is found."""
+    """Formulas that hold together. More can be added after a model is found.
 
-    def __init__(self, solver: Solver, *formulas: Term) -> None:
-        self.solver, self.formulas = solver, list(formulas)
+    A `brief` one is expected to have few cases, which are quicker to try than to send to Z3.
+    """
+
+    def __init__(self, solver: Solver, *formulas: Term, brief: bool = False) -> None:
+        self.solver, self.formulas, self._brief = solver, list(formulas), brief
         self.script = Script(solver.terms)
         self._z3: z3.Solver | None = None
         self._written = self._sent = 0
+        self._window: Window | None = Window(solver.terms, solver.spend)
 
     def model(self) -> Model | None:
         """Values of the free variables. They may be spurious if a power has a large exponent."""
+        found: Model | None
+        if self._window is not None and (self._brief or len(self.formulas) >= _MANY_FORMULAS):
+            try:
+                found = self._window.model(self.formulas)
+            except NoWindow:
+                self._window = None
+            else:
+                self.solver.used_window |= found is None and not self._brief
+                return found
         t, found = self.solver.terms, self._any_model()
         if found is None or not self.script.powers:
             return found
@@ -93,17 +111,31 @@ class Query:
         for formula in self.formulas[self._written :]:
             script.add(formula)
         self._written = len(self.formulas)
-        hard = script.nonlinear or script.quantified
-        if self._z3 is None or hard:
-            # Z3's stronger tactics serve only a solver that has not been asked before.
-            self._z3, self._sent = (z3.Solver if hard else z3.SimpleSolver)(ctx=solver.context), 0
-        solver.spend(_QUERY + _LINE * (len(script.lines) - self._sent))
-        self._z3.from_string("\n".join(script.lines[self._sent :]))
-        self._sent = len(script.lines)
-        if not solver.check(self._z3, _MOST_NONLINEAR_UNITS if hard else _MOST_UNITS):
+        if not (script.nonlinear or script.quantified):
+            return self._ask(_MOST_UNITS)
+        # Such a search is lucky soon or never, so it starts afresh a few times.
+        for seed in range(_HARD_TRIES):
+            self._start(seed)
+            with suppress(Undecided):
+                return self._ask(_HARD_UNITS)
+        raise Undecided(spent=solver.allowance.left <= 0)
+
+    def _start(self, seed: int) -> z3.Solver:
+        # The default solver would switch tactics by the clock, and results would not repeat.
+        self._z3, self._sent = z3.SimpleSolver(ctx=self.solver.context), 0
+        self._z3.set(random_seed=seed)
+        return self._z3
+
+    def _ask(self, units: int) -> Model | None:
+        solver, lines = self.solver, self.script.lines
+        asked = self._start(0) if self._z3 is None else self._z3
+        solver.spend(_QUERY + _LINE * (len(lines) - self._sent))
+        asked.from_string("\n".join(lines[self._sent :]))
+        self._sent = len(lines)
+        if not solver.check(asked, units):
             return None
-        model = self._z3.model()
+        model = asked.model()
         return {
             term: solver.terms.number(model.eval(z3.Int(name, solver.context), True).as_long())
-            for term, name in script.variables.items()
+            for term, name in self.script.variables.items()
         }

@@ -158,6 +158,14 @@ class Terms:
         wraps = self.at_most(self.number(divisor - shift), residue)
         return self.choose(wraps, *(self.line(1, residue, c) for c in (shift - divisor, shift)))
 
+    def by_remainders(self, term: Term) -> Term:
+        """An equal term, with x - x % m for each m · (x // m) in the sum."""
+        for x, weight in term.linear[0].items():
+            if x.op == "div" and (divisor := x.args[1].constant) and weight % divisor == 0:
+                floor = self.minus(x.args[0], self.remainder(*x.args))
+                term = self.sum([(term, 1), (x, -weight), (floor, weight // divisor)])
+        return term
+
     def power(self, base: int, exponent: Term) -> Term:
         """For a base of 2 or more."""
         if (count := exponent.constant) is None:
@@ -203,6 +211,8 @@ class Terms:
 
     def _reduced(self, op: Operation, term: Term) -> Term:
         weights, constant = term.linear
+        if len((shorter := self.by_remainders(term)).linear[0]) < len(weights):
+            return self._compare(op, shorter)
         atom, weight = next(iter(weights.items()))
         if len(weights) == 1 and atom.op == "ite":
             test, *sides = atom.args
@@ -219,8 +229,10 @@ class Terms:
         factor = math.gcd(*weights.values()) * (1 if weight > 0 else -1)
         if op == "eq" and constant % factor:
             return self.false
-        parts = ((x, w // factor) for x, w in weights.items())
-        return self._make(op, (self.sum(parts, -(-constant // factor)),))
+        if factor == 1:
+            return self._make(op, (term,))
+        smaller = ((x, w // factor) for x, w in weights.items())
+        return self._compare(op, self.sum(smaller, -(-constant // factor)))
 
     def _reaches(self, x: Term, limit: Term) -> Term | None:
         """Whether a root or a quotient by a constant is at least `limit`, without it."""
