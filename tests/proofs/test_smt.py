@@ -283,6 +283,15 @@ def test_a_nim_sum_of_remainders_is_settled_in_a_window():
     assert "finite window" in proof.method
 
 
+def test_z3_picks_the_move_where_no_witness_generalises():
+    def rule(n):
+        yield from (x for x in range(n) if x * x < n * n)
+
+    proof = verdict(rule, lambda n: n)
+    assert "(exists" in proof.certificate() and "some move" in proof.argument()[2]
+    assert verdict(rule, lambda n: n + (n > 40)).position == (41,)
+
+
 def test_a_long_period_with_a_preperiod():
     def rule(n):
         return [n - k for k in (2, 8, 13, 21) if k <= n]

@@ -10,7 +10,7 @@ from grundy.ir.logic import Family
 from grundy.proofs.obligations import Obligation
 from grundy.proofs.smt.projection import generalise
 from grundy.proofs.smt.solver import Model, Query, Solver, Undecided
-from grundy.proofs.smt.terms import Term, Unsupported
+from grundy.proofs.smt.terms import Term, Unsupported, conjuncts
 from grundy.proofs.smt.translation import Scope, Translation
 
 _MOST_WITNESSES = 400
@@ -26,7 +26,7 @@ class Witness(NamedTuple):
 
 
 class _Way(NamedTuple):
-    family: Family
+    family: Family | None
     scope: Scope
     unknowns: Sequence[Term]
     formula: Term
@@ -41,9 +41,12 @@ class Goal:
         reader.strict = obligation.kind == "speaks"
         self.scope = reader.scope | {name: t.variable(name) for name in obligation.bound}
         self._opened: list[Term] = []
-        self.formulas = [reader.test(obligation.given, self.scope, self._opened)]
+        given = conjuncts(reader.test(obligation.given, self.scope, self._opened))
+        # A given that says "for all" is like a way, in that its instances are found as needed.
+        denied = {x: x.args[0] for x in given if x.op == "not" and x.args[0].op == "exists"}
+        self.formulas = [t.all(x for x in given if x not in denied)]
         self.witnesses: list[Witness] = []
-        self._ways: list[_Way] = []
+        self._ways = [_Way(None, {}, x.args[:-1], x.args[-1]) for x in denied.values()]
         for bound, condition, family in obligation.ways:
             unknowns = [t.variable(name) for name in bound]
             scope = self.scope | dict(zip(bound, unknowns, strict=True))
@@ -66,7 +69,7 @@ class Goal:
             if found is None:
                 return model
             most = _MOST_NONLINEAR_WITNESSES if query.script.nonlinear else _MOST_WITNESSES
-            if len(self.witnesses) >= most:
+            if len(self.formulas) > most:
                 return self._by_quantifiers(limits)
             way, example = found
             self._exclude(way, generalise(t, way.formula, way.unknowns, example, self.formulas[0]))
@@ -101,7 +104,8 @@ class Goal:
     def _exclude(self, way: _Way, terms: Model) -> None:
         put = self.t.substitution(terms)
         self.formulas.append(self.t.negation(put(way.formula)))
-        self.witnesses.append(Witness(way.family, {x: put(y) for x, y in way.scope.items()}))
+        if way.family is not None:
+            self.witnesses.append(Witness(way.family, {x: put(y) for x, y in way.scope.items()}))
 
     def _by_quantifiers(self, limits: Sequence[Term]) -> Model | None:
         """The last resort: leave the choice of a move to Z3."""

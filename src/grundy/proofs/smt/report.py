@@ -34,7 +34,7 @@ def certificate(claim: Claim, ending: Ending, goals: Sequence[Goal]) -> str:
         lines += ["", comment(f"To show: {obligation.words}.")]
         lines += [comment(str(obligation.source))] if obligation.source else []
         if goal.witnesses:
-            lines.append(comment("Each assertion after the first says that one move won't do."))
+            lines.append(comment("It is asserted of each of some chosen moves that it won't do."))
         lines += ["(push 1)", *script.lines, "(check-sat)", "(pop 1)"]
     return "\n".join(lines) + "\n"
 

@@ -20,7 +20,7 @@ _UNIT, _QUERY, _LINE, _TERM = 300, 1_000_000, 15_000, 5_000
 _TERMS_AT_ONCE = 2000
 _MOST_UNITS = 2**32 - 1
 # A query that is not linear may have no answer, so it can't take everything.
-_HARD_TRIES, _HARD_UNITS = 5, 1_000_000
+_HARD_TRIES, _HARD_UNITS = 2, 4_000_000
 _PATIENCE = 0.2
 # Below this, Z3 is quick enough.
 _MANY_FORMULAS = 12
@@ -113,7 +113,7 @@ class Query:
         self._written = len(self.formulas)
         if not (script.nonlinear or script.quantified):
             return self._ask(_MOST_UNITS)
-        # Such a search is lucky soon or never, so it starts afresh a few times.
+        # Such a search is lucky soon or never, so it gets more than one fresh start.
         for seed in range(_HARD_TRIES):
             self._start(seed)
             with suppress(Undecided):

@@ -342,6 +342,10 @@ def _is_square(term: Term) -> bool:
     return term.op == "mul" and term.args[0] is term.args[1]
 
 
+def conjuncts(term: Term) -> list[Term]:
+    return [x for arg in term.args for x in conjuncts(arg)] if term.op == "and" else [term]
+
+
 def parts(term: Term) -> list[Term]:
     """A term and each term within it, once."""
     found, pending = {term: None}, [term]

@@ -14,7 +14,7 @@ from functools import reduce
 import numpy as np
 
 from grundy.core.arrays import Array
-from grundy.proofs.smt.terms import Term, Terms
+from grundy.proofs.smt.terms import Term, Terms, conjuncts
 
 Box = Mapping[Term, range]
 
@@ -112,10 +112,7 @@ class Window:
         """What the conjuncts of a formula say of the least and the greatest of its variables."""
         lows: dict[Term, int] = {}
         highs: dict[Term, int] = {}
-        pending = [whole]
-        while pending:
-            term = pending.pop()
-            pending += term.args if term.op == "and" else ()
+        for term in conjuncts(whole):
             test = term.args[0] if term.op == "not" else term
             if test.op == "le" and (found := self._crossing(test)):
                 x, low, high = found
