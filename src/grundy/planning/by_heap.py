@@ -6,10 +6,18 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from grundy.core.errors import Infeasible
-from grundy.planning import by_law, by_table
 from grundy.planning.kept import first_next_time, kept
 from grundy.planning.one_heap import HeapRule, heap_rule
-from grundy.planning.queries import NOT_FOR_THIS, NOT_YET, GaveUp, PositionQuery, Turn, Valued
+from grundy.planning.queries import (
+    FITTED_LAW,
+    NOT_FOR_THIS,
+    NOT_YET,
+    TABLE,
+    GaveUp,
+    PositionQuery,
+    Turn,
+    Valued,
+)
 from grundy.planning.workspace import Workspace
 
 if TYPE_CHECKING:
@@ -17,7 +25,7 @@ if TYPE_CHECKING:
 
 NAME = "the form of the rule"
 _MOST_FAMILIES = 256
-_OTHERS = {by_table.NAME, by_law.NAME}
+_OTHERS = {TABLE, FITTED_LAW}
 # A term may be evaluated where the rule would not have reached it.
 _FAILURES = Infeasible, ArithmeticError, ValueError
 
