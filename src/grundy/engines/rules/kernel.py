@@ -1,12 +1,12 @@
 """Wrap a lifted rule in the loop that fills its table, and a predicate in one that marks gaps."""
 
-import ctypes
 from array import array
 from collections.abc import Callable
 
-from grundy.core.cells import NO_POSITION, UNKNOWN, WINS_AT_ONCE, Shape
-from grundy.engines.rules.compiler import Compiled, Compiler, Stop
+from grundy.core.cells import NO_POSITION, UNKNOWN, WINS_AT_ONCE
+from grundy.engines.rules.compiler import Compiled, Stop
 from grundy.engines.rules.machine import I8, I32, I64, Bit, Buffer, Span, Word
+from grundy.engines.rules.sweep import ENDED, Kernel, Reading, ReadingKernel, Sweep
 from grundy.engines.tables import windows
 from grundy.ir import nodes as ir
 from grundy.ir.lift import Lifted, lift_routine
@@ -17,45 +17,24 @@ _WINDOWS = 8
 _SHORT_RANGE = 48
 # Stamps start this far into their array, so that a negative cell marks a place of its own.
 _MARGIN = 8
-# Places in the array of numbers that go in and out.
-_INDEX, _STOP, _FUEL, _SIZE, _ENDED, _EXTENTS = range(6)
-
-Cells = bytearray | memoryview  # of 32-bit integers, fewer than 2^31 of them
 
 
-class _Kernel:
-    _code: Compiled
-    _scratch: tuple["array[int]", ...] = ()
-    size = _ended = 0
-
-    def fill(
-        self, cells: Cells, shape: Shape, start: int, stop: int, fuel: int
-    ) -> tuple[Stop, int, int]:
-        """Visit the UNKNOWN cells from `start`. Returns why and where it stopped, and fuel left.
-
-        A unit of fuel is about a nanosecond. A cell that uses all of it is left unfinished.
-        """
-        numbers = array("q", [start, stop, fuel, self.size, self._ended, *shape])
-        arrays = (scratch.buffer_info()[0] for scratch in [numbers, *self._scratch])
-        status = self._code(ctypes.addressof(ctypes.c_char.from_buffer(cells)), *arrays)
-        return status, numbers[_INDEX], 0 if status == Stop.OUT_OF_FUEL else numbers[_FUEL]
-
-
-class GapKernel(_Kernel):
+class GapKernel(Kernel):
     """`fill` writes NO_POSITION wherever a lifted predicate, such as `valid`, is false."""
 
     def __init__(self, predicate: Lifted) -> None:
         self._code = Compiled(_Gaps, predicate)
 
 
-class RuleKernel(_Kernel):
+class RuleKernel(ReadingKernel):
     """`fill` writes the mex of each position's options, or `ended` where there is none.
 
     `ended` is 0, or 1 for misère play, where a WIN or a split into other than one part escapes.
     """
 
     def __init__(self, lifted: Lifted, ended: int = 0) -> None:
-        self._code, self._ended = Compiled(_MisereValues if ended else _Values, lifted), ended
+        super().__init__(_MisereValues if ended else _Values, lifted)
+        self._ended = ended
         self.reset(0)
 
     def reset(self, largest_value: int) -> None:
@@ -69,54 +48,7 @@ class RuleKernel(_Kernel):
         )
 
 
-class _Sweep(Compiler):
-    """The loop over the cells."""
-
-    def visit(self, position: list[Word]) -> None:
-        """Do the cell at `self.index`."""
-        raise NotImplementedError
-
-    def given(self, place: int) -> Word:
-        return self.machine.read(self.arguments[1], I64(place))
-
-    def build(self) -> None:
-        machine, builder = self.machine, self.builder
-        self.cells, numbers = self.arguments[:2]
-        self.size, self.too_large = self.given(_SIZE), machine.block()
-        self.extents = [self.given(_EXTENTS + i) for i in range(len(self.program.parameters))]
-        cursor, stop = machine.slot(self.given(_INDEX)), self.given(_STOP)
-        builder.store(self.given(_FUEL), machine.fuel)
-        with machine.loop() as done:
-            self.index, self.onward = builder.load(cursor), machine.block()
-            self.stamp = builder.add(self.index, I64(1))
-            # Written for each cell and not at each way out, so that no loop has to keep it current.
-            machine.write(numbers, I64(_FUEL), builder.load(machine.fuel))
-            machine.leave_if(builder.icmp_unsigned(">=", self.index, stop), done)
-            builder.assume(builder.icmp_unsigned("<", self.index, I64(1 << 31)))
-            known = machine.test(machine.read(self.cells, self.index), "!=", UNKNOWN)
-            machine.leave_if(known, self.onward)
-            machine.burn(I64(2 + 2 * len(self.extents)))
-            self.visit(self.position())
-            machine.jump(self.onward, self.onward)
-            builder.store(self.stamp, cursor)
-        ways_out = done, machine.escape, machine.out_of_fuel, self.too_large
-        for status, block in zip(Stop, ways_out, strict=False):
-            builder.position_at_end(block)
-            machine.write(numbers, I64(_INDEX), builder.load(cursor))
-            builder.ret(I64(int(status)))
-
-    def position(self) -> list[Word]:
-        rest, coordinates = self.index, []
-        for extent in self.extents[:0:-1]:
-            coordinates.append(self.builder.urem(rest, extent))
-            rest = self.builder.udiv(rest, extent)
-        position = [rest, *coordinates[::-1]]
-        for coordinate in position:
-            self.builder.assume(self.builder.icmp_unsigned("<", coordinate, I64(1 << 31)))
-        return position
-
-
-class _Gaps(_Sweep):
+class _Gaps(Sweep):
     item_types = I32, I64
 
     def visit(self, position: list[Word]) -> None:
@@ -126,14 +58,15 @@ class _Gaps(_Sweep):
         self.machine.write(self.cells, self.index, I64(NO_POSITION))
 
 
-class _Values(_Sweep):
-    item_types = I32, I64, I32, I32, I8, I64
+class _Values(Reading):
+    item_types = I32, I64, I32, I32, I8, I64, I64
     uses_windows = False
 
     def visit(self, position: list[Word]) -> None:
         machine = self.machine
         self.stamps = self.arguments[2]
         self.next_window, self.has_moved = machine.slot(I64(0)), machine.slot(I64(0))
+        self.extend_prefixes()
         self.run(self.program, position)
         for cell in set(range(UNKNOWN, 0)) - {WINS_AT_ONCE}:
             machine.escape_if(self.is_marked(I64(cell)))
@@ -150,14 +83,6 @@ class _Values(_Sweep):
         self.machine.write(self.stamps, place, self.stamp)
         self.builder.store(I64(1), self.has_moved)
 
-    def cell(self, *coordinates: Word) -> Word:
-        """What the table holds for a position. One outside it escapes."""
-        index, limits = I64(0), self.extents if len(coordinates) > 1 else [self.index]
-        for coordinate, limit in zip(coordinates, limits, strict=True):
-            self.machine.require_below(coordinate, limit)
-            index = self.builder.add(self.builder.mul(index, limit), coordinate)
-        return self.machine.read(self.cells, index)
-
     def give(self, option: ir.Option) -> None:
         match option:
             case ir.Parts([ir.Position() as position]):
@@ -169,25 +94,6 @@ class _Values(_Sweep):
             case _:
                 self.machine.write(self.cells, self.index, I64(WINS_AT_ONCE))
                 self.machine.jump(self.onward)
-
-    def part(self, part: ir.Part) -> Word:
-        """The cell of a position, or the nim-sum of many. One of many with no value escapes."""
-        if isinstance(part, ir.Position):
-            return self.cell(*map(self.number, part.coordinates))
-        machine, builder = self.machine, self.builder
-        total = machine.slot(I64(0))
-
-        def add(cell: Word, times: Word) -> None:
-            machine.escape_if(machine.test(cell, "<", 0))
-            odd = builder.mul(cell, builder.and_(times, I64(1)))
-            builder.store(builder.xor(builder.load(total), odd), total)
-
-        if isinstance(part, ir.Copies):
-            with builder.if_then(machine.test(count := self.number(part.count), ">", 0)):
-                add(self.part(part.position), count)
-        else:
-            self.each_cell(part, lambda cell: add(self.cell(*cell), I64(1)))
-        return builder.load(total)
 
     def mark_sum(self, cells: list[Word]) -> None:
         machine, builder = self.machine, self.builder
@@ -224,7 +130,7 @@ class _Values(_Sweep):
     def routine(self, function: Callable[..., int], *arguments: Word) -> Word:
         """Build one of the functions of `windows` in place. Its arrays are found by name."""
         before = self.inputs, self.arrays, self.variables, self.labels, self.wide
-        buffers = map(Buffer, [self.cells, *self.arguments[3:]])
+        buffers = map(Buffer, [self.cells, *self.arguments[3:6]])
         self.arrays = dict(zip(("cells", "counts", "full", "bounds"), buffers, strict=True))
         program, inputs, _ = lift_routine(function, self.arrays)
         self.inputs = {name: I64(value) for name, value in inputs.items()}
@@ -268,4 +174,4 @@ class _MisereValues(_Values):
 
     def mex(self) -> Word:
         has_moved = self.machine.test(self.builder.load(self.has_moved), "!=", 0)
-        return self.builder.select(has_moved, super().mex(), self.given(_ENDED))
+        return self.builder.select(has_moved, super().mex(), self.given(ENDED))
