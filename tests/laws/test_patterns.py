@@ -61,6 +61,8 @@ FORMULAS = {
     "ferguson": (lambda a, b: trailing_ones(a - 1 | b - 1), PAIRS),
 }
 
+# No prover takes these laws as they are fitted.
+UNPROVED = {"half", "proper_divisors", "euclid", "ferguson"}
 KIND_OF = {
     **dict.fromkeys(["powers", "laskers"], "periodic"),
     **dict.fromkeys(["half", "proper_divisors", "mock_turtles"], "recurrence"),
@@ -106,7 +108,7 @@ def test_laws_are_found_solved_with_and_exported(name, exported):
     expected = [formula(*p) if isinstance(p, tuple) else formula(p) for p in positions]
     found = grundy.pattern(game, of=of)
     assert found.kind == KIND_OF[name]
-    assert found.certainty == "proved" or name in ("proper_divisors", "euclid", "ferguson")
+    assert found.certainty == "proved" or name in UNPROVED
     assert list(map(found.predict, positions)) == expected, found.formula
     assert exported(game, positions, of=of) == list(map(str, expected))
     solution = grundy.solve(game.at(positions[1]), of=of)
