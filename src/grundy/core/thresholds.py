@@ -20,6 +20,8 @@ class Thresholds(NamedTuple):
     compiled_edge_text: int = 1_500_000
     # The tokens up to which the splits of a heap are scanned, even where a saltus would do.
     scanned_split_total: int = 100_000
+    # The options of a position that are listed before its law is solved for the moves.
+    listed_law_options: int = 2000
     # The heaps up to which a count tabulates values.
     tabulated_count_heaps: int = 1 << 22
     # The positions that a board search expands before it wakes other threads.

@@ -131,11 +131,11 @@ def _proofs(space: Workspace, law: Law, losing: int) -> LawProofs:
 
 
 def _proved(space: Workspace, fitted: LawValuation, proof: Proved, general: bool) -> Valued:
-    from grundy.laws.valuation import LawValuation
+    from grundy.planning.moves.valuation import LawWithMoves
 
     source = f"{fitted.law.kind} law of the {fitted.law.of}, {proof.method}"
     evidence = Evidence("machine proof", source)
-    valuation = LawValuation(space.game, space.budget, fitted.law, evidence, proof.argument)
+    valuation = LawWithMoves(space.game, space.budget, fitted.law, evidence, proof.argument)
     if general and valuation.knows_values:
         space.total = valuation
     return Valued(valuation, evidence)
@@ -148,15 +148,15 @@ def _refutation(growing: GrowingTable, verdict: Refuted) -> str:
 
 
 def _trial(space: Workspace, law: Law, shape: Shape, losing: int) -> tuple[LawValuation, LawTrial]:
-    from grundy.laws.valuation import LawValuation
     from grundy.planning.law_trial import LawTrial
+    from grundy.planning.moves.valuation import LawWithMoves
     from grundy.planning.sums import Sums
 
     if law not in space.trials:
         shape = law.checked_shape or shape
         source = f"{law.kind} law of the {law.of}, checked to {show_shape(shape)}"
         game, convention = (Sums(space.game), MISERE) if losing else (space.game, space.convention)
-        valuation = LawValuation(game, space.budget, law, Evidence("fitted law", source))
+        valuation = LawWithMoves(game, space.budget, law, Evidence("fitted law", source))
         space.trials[law] = valuation, LawTrial(valuation, shape, convention)
     return space.trials[law]
 

@@ -23,6 +23,16 @@ from grundy.proofs.provers import prove
 
 def claim_about(game: Ruleset, law: Definition, of: Quantity, ended: int) -> Claim | Unproved:
     """That a law holds at every position of a game; or why the game can't be put to a prover."""
+    rules = rules_of(game)
+    if isinstance(rules, Unproved):
+        return rules
+    if game.space.canonical is not None:
+        return Unproved("a prover can't check `canonical`")
+    return Claim(*rules, law, of, ended)
+
+
+def rules_of(game: Ruleset) -> tuple[Moves, Condition] | Unproved:
+    """A game's moves, and which of its positions exist; or why they can't be stated."""
     program, families = game.offer(Program), game.offer(Families)
     try:
         if families is not None:
@@ -45,9 +55,7 @@ def claim_about(game: Ruleset, law: Definition, of: Quantity, ended: int) -> Cla
     except Opaque as error:
         line = f" (line {error.line})" if error.line else ""
         return Unproved(f"the rule can't be read by a prover, because {error}{line}")
-    if game.space.canonical is not None:
-        return Unproved("a prover can't check `canonical`")
-    return Claim(moves, valid, law, of, ended)
+    return moves, valid
 
 
 def _with_arrays(moves: Moves, other: Lifted) -> Moves:

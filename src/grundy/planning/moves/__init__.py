@@ -1,0 +1,1 @@
+"""Winning moves from a law, where the options are too many to list."""
