@@ -183,13 +183,7 @@ class Hackenbush(Game):
         if isinstance(position, Drawing):
             return position
         graph = EdgeList.of(position, undirected=True)
-        ground = graph.find(self.ground)
-        if ground is None:
-            example = f", as in hackenbush:{graph.names[0]}" if graph.names else ""
-            raise BadInput(
-                f"the ground {excerpt(self.ground)} is not a vertex of the graph; name one{example}"
-            )
-        return Drawing(graph, ground)
+        return Drawing(graph, find_ground(graph, self.ground, "hackenbush"))
 
     def options(self, position: Drawing) -> Iterator[Option]:
         for edge in _one_per_link(position, position.standing):
@@ -198,6 +192,13 @@ class Hackenbush(Game):
 
     def strategies(self) -> Iterable[object]:
         return [direct(self, _ColonAndFusion)]
+
+
+def find_ground(graph: EdgeList, name: str, game: str) -> int:
+    if (ground := graph.find(name)) is None:
+        example = f", as in {game}:{graph.names[0]}" if graph.names else ""
+        raise BadInput(f"the ground {excerpt(name)} is not a vertex of the graph; name one{example}")
+    return ground
 
 
 def _one_per_link(drawing: Drawing, edges: list[int]) -> list[int]:

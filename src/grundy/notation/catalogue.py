@@ -49,6 +49,7 @@ CATALOGUE = {entry.name: entry for entry in [
     Entry("grunt", "", "coins.Grunt", "grunt 6", "Turn four symmetric coins, from the first to a head."),
     Entry("tartan", ":A,B", "tartan.Tartan", "tartan:twins,twins 3,4", "The product of two coin-turning games."),
     Entry("hackenbush", ":GROUND", "hackenbush.Hackenbush", "hackenbush:0 tree.txt", "Cut an edge; what loses the ground falls."),
+    Entry("hackenbush-tree", ":GROUND", "hackenbush_tree.HackenbushTree", "hackenbush-tree:a graph.txt", "The same, on a directed graph's unfolded tree."),
     Entry("cram", "", "cram.Cram", "cram 3x4", "Place dominoes on a board such as 5x7 or ..#/..."),
     Entry("chomp", "", "chomp.Chomp", "chomp 3x4", "Bite a bar such as 5x7 or 5,5,3; the corner is poison."),
     Entry("node-kayles", "", "graph_kayles.NodeKayles", "node-kayles graph.txt", "Take a vertex with its neighbours."),
