@@ -82,6 +82,7 @@ class Tree:
     def __init__(self, plan: _Plan, cuts: frozenset[Path] = frozenset()) -> None:
         self.plan, self.cuts = plan, cuts
         self.root = -1 if cuts else plan.ground
+        self.key = cuts, plan.ground, plan.graph
 
     def without(self, path: Path) -> "Tree":
         kept = (cut for cut in self.cuts if cut[: len(path)] != path)
@@ -137,10 +138,10 @@ class Tree:
         return Step((self.without(path),), f"cut {self.plan.name(path)}")
 
     def __eq__(self, other: object) -> bool:
-        return isinstance(other, Tree) and (self.plan, self.cuts) == (other.plan, other.cuts)
+        return isinstance(other, Tree) and self.key == other.key
 
     def __hash__(self) -> int:
-        return hash((self.plan, self.cuts))
+        return hash(self.key)
 
     def __repr__(self) -> str:
         cuts = ", ".join(excerpt(self.plan.name(cut)) for cut in sorted(self.cuts)[:_MOST_SHOWN])

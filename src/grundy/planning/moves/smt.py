@@ -9,6 +9,7 @@ from itertools import islice
 from grundy.core.allowance import Allowance
 from grundy.core.budget import Budget
 from grundy.core.errors import Infeasible
+from grundy.planning.costs import question_seconds
 from grundy.planning.moves.kinds import TARGET, Equation, Numbers
 from grundy.proofs.claim import Claim
 from grundy.proofs.smt.solver import Query, Solver, Undecided
@@ -23,9 +24,9 @@ class BySmt:
         self.claim, self.budget = claim, budget
 
     def solutions(self, equation: Equation, place: Numbers, target: int) -> Iterator[Numbers]:
-        allowance = Allowance(self.budget, self.budget.policy.optional_work)
+        work = self.budget.policy.optional_work
         with ThreadPoolExecutor(1) as thread:
-            solver = Solver(allowance, thread)
+            solver = Solver(Allowance(self.budget, work, question_seconds(work)), thread)
             t = solver.terms
             unknowns = list(map(t.variable, equation.unknowns))
             names = (*self.claim.moves.coordinates, TARGET.name, *equation.unknowns)
@@ -38,6 +39,7 @@ class BySmt:
                         # Z3 knows only some facts about powers, so it may have made this one up.
                         raise Unsupported("a power")
                     yield tuple(model[x].numbers[0] for x in unknowns)
+                    solver.allowance = Allowance(self.budget, work, question_seconds(work))
                     query.formulas.append(t.negation(t.all(t.equal(x, model[x]) for x in unknowns)))
             except Unsupported as error:
                 raise Infeasible(f"SMT can't express {error}") from None
