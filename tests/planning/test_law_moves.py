@@ -12,14 +12,14 @@ from grundy.core.budget import Budget
 from grundy.core.errors import Infeasible
 from grundy.core.evidence import Evidence
 from grundy.core.options import distinct, expand, unordered
+from grundy.core.period import Period
 from grundy.core.policy import Policy
 from grundy.core.thresholds import Thresholds
 from grundy.ir import law_terms as terms
-from grundy.ir.law_terms import all_of, binary, compare, losing_if, plus
+from grundy.ir.law_terms import K, all_of, binary, compare, losing_if, plus
 from grundy.ir.nodes import Choice, Constant, Unary
 from grundy.laws.known import periodic_law
 from grundy.laws.law import Law, N, coordinates
-from grundy.core.period import Period
 from grundy.planning.moves.valuation import LawWithMoves
 from grundy.planning.sums import Sums
 
@@ -97,16 +97,19 @@ def golden(factor):
 LOW, HIGH = binary(A, "min", B), binary(A, "max", B)
 EVEN_ONES = compare(binary(Unary("bit_count", N), "%", 2), "==", 0)
 PARITY = periodic_law(Period([0, 1], 0, 2), "values")
+OPPOSITES = all_of([compare(A, "==", C), compare(B, "==", D)])
+PAIRS = terms.Some((compare(HIGH, "==", plus(LOW, K)), compare(LOW, "==", golden(K))))
+CONE = all_of([compare(LOW, "<", HIGH), compare(HIGH, "<=", golden(LOW))])
 LAWS = {
-    circle: Law("", "outcomes", losing_if(all_of([compare(A, "==", C), compare(B, "==", D)])), (A, B, C, D)),
-    queen: Law("", "outcomes", losing_if(compare(LOW, "==", golden(Unary("abs", binary(A, "-", B))))), (A, B)),
+    circle: Law("", "outcomes", losing_if(OPPOSITES), (A, B, C, D)),
+    queen: Law("", "outcomes", losing_if(PAIRS), (A, B)),
     turtles: Law("", "values", plus(N, N, Choice(EVEN_ONES, Constant(1), Constant(0)))),
     stairs: Law("", "values", binary(A, "^", C), (A, B, C)),
-    multiples: Law("", "outcomes", losing_if(terms.any_of([compare(LOW, "==", 0), all_of([compare(LOW, "<", HIGH), compare(HIGH, "<=", golden(LOW))])])), (A, B)),
+    multiples: Law("", "outcomes", losing_if(terms.any_of([compare(LOW, "==", 0), CONE])), (A, B)),
     odd_amounts: PARITY,
     overlapping: PARITY,
     named_twice: Law("", "values", N),
-}  # fmt: skip
+}
 
 
 def valuation(function, law=None, listed=0, misere=False):
@@ -161,7 +164,7 @@ def test_very_many_moves_are_counted():
     assert valuation(turtles).count_moves_to(2**60, 6) == 2**59
     assert valuation(overlapping).count_moves_to(FAR + 1, 0) == FAR // 2 + 1
     assert valuation(odd_amounts).count_moves_to(FAR + 1, 0) == FAR // 2 + 1
-    assert moves(valuation(odd_amounts), FAR + 1, most=2)[1] == ((0,), f"take {FAR + 1}")
+    assert moves(valuation(odd_amounts), FAR + 1, most=1) == [((0,), f"take {FAR + 1}")]
 
 
 def test_a_move_may_have_more_digits_than_the_position():
@@ -185,7 +188,9 @@ def test_no_count_is_given_where_the_law_is_silent_about_an_option():
     def heap(n):
         yield from range(n)
 
-    values = valuation(heap, Law("", "values", terms.cases([(compare(N, "==", 77), terms.SILENT)], N)))
+    values = valuation(
+        heap, Law("", "values", terms.cases([(compare(N, "==", 77), terms.SILENT)], N))
+    )
     assert values.count_moves_to(70, 5) == 1
     with pytest.raises(Infeasible):
         values.count_moves_to(FAR, 5)
@@ -211,7 +216,7 @@ def test_a_rule_that_cannot_be_read_says_so():
     values = valuation(opaque, Law("", "values", N))
     values.patience = 100
     assert moves(values, FAR, FAR - 3, most=1) == [((FAR - 3,), None)]
-    with pytest.raises(Infeasible, match="more than 100 options.*can't be read"):
+    with pytest.raises(Infeasible, match=r"more than 100 options.*can't be read"):
         moves(values, FAR)
 
 

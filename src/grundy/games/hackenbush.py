@@ -197,7 +197,9 @@ class Hackenbush(Game):
 def find_ground(graph: EdgeList, name: str, game: str) -> int:
     if (ground := graph.find(name)) is None:
         example = f", as in {game}:{graph.names[0]}" if graph.names else ""
-        raise BadInput(f"the ground {excerpt(name)} is not a vertex of the graph; name one{example}")
+        raise BadInput(
+            f"the ground {excerpt(name)} is not a vertex of the graph; name one{example}"
+        )
     return ground
 
 

@@ -39,7 +39,7 @@ def at_position(space: Workspace, query: PositionQuery, turn: Turn) -> Valued | 
     soon = growing and growing.can_reach(goal, 8 * turn.allowance.work)
     if soon and TABLE in turn.others and not turn.last:
         return NOT_YET
-    from grundy.laws.valuation import LawValuation
+    from grundy.planning.moves.valuation import LawWithMoves
     from grundy.proofs.claim import Proved, Refuted
 
     quantities: list[Quantity] = ["values", "outcomes"] if query.alone else ["values"]
@@ -52,7 +52,7 @@ def at_position(space: Workspace, query: PositionQuery, turn: Turn) -> Valued | 
         if isinstance(verdict, Proved):
             source = f"{found.source}, {verdict.method}"
             evidence = Evidence("machine proof", source)
-            valuation = LawValuation(
+            valuation = LawWithMoves(
                 space.game, space.budget, found.law, evidence, verdict.argument
             )
             if found.is_general and valuation.knows_values:
@@ -67,7 +67,9 @@ def at_position(space: Workspace, query: PositionQuery, turn: Turn) -> Valued | 
         else:
             objection, untested = found.examine(query.position)
             if objection is None:
-                return Valued(found.valuation, found.valuation.evidence._replace(untested=untested))
+                evidence = found.valuation.evidence
+                valuation = LawWithMoves(space.game, space.budget, found.law, evidence)
+                return Valued(valuation, evidence._replace(untested=untested))
         reason = f"a law fits small values of its parameters, but {objection}"
     return GaveUp(reason)
 

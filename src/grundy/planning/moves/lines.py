@@ -47,7 +47,7 @@ class Lines:
                     raise Infeasible(_NOT_A_LINE)
                 first, last = sorted(start + slope * k for k in (span[0], span[-1]))
                 spans.append(range(first, last + 1, abs(slope) * span.step or 1))
-        return spans
+        return sorted(spans, key=lambda span: span.start)
 
     def line(self, family: Family, place: Numbers) -> tuple[Variable, int, int]:
         """The family's variable, with the slope and the start of the heap that it leaves."""
@@ -62,7 +62,9 @@ class Lines:
             x, slope, start = self.line(family, place)
             if not slope:
                 raise Infeasible(_NOT_A_LINE)
-            number = fixed(self.at(term, place), {x.name: (heap - start) // slope}, self.moves.arrays)
+            number = fixed(
+                self.at(term, place), {x.name: (heap - start) // slope}, self.moves.arrays
+            )
             if not isinstance(number, Constant):
                 raise Infeasible(_NOT_A_LINE)
             yield number.value

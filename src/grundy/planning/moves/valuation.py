@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING
 from grundy.core import moves
 from grundy.core.errors import BadInput, Infeasible
 from grundy.core.options import Option, State, Step, distinct, unlabel, unordered
+from grundy.core.ruleset import Ruleset
 from grundy.core.stalling import patient_options
 from grundy.core.valuation import LITERALLY, MoveFinder, Valuation
 from grundy.laws.valuation import LawValuation
@@ -53,7 +54,7 @@ class _LawFinder(MoveFinder):
     def steps(self, position: State, target: int, values: Valuation) -> Iterator[Step]:
         with suppress(Infeasible):
             if self.own is None:
-                yield from moves.moves_to(self.few_options(position), target, values)
+                yield from moves.moves_to(self.few_options(values.game, position), target, values)
             else:
                 yield from self.own.moves_to(position, target, values)
             return
@@ -86,13 +87,13 @@ class _LawFinder(MoveFinder):
         with suppress(Infeasible):
             if self.own is not None:
                 return self.own.count(position, target, values)
-            return moves.count_moves_to(self.few_options(position), target, values)
+            return moves.count_moves_to(self.few_options(values.game, position), target, values)
         with suppress(Infeasible):
             return self.solver().count(position, target)
         return LITERALLY.count(position, target, values)
 
-    def few_options(self, position: State) -> list[Option]:
-        options = list(islice(patient_options(self.game, position, self.most), self.most + 1))
+    def few_options(self, game: Ruleset, position: State) -> list[Option]:
+        options = list(islice(patient_options(game, position, self.most), self.most + 1))
         if len(options) > self.most:
             raise Infeasible("there are many options")
         return options
