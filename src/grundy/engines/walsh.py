@@ -13,11 +13,11 @@ _MOST_SIGN_PATTERNS = 1 << 14
 
 
 def walsh_hadamard(counts: Array, check: Callable[[], None] = lambda: None) -> Array:
-    """The transform of an array whose length is a power of 2."""
+    """The transform of an array along its first axis, whose length is a power of 2."""
     result = np.array(counts)
     half = 1
     while half < len(result):
-        pairs = result.reshape(-1, 2, half)
+        pairs = result.reshape(-1, 2, half, *result.shape[1:])
         pairs[:, 0], pairs[:, 1] = pairs[:, 0] + pairs[:, 1], pairs[:, 0] - pairs[:, 1]
         half *= 2
         check()
@@ -28,7 +28,7 @@ def spectrum(counts: dict[int, int], budget: Budget) -> Counter[int]:
     """How often each number occurs in the transform of a multiset of values."""
     values = list(counts)
     if max(values, default=0) >> 24:
-        values = _in_a_basis(values)
+        values = in_a_basis(values)
     size = 1 << max(values, default=0).bit_length()
     budget.require(32 * size, "the transform of the value counts")
     dense = np.zeros(size, np.int64 if sum(counts.values()) < 1 << 62 else object)
@@ -37,7 +37,7 @@ def spectrum(counts: dict[int, int], budget: Budget) -> Counter[int]:
     return Counter(dict(zip(found.tolist(), times.tolist(), strict=True)))
 
 
-def _in_a_basis(values: list[int]) -> list[int]:
+def in_a_basis(values: list[int]) -> list[int]:
     """The same values under a linear map that packs them into as few bits as their rank."""
     basis: dict[int, tuple[int, int]] = {}
     packed = []

@@ -18,6 +18,7 @@ from grundy.core.ruleset import admit_numbers
 from grundy.core.space import Space
 from grundy.core.valuation import Theorem
 from grundy.core.values import POSITIVE, Value
+from grundy.engines.counting.offers import Columns
 from grundy.engines.offers import direct
 
 Row = tuple[int, ...]
@@ -143,7 +144,7 @@ class Moore(Game):
                         break
 
     def strategies(self) -> Iterable[object]:
-        return [direct(self, _Columns), SearchLimit(_is_small)]
+        return [direct(self, _Columns), SearchLimit(_is_small), Columns(self.most + 1)]
 
 
 def _columns(position: Row) -> list[list[int]]:

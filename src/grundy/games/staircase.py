@@ -14,6 +14,7 @@ from grundy.core.presentation import Presentation
 from grundy.core.ruleset import admit_numbers
 from grundy.core.space import Space
 from grundy.core.valuation import Theorem
+from grundy.engines.counting.offers import Columns
 from grundy.engines.offers import direct
 
 Row = tuple[int, ...]
@@ -89,7 +90,7 @@ class Staircase(Game):
                 yield self.moved(position, step, amount)
 
     def strategies(self) -> Iterable[object]:
-        return [direct(self, _OddSteps)]
+        return [direct(self, _OddSteps), Columns(2, slice(1, None, 2))]
 
 
 class SilverDollar(Staircase):

@@ -8,16 +8,35 @@ from typing import TypeVar, cast
 from grundy.core.errors import BadInput, excerpt
 from grundy.core.integers import MAX_BITS, MAX_DIGITS, from_digits
 from grundy.ir.arithmetic import BINARY, UNARY, ZERO, result_bits
-from grundy.ir.nodes import Binary, Constant, Number, Operator, Unary, Variable
+from grundy.ir.nodes import (
+    And,
+    Binary,
+    Compare,
+    Condition,
+    Constant,
+    Not,
+    Number,
+    Operator,
+    Or,
+    Relation,
+    Unary,
+    Variable,
+)
 
 MAX_NESTING = 100
 MAX_TOKENS = 2000
+# Terms in given names are read by recursion, so they are kept shorter.
+MAX_NAMED_TOKENS = 200
 
 _TOKEN = re.compile(
     r"\s*(?:(?P<number>[0-9]+(?:_[0-9]+)*(?:\.[0-9]+)?(?:[eE][+-]?[0-9]+)?)"
-    r"|(?P<word>[A-Za-z_]+|\*\*|//|\S))"
+    r"|(?P<word>[^\W\d]\w*|\*\*|//|[<>=!]=|\S))"
 )
 _SPELLINGS = {"/": "//", "^": "**", "×": "*", "−": "-"}
+_RELATIONS: Mapping[int | str, Relation] = {
+    "==": "==", "=": "==", "!=": "!=", "≠": "!=", "<": "<", ">": ">",
+    "<=": "<=", "≤": "<=", ">=": ">=", "≥": ">=",
+}  # fmt: skip
 _PRECEDENCE: dict[int | str, int] = {"+": 1, "-": 1, "*": 2, "//": 2, "%": 2, "**": 4}
 _SIGN_PRECEDENCE = 3
 _TOO_LARGE = f"the number has more than {MAX_DIGITS:,} digits"
@@ -34,7 +53,7 @@ def _bounded(symbol: str, left: int, right: int) -> int:
     return number
 
 
-_EXACT: Mapping[str, Callable[..., int]] = {
+EXACT: Mapping[str, Callable[..., int]] = {
     **BINARY,
     "*": partial(_bounded, "*"),
     "**": partial(_bounded, "**"),
@@ -60,7 +79,7 @@ class Expression:
 
     def __call__(self, n: int = 0) -> int:
         try:
-            return int(self.evaluate(n, _EXACT))
+            return int(self.evaluate(n, EXACT))
         except (ArithmeticError, ValueError) as error:
             cause = "division by zero" if isinstance(error, ZeroDivisionError) else error
             place = "" if self.constant else f" at n = {n}"
@@ -91,7 +110,22 @@ class Expression:
         return stack[0]
 
 
+def read_term(text: str, names: Mapping[str, Variable]) -> Number:
+    """An expression in some names, with its constant parts computed."""
+    return _NamedParser(text, names, "an expression such as 2*{} + 1").parse()
+
+
+def read_condition(text: str, names: Mapping[str, Variable]) -> Condition:
+    """Comparisons of expressions in some names, chained or joined by `and`, `or` and `not`."""
+    parser = _NamedParser(text, names, "a condition such as 1 <= {0} < 100 and {0} % 2 == 0")
+    condition = parser.either()
+    parser.finish()
+    return condition
+
+
 class _Parser:
+    most_tokens = MAX_TOKENS
+
     def __init__(self, text: str, variable: bool) -> None:
         self.text = text
         self.variable = variable
@@ -99,8 +133,8 @@ class _Parser:
         for match in _TOKEN.finditer(text):
             word = match["word"]
             self.tokens.append(_SPELLINGS.get(word, word) if word else self.number(match["number"]))
-            if len(self.tokens) > MAX_TOKENS:
-                raise self.error(f"it has more than {MAX_TOKENS} parts")
+            if len(self.tokens) > self.most_tokens:
+                raise self.error(f"it has more than {self.most_tokens} parts")
         self.tokens.reverse()
 
     def error(self, cause: str) -> BadInput:
@@ -123,9 +157,15 @@ class _Parser:
 
     def parse(self) -> Number:
         tree = self.binary(1, 0)
+        self.finish()
+        return tree
+
+    def finish(self) -> None:
         if self.tokens:
             raise self.error("an operator is missing, or a bracket is unmatched")
-        return tree
+
+    def joined(self, symbol: Operator, left: Number, right: Number) -> Number:
+        return Binary(symbol, left, right)
 
     def accept(self, token: str) -> bool:
         found = bool(self.tokens) and self.tokens[-1] == token
@@ -144,7 +184,7 @@ class _Parser:
         while self.tokens and _PRECEDENCE.get(self.tokens[-1], 0) >= least:
             symbol = cast("Operator", self.tokens.pop())
             right = self.binary(_PRECEDENCE[symbol] + (symbol != "**"), depth + 1)
-            tree = Binary(symbol, tree, right)
+            tree = self.joined(symbol, tree, right)
         return tree
 
     def operand(self, depth: int) -> Number:
@@ -156,7 +196,7 @@ class _Parser:
             case "n" if self.variable:
                 return N
             case "-" | "+":
-                return Binary(token, ZERO, self.binary(_SIGN_PRECEDENCE, depth + 1))
+                return self.joined(token, ZERO, self.binary(_SIGN_PRECEDENCE, depth + 1))
             case "(":
                 tree = self.binary(1, depth + 1)
             case "isqrt":
@@ -166,8 +206,104 @@ class _Parser:
                 self.expect("(")
                 tree = self.binary(1, depth + 1)
                 while self.accept(","):
-                    tree = Binary(token, tree, self.binary(1, depth + 1))
+                    tree = self.joined(token, tree, self.binary(1, depth + 1))
             case _:
                 raise self.error(f"{excerpt(token)} is not expected here")
         self.expect(")")
         return tree
+
+
+class _NamedParser(_Parser):
+    most_tokens = MAX_NAMED_TOKENS
+
+    def __init__(self, text: str, names: Mapping[str, Variable], form: str) -> None:
+        self.names, self.form = names, form.format(next(iter(names)))
+        super().__init__(text, False)
+
+    def error(self, cause: str) -> BadInput:
+        return BadInput(f"can't read {excerpt(self.text)}: {cause}; write {self.form}")
+
+    def finish(self) -> None:
+        if self.tokens:
+            raise self.error(f"{excerpt(str(self.tokens[-1]))} is not expected here")
+
+    def joined(self, symbol: Operator, left: Number, right: Number) -> Number:
+        match left, symbol, right:
+            case _, "//" | "%", Constant(0):
+                raise self.error("it divides by zero")
+            case _, "**", Constant(exponent) if exponent < 0:
+                raise self.error("a negative power is not a whole number")
+            case Constant(first), _, Constant(second):
+                try:
+                    return Constant(EXACT[symbol](first, second))
+                except ArithmeticError as error:
+                    raise self.error(str(error)) from None
+            case _, "**", _ if not isinstance(left, Constant) and not isinstance(right, Constant):
+                if "^" in self.text:
+                    raise self.error("^ may be meant as xor(x, y), or as the power x**y")
+        return Binary(symbol, left, right)
+
+    def operand(self, depth: int) -> Number:
+        match self.tokens[-2:]:
+            case ["(", "abs"]:
+                self.tokens.pop()
+                tree = self.operand(depth)
+                return Constant(abs(tree.value)) if type(tree) is Constant else Unary("abs", tree)
+            case ["(", "gcd" | "xor" as function]:
+                del self.tokens[-2:]
+                tree = self.binary(1, depth + 1)
+                while self.accept(","):
+                    following = self.binary(1, depth + 1)
+                    tree = self.joined("^" if function == "xor" else "gcd", tree, following)
+                self.expect(")")
+                return tree
+            case ["(", "isqrt" | "min" | "max"]:
+                pass
+            case [*_, str(name)] if name in self.names:
+                self.tokens.pop()
+                return self.names[name]
+            case [*_, str(name)] if name.isidentifier():
+                known = ", ".join(self.names)
+                raise self.error(f"{excerpt(name)} is not one of the coordinates ({known})")
+        match tree := super().operand(depth):
+            case Unary("isqrt", Constant(square)) if square >= 0:
+                return Constant(UNARY["isqrt"](square))
+        return tree
+
+    def either(self) -> Condition:
+        options = [self.both()]
+        while self.accept("or"):
+            options.append(self.both())
+        return Or(tuple(options)) if options[1:] else options[0]
+
+    def both(self) -> Condition:
+        parts = [self.simple()]
+        while self.accept("and"):
+            parts.append(self.simple())
+        return And(tuple(parts)) if parts[1:] else parts[0]
+
+    def simple(self) -> Condition:
+        if self.accept("not"):
+            return Not(self.simple())
+        if self.opens_condition():
+            self.expect("(")
+            inner = self.either()
+            self.expect(")")
+            return inner
+        left, links = self.binary(1, 0), list[Condition]()
+        while self.tokens and self.tokens[-1] in _RELATIONS:
+            relation, right = _RELATIONS[self.tokens.pop()], self.binary(1, 0)
+            links.append(Compare(relation, left, right))
+            left = right
+        if not links:
+            raise self.error("a comparison is missing")
+        return And(tuple(links)) if links[1:] else links[0]
+
+    def opens_condition(self) -> bool:
+        """Whether brackets come next, with a comparison inside."""
+        depth = 0
+        for token in reversed(self.tokens):
+            depth += (token == "(") - (token == ")")
+            if depth <= 0 or token in _RELATIONS:
+                return depth > 0
+        return False

@@ -1,154 +1,153 @@
-"""Count the P and N positions of K heaps, by the Walsh-Hadamard transform of the value counts.
+"""How many positions are P and how many N."""
 
-With W(w) the sum over heaps of (-1)^(w . value), the share of P-positions among ordered choices
-is the mean of W^K over all masks w. A spectrum says how many masks have each W.
-"""
-
-from collections import Counter
+import re
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
-from math import comb
-
-import numpy as np
+from typing import TypeVar
 
 from grundy.core.budget import Budget
-from grundy.core.cells import NO_POSITION, WINS_AT_ONCE
 from grundy.core.errors import BadInput, Infeasible
 from grundy.core.evidence import certainty_of
 from grundy.core.game import Game
-from grundy.core.integers import brief, digits, length, natural
-from grundy.core.period import Period
+from grundy.core.integers import counted, digits, length, natural
+from grundy.core.notes import note
 from grundy.core.summary import Summary
 from grundy.core.values import Certainty
-from grundy.engines.walsh import rising_spectrum, spectrum
-from grundy.planning.planner import Planner
-from grundy.planning.queries import PositionQuery, Request
-from grundy.planning.sizes import Box, Size, as_box, no_table, require_game
-from grundy.questions.table import tabulate
+from grundy.ir.arithmetic import TRUE
+from grundy.ir.expression import read_condition, read_term
+from grundy.ir.nodes import Variable
+from grundy.laws.law import coordinates
+from grundy.planning.sizes import Box, Size, as_box, no_table, require_game, show_box
+from grundy.questions.counting import methods
+from grundy.questions.counting.selection import Selection
+from grundy.questions.counting.sources import Sources
+from grundy.questions.counting.sums import Sums
 
-_HOPELESS = 1 << 36
-_CHUNK = 1 << 22
-_MOST_BITS = 1 << 20
-_MOST_UNORDERED_WORK = 10**12
+T = TypeVar("T")
+_ONE = range(1, 2)
+_SEPARATE_ROWS = (
+    "these are sums of separate games of {}, with one heap each; for one game with several heaps, "
+    "give a range for each heap, as in {}, or a total"
+)
+# Tables and positions advise options that a count does not have.
+_OTHERS_ADVICE = re.compile(r"[;.] [^;.]*--(of|upto|proved)\b[^;]*")
 
 
 @dataclass(frozen=True, repr=False)
 class Count(Summary):
+    """`sum` is None unless one was asked for."""
+
     P: int
     N: int
     certainty: Certainty
+    sum: int | None = None
 
     def _rows(self) -> list[tuple[str, str]]:
-        return [("P", digits(self.P)), ("N", digits(self.N)), ("certainty", self.certainty)]
+        added = [] if self.sum is None else [("sum", digits(self.sum))]
+        return [("P", digits(self.P)), ("N", digits(self.N)), *added, ("certainty", self.certainty)]
 
 
 def count(
     game: Game,
-    heaps: int,
-    within: Size,
+    heaps: int | range = 1,
+    within: Size | None = None,
     *,
+    sizes: Iterable[int] | None = None,
+    total: int | None = None,
+    where: str | None = None,
+    sum: str | None = None,
     unordered: bool = False,
     modulus: int | None = None,
     budget: Budget | None = None,
 ) -> Count:
-    """How many sums of `heaps` components, each from `within`, are P and how many N."""
+    """How many sums of `heaps` components, each from `within` or `sizes`, are P and how many N.
+
+    `heaps` may be a range. `total` fixes the sum of all the numbers in a position.
+    For one component, `where` is a condition that it must meet, such as "a < b < c", and `sum` is
+    an expression to add up over those that are P. Both name the coordinates as the rule does.
+    """
     require_game(game)
-    heaps, budget = natural(heaps, "the number of heaps"), budget or Budget()
-    modulus = None if modulus is None else natural(modulus, "the modulus", 1)
     if game.coordinates is None and not game.space.rows:
         raise no_table(game)
-    masks, valued, choices, certainty = _census(game, as_box(within), budget)
-    mask_count, bits = masks.total(), heaps * choices.bit_length()
-    if unordered:
-        bits = min(bits, choices * heaps.bit_length())
-        if bits > _MOST_BITS or heaps * (bits + 5000) * len(masks) > _MOST_UNORDERED_WORK:
-            raise Infeasible(
-                f"an unordered count of {brief(heaps)} heaps is out of reach; ordered counts "
-                "with --mod go further"
-            )
-        every = comb(choices + heaps - 1, heaps) if choices else int(not heaps)
-        losing = sum(n * _multisets(w, valued, heaps, budget) for w, n in masks.items())
-    elif modulus is not None:
-        # Working modulo modulus * mask_count keeps the division exact for any modulus.
-        every = pow(choices, heaps, modulus)
-        losing = sum(n * pow(w, heaps, modulus * mask_count) for w, n in masks.items())
-    elif bits > _MOST_BITS and choices > 1:
-        raise Infeasible(f"the count has about {brief(bits * 3 // 10)} digits; --mod goes further")
-    else:
-        every, losing = choices**heaps, 0
-        for w, n in masks.items():
-            budget.check()
-            losing += n * w**heaps
-    losing //= mask_count
-    if modulus is None:
-        return Count(losing, every - losing, certainty)
-    return Count(losing % modulus, (every - losing) % modulus, certainty)
+    total = None if total is None else natural(total, "the total")
+    modulus = None if modulus is None else natural(modulus, "the modulus", 1)
+    sums = Sums(_heaps(heaps), total, unordered, modulus)
+    listed = None if sizes is None else _sizes(game, sizes)
+    box = _box(game, within, listed, total)
+    if (where is not None or sum is not None) and sums.heaps != _ONE:
+        raise BadInput(
+            "a condition or a sum is for one component, so the number of heaps must be 1; "
+            "a rule with several coordinates can relate its heaps"
+        )
+    condition = TRUE if where is None else _read(read_condition, where, "the condition", game, box)
+    addend = None if sum is None else _read(read_term, sum, "the sum", game, box)
+    if unordered and len(box) > 1 and (where is not None or sum is not None):
+        raise BadInput("the coordinates of one component have an order; ask for a <= b instead")
+    sources, is_row = Sources(game, budget or Budget()), game.space.rows and len(box) == 1
+    try:
+        if sums.heaps == _ONE:
+            found = methods.of_one(sources, Selection(box, condition, addend), listed, total)
+        elif is_row and (total is not None or listed is not None or isinstance(heaps, range)):
+            found = methods.of_rows(sources, box[0], listed, sums)
+        else:
+            if is_row:
+                note(_SEPARATE_ROWS.format(game.name, show_box(box * 2)), warning=True)
+            found = methods.of_sums(sources, box, listed, sums)
+    except Infeasible as error:
+        raise Infeasible(_OTHERS_ADVICE.sub("", str(error))) from None
+    losing, winning, added = (n if modulus is None else n % modulus for n in found)
+    return Count(losing, winning, certainty_of(sources.evidence), None if sum is None else added)
 
 
-def _census(game: Game, box: Box, budget: Budget) -> tuple[Counter[int], int, int, Certainty]:
-    """The spectrum, how many positions have a value, how many there are, and the certainty."""
-    if (
-        game.coordinates == 1 == len(box)
-        and box[0].stop > budget.policy.engines.tabulated_count_heaps
-    ):
-        period, certainty = _period(game, box[0][-1], budget)
-        if period is not None and period.saltus.bit_count() <= 1:
-            return (*_periodic_census(game, period, box[0], budget), certainty)
-        if length(box[0]) > _HOPELESS:
-            raise Infeasible(
-                f"so long a range needs a period whose saltus is 0 or a power of 2, and none is "
-                f"known for {game.name}; count a shorter --range"
-            )
-    cells = tabulate(game, box, "values", False, None, budget).cells.ravel()
-    counts: Counter[int] = Counter()
-    for start in range(0, len(cells), _CHUNK):
-        values, times = np.unique(cells[start : start + _CHUNK], return_counts=True)
-        counts.update(dict(zip(values.tolist(), times.tolist(), strict=True)))
-    return (*_from_counts(game, counts, budget), "proved")
+def _heaps(heaps: int | range) -> range:
+    if not isinstance(heaps, range):
+        return range(first := natural(heaps, "the number of heaps"), first + 1)
+    if not heaps or heaps.start < 0 or heaps.step != 1:
+        raise BadInput(f"the numbers of heaps must run from A to B with 0 ≤ A ≤ B, not {heaps}")
+    return heaps
 
 
-def _period(game: Game, last: int, budget: Budget) -> tuple[Period | None, Certainty]:
-    planner = Planner(game, Request(budget))
-    found = planner.value(PositionQuery(last, "values", alone=False))
-    period = found.valuation.period
-    if period is not None:
-        budget.require(40 * min(period.end, last), f"a period of {brief(period.length)} heaps")
-    return period, certainty_of([found.evidence])
+def _sizes(game: Game, sizes: Iterable[int]) -> list[int]:
+    if game.coordinates not in (1, None):
+        raise BadInput(
+            f"sizes are single heaps, but {game.name} has "
+            f"{counted(game.coordinates or 0, 'coordinate')}; give a range for each"
+        )
+    if isinstance(sizes, str | bytes) or not isinstance(sizes, Iterable):
+        raise BadInput(f"the sizes must be a list of numbers, such as [3, 5, 7], not {sizes!r:.60}")
+    if isinstance(sizes, range) and length(sizes) > 1 << 24:
+        raise BadInput("there are too many sizes to list; give a range, and perhaps a condition")
+    if not (listed := sorted({natural(size, "each size") for size in sizes})):
+        raise BadInput("the list of sizes is empty")
+    return listed
 
 
-def _periodic_census(
-    game: Game, period: Period, heaps: range, budget: Budget
-) -> tuple[Counter[int], int, int]:
-    early = heaps[: max(0, period.preperiod - heaps.start)]
-    late = heaps[len(early) :]
-    laps, extra = divmod(length(late), period.length)
-    lap = period.run(late[: period.length])
-    if period.saltus:
-        climbs = [(value, 1) for value in period.run(early)]
-        climbs += [(value, laps + (place < extra)) for place, value in enumerate(lap)]
-        if min(climbs)[0] >= 0:
-            return (
-                rising_spectrum(climbs, period.saltus, budget.check),
-                length(heaps),
-                length(heaps),
-            )
-        raise Infeasible(f"{game.name} has heaps without a value, and too many to tabulate")
-    counts = Counter(period.run(early)) + Counter(lap[:extra])
-    counts.update({value: times * laps for value, times in Counter(lap).items()})
-    return _from_counts(game, counts, budget)
+def _box(game: Game, within: Size | None, sizes: list[int] | None, total: int | None) -> Box:
+    """No side starts before the game's first heap, or goes far past the total, if it need not."""
+    if sizes is not None:
+        if within is not None:
+            raise BadInput("give a range or a list of sizes, not both")
+        return (range(sizes[0], sizes[-1] + 1),)
+    if within is None and total is None:
+        raise BadInput("a count needs a range for each heap, such as 1..100, or a list of sizes")
+    box = as_box(total or 0 if within is None else within)
+    if len(box) == 1 < (game.coordinates or 1):
+        try:
+            game.admit((1,))
+        except BadInput:  # one range serves for every coordinate
+            box *= game.coordinates or 1
+    box = tuple(side[max(0, game.space.first - side.start) :] or side[:1] for side in box)
+    if total is None:
+        return box
+    return tuple(side[: max(1, total + 1 - side.start)] for side in box)
 
 
-def _from_counts(game: Game, counts: Counter[int], budget: Budget) -> tuple[Counter[int], int, int]:
-    if min(counts) < WINS_AT_ONCE:
-        raise BadInput(f"{game.name} has cycles that allow draws, and count tells only P from N")
-    valued = {value: times for value, times in counts.items() if value >= 0}
-    return spectrum(valued, budget), sum(valued.values()), counts.total() - counts[NO_POSITION]
-
-
-def _multisets(surplus: int, choices: int, heaps: int, budget: Budget) -> int:
-    """The coefficient of x^heaps in 1 / ((1 - x)^p (1 + x)^q), for p - q and p + q as given."""
-    before, current = 0, 1
-    for size in range(heaps):
-        if not size % 256:
-            budget.check()
-        before, current = current, (surplus * current + (choices + size - 1) * before) // (size + 1)
-    return current
+def _read(
+    reader: Callable[[str, Mapping[str, Variable]], T], text: str, what: str, game: Game, box: Box
+) -> T:
+    if not isinstance(text, str):
+        raise BadInput(f"{what} must be text, which is parsed, not {text!r:.60}")
+    variables, names = coordinates(len(box)), game.space.names
+    if names is None or len(names) != len(box):
+        names = tuple(x.name for x in variables)
+    return reader(text, dict(zip(names, variables, strict=True)))

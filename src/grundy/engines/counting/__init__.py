@@ -1,0 +1,1 @@
+"""Counts and sums over sets that are too large to list."""
