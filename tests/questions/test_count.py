@@ -7,6 +7,7 @@ from itertools import combinations_with_replacement, product
 from math import gcd, isqrt
 from operator import xor
 
+import numpy as np
 import pytest
 
 import grundy
@@ -21,10 +22,13 @@ from grundy.ir.nodes import Constant
 from grundy.ir.prime_terms import Multiplicity, OverPrimes, PrimeFactor, PrimeIndex
 from grundy.laws.known import fraction_law, periodic_law
 from grundy.laws.law import Law, N, coordinates
+from grundy.laws.runs import find_runs
+from grundy.laws.sparse import find_sparse
 from grundy.questions.counting.automata import Digits
 from grundy.questions.counting.listing import Evaluated
 from grundy.questions.counting.periods import Periods, Searched
-from grundy.questions.counting.regions import Regions
+from grundy.questions.counting.polynomial_runs import PolynomialRuns
+from grundy.questions.counting.regions import Laps, Regions
 from grundy.questions.counting.selection import Selection
 
 A, B = coordinates(2)
@@ -82,6 +86,29 @@ def test_periods(saltus):
 def test_a_law_that_can_be_searched():
     law = fraction_law(3)
     assert_counts(lambda: Searched(law, TRUE, grundy.Budget()), law, ONE_HEAP, 200)
+
+
+@pytest.mark.parametrize(
+    ("find", "of", "cell"),
+    [
+        (find_runs, "outcomes", lambda n: isqrt(n) % 2),
+        (find_runs, "values", lambda n: (isqrt(8 * n + 1) - 1) // 2 % 3),
+        (find_sparse, "outcomes", lambda n: int(isqrt(8 * n + 1) ** 2 != 8 * n + 1)),
+    ],
+)
+def test_polynomial_runs(find, of, cell):
+    law, box = find(np.array(list(map(cell, range(4000)))), of), (range(3, 25_000),)
+    for where, addend in (None, "n"), ("n % 2 == 1 and n != 901", None):
+        found = PolynomialRuns(law, TRUE, grundy.Budget()).tally(selection(box, where, addend))
+        assert found == listed(lambda place: cell(*place), box, where, addend)
+
+
+def test_a_long_modulus():
+    law = Law("", "outcomes", terms.losing_if(compare(binary(N, "%", 101), "<", 40)))
+    questions = [*ONE_HEAP[:1], ("n % 2 == 0 and n // 101 != 2", "n*n + n % 101")]
+    assert_counts(lambda: Laps(law, TRUE, grundy.Budget()), law, questions, 900)
+    found = grundy.count(grundy.game("take:1..10^12"), 1, 10**18)
+    assert (found.P, found.certainty) == (10**18 // (10**12 + 1) + 1, "proved")
 
 
 def pairs(gain, lead=0):
@@ -245,6 +272,19 @@ def test_rows(name):
         assert truth(product(*box), total) == (found.P, found.N)
     found = grundy.count(game, 3, sizes=[1, 2, 3, 5], total=6, unordered=name != "staircase")
     assert truth(choices([1, 2, 3, 5], [3], name != "staircase"), 6) == (found.P, found.N)
+
+
+@pytest.mark.parametrize("span", [range(46), range(1, 301), range(5, 21)])
+def test_columns_and_series_agree_on_long_rows(span):
+    nim = grundy.game("nim")
+    by_series = grundy.count(nim, 20, sizes=span, total=300, modulus=PRIME)
+    assert grundy.count(nim, 20, span, total=300, modulus=PRIME) == by_series
+
+
+def test_a_sieve_of_many_segments_finds_the_primes():
+    law = Law("arithmetic", "values", PrimeIndex(PrimeFactor("least", N)))
+    counts = Evaluated(law, None, grundy.Budget()).counts((range(2, 200_000),))
+    assert set(counts) == set(range(1, 17_985)) and counts[1] == 99_999
 
 
 def test_the_command(cli, write):

@@ -15,6 +15,7 @@ Monomial = tuple[int, ...]
 # A state of the automaton, and a bit for each end of the box that the digits so far are equal to.
 _Place = tuple[int, int]
 _MOST_VALUES = 1 << 18
+_MOST_BITS = 10_000
 _STEP = 400
 
 
@@ -24,6 +25,8 @@ class DigitWalk:
     def __init__(
         self, automaton: Automaton, numeration: Numeration, box: Sequence[range], work: Work
     ) -> None:
+        if max(side.stop for side in box).bit_length() > _MOST_BITS:
+            raise Infeasible("the numbers have too many digits")
         self.work, self.tracks = work, automaton.tracks
         self.accepting: list[bool] = automaton.accepting.tolist()
         self.letters = list(product(range(numeration.radix), repeat=automaton.tracks))

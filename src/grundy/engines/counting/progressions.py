@@ -51,7 +51,7 @@ class Progressions:
             case Or(operands):
                 fails, holds = self.split(And(tuple(map(Not, operands))), spans)
             case Compare(relation, left, right):
-                for part, gap, degree in self._polynomials(Binary("-", left, right), spans):
+                for part, gap, degree in self.polynomials(Binary("-", left, right), spans):
                     self.work.spend(_CALL * degree * 2**degree * length(part).bit_length())
                     for piece in _of_one_sign(gap, degree, part):
                         (holds if RELATIONS[relation](gap(piece[0]), 0) else fails).append(piece)
@@ -60,23 +60,17 @@ class Progressions:
         return holds, fails
 
     def total(self, term: Number, spans: list[range]) -> int:
-        """The sum of a term over some ranges, by Newton's forward differences."""
-        found = 0
-        for part, function, degree in self._polynomials(term, spans):
-            gaps = list(map(function, part[: degree + 1]))
-            for order in range(len(gaps)):
-                found += gaps[0] * comb(length(part), order + 1)
-                gaps = [after - before for before, after in pairwise(gaps)]
-        return found
+        """The sum of a term over some ranges."""
+        return sum(newton_sum(*each) for each in self.polynomials(term, spans))
 
-    def _polynomials(
+    def polynomials(
         self, term: Number, spans: list[range]
     ) -> Iterator[tuple[range, Function, int]]:
         """Parts of the ranges on which the term is a polynomial, with a bound on its degree."""
         if (fork := fork_of(term)) is not None:
             condition, *sides = fork
             for side, parts in zip(sides, self.split(condition, spans), strict=True):
-                yield from self._polynomials(side, parts) if parts else ()
+                yield from self.polynomials(side, parts) if parts else ()
             return
         if term not in self._read:
             degree, step = form_of(term)
@@ -88,6 +82,15 @@ class Progressions:
             classes = min(step // gcd(step, span.step), length(span))
             self.work.spend(3 * _CALL * classes * (degree + 1))
             yield from ((span[first::classes], function, degree) for first in range(classes))
+
+
+def newton_sum(span: range, function: Function, degree: int) -> int:
+    """The sum of a polynomial over a range, from its forward differences at the start."""
+    found, gaps = 0, list(map(function, span[: degree + 1]))
+    for order in range(len(gaps)):
+        found += gaps[0] * comb(length(span), order + 1)
+        gaps = [after - before for before, after in pairwise(gaps)]
+    return found
 
 
 def fork_of(term: Number) -> tuple[Condition, Number, Number] | None:

@@ -17,7 +17,7 @@ from grundy.engines.counting.progressions import Progressions
 from grundy.engines.counting.work import Work
 from grundy.engines.walsh import rising_spectrum
 from grundy.ir.arithmetic import TRUE
-from grundy.ir.nodes import And, Condition
+from grundy.ir.nodes import And, Condition, Number
 from grundy.laws.law import Law, N
 from grundy.planning.sizes import Box
 from grundy.questions.counting.selection import Census, Selection, Source, Tally, tally_of
@@ -121,7 +121,7 @@ class Searched(_OneHeap):
             found = {cell: self._count(cell, span) for cell in cells}
             counts.update({**found, 1: length(span) - sum(found.values())})
             if selection.addend is not None:
-                total += self.progressions.total(selection.addend, list(self._losing(span)))
+                total += self.over_losing(selection.addend, span)
         return tally_of(counts, self.of, total)
 
     def counts(self, box: Box) -> Counter[int]:
@@ -132,6 +132,10 @@ class Searched(_OneHeap):
             if not (left := left - counts[cell]):
                 return +counts
         raise Infeasible("there are too many different values")
+
+    def over_losing(self, addend: Number, span: range) -> int:
+        """The sum of a term over the heaps of a range that are P."""
+        return self.progressions.total(addend, list(self._losing(span)))
 
     def _count(self, cell: int, span: range) -> int:
         self.work.spend(_SEARCH)

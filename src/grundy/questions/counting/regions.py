@@ -17,9 +17,10 @@ from grundy.engines.counting.progressions import fork_of
 from grundy.engines.counting.work import Work
 from grundy.ir.arithmetic import ZERO
 from grundy.ir.evaluation import function_of
-from grundy.ir.nodes import And, Condition, Number
+from grundy.ir.law_terms import binary, compare, plus
+from grundy.ir.nodes import And, Binary, Condition, Constant, Number, Variable, walk
 from grundy.ir.terms import substitute
-from grundy.laws.law import Law
+from grundy.laws.law import Law, N
 from grundy.planning.sizes import Box
 from grundy.questions.counting.selection import Selection, Source, Tally, tally_of
 
@@ -117,6 +118,38 @@ class Regions(Source):
             for line in (region.low, region.high)
         )
         return above - below
+
+
+class Laps(Source):
+    """One heap, with a modulus too long to list. Its quotient and residue are two coordinates."""
+
+    def __init__(self, law: Law, valid: Condition, budget: Budget) -> None:
+        super().__init__(law.of, budget)
+        self.body, self.valid = substitute(law.statement.body, {law.variables[0]: N}), valid
+
+    def tally(self, selection: Selection) -> Tally:
+        (heaps,), where, addend = selection
+        lap = max(_divisors((self.body, where, addend)), default=0)
+        if lap <= _MOST_STEP:
+            raise Infeasible("")
+        changes = {
+            binary(N, "%", lap): B,
+            binary(N, "//", lap): A,
+            N: plus(binary(lap, "*", A), B),
+        }
+        inside = And((compare(heaps.start, "<=", N), compare(N, "<", heaps.stop)))
+        law = Law("laps", self.of, substitute(self.body, changes), (A, B))
+        regions = Regions(law, substitute(And((inside, self.valid)), changes), self.budget)
+        box = range(heaps.start // lap, heaps[-1] // lap + 1), range(lap)
+        addend = addend and substitute(addend, changes)
+        return regions.tally(Selection(box, substitute(where, changes), addend))
+
+
+def _divisors(root: object) -> Iterator[int]:
+    for node in walk(root):
+        match node:
+            case Binary("%" | "//", Variable(), Constant(divisor)):
+                yield divisor
 
 
 def _settled(term: Number, position: tuple[int, int]) -> Number:

@@ -176,7 +176,8 @@ class Sources:
 
     def _from_a_law(self, law: Law, box: Box) -> Iterator[Callable[[], Source]]:
         from grundy.questions.counting.automata import Digits
-        from grundy.questions.counting.regions import Regions
+        from grundy.questions.counting.polynomial_runs import PolynomialRuns
+        from grundy.questions.counting.regions import Laps, Regions
 
         budget, space = self.budget, self.game.space
         if (valid := self._valid()) is not None:
@@ -187,7 +188,9 @@ class Sources:
                 yield lambda: Regions(law, valid, budget)
             yield lambda: Digits(law, valid, budget)
             if len(box) == 1:
+                yield lambda: PolynomialRuns(law, valid, budget)
                 yield lambda: Searched(law, valid, budget)
+                yield lambda: Laps(law, valid, budget)
         yield lambda: Evaluated(law, space.valid, budget)
 
     def _valid(self) -> Condition | None:
