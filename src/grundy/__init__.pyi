@@ -6,6 +6,8 @@ from .core.nimbers import Nimber as Nimber
 from .core.options import WIN as WIN
 from .core.options import move as move
 from .core.options import split as split
+from .core.unlisted import copies as copies
+from .core.unlisted import each as each
 from .core.values import mex as mex
 from .core.values import nim_sum as nim_sum
 from .engines.nim_product import nim_product as nim_product

@@ -1,3 +1,4 @@
+import os
 import sys
 from collections.abc import Callable, Iterator
 from functools import partial
@@ -8,17 +9,21 @@ import click
 from grundy.cli import options
 from grundy.cli.app import status_of
 from grundy.cli.job import Job, computing, json_text
-from grundy.core.errors import BadInput, GrundyError, LimitMet
+from grundy.core.errors import BadInput, GrundyError, Infeasible, LimitMet
 from grundy.core.values import Quantity
-from grundy.notation.positions import PositionReader, words_of
+from grundy.notation.positions import PositionReader, plain_positions, words_of
 from grundy.notation.text import read_lines
+from grundy.questions.short_sums import ShortSums
 from grundy.questions.solution import Solution
 from grundy.questions.solve import Solver
+from grundy.questions.workings import has_cycles
 from grundy.render import answers
+from grundy.render.printable import printable
 
 Answer = dict[str, object]
 
 _BYTES_A_CHARACTER = 32  # of a batch line, once it is cut into words and read
+_SHORT_LINE = 400
 
 
 @click.command("solve", context_settings=options.POSITIONS)
@@ -46,7 +51,8 @@ def command(
 ) -> int:
     """Who wins, the Grundy value, and the winning moves.
 
-    Each POSITION is one component of a sum, and a lone + starts another game.
+    Each POSITION is one component of a sum, A..B is one for each heap from A to B, and a lone +
+    starts another game.
 
     \b
       grundy solve nim 3 4 5
@@ -107,10 +113,14 @@ class _Batch:
         self.moves, self.explain = moves, explain
         self.reader, self.solver = PositionReader(), solvers()
         self.solution: Solution | None = None
+        self.short: ShortSums | None = None
         self.status = 0
+        # Whether the next line may be waiting for the last answer.
+        self.is_dialogue = True
 
     def answer(self, path: str) -> int:
-        self.reader.game(self.game)
+        self.rules = self.reader.game(self.game)
+        self.is_dialogue = not (sys.stdin.seekable() if path == "-" else os.path.isfile(path))
         self.job.watchdog.set_waiting(True)
         return self.go_on(
             read_lines(path, self.job.budget.memory_limit // _BYTES_A_CHARACTER + 1024)
@@ -125,17 +135,40 @@ class _Batch:
             self.solution = None
             job.watchdog.set_waiting(False)
             try:
-                reply = self.reply(line)
+                quick = self.short_reply(line)
+                reply = quick or self.reply(line)
             except GrundyError as error:
-                reply = self.failure(error)
+                quick, reply = None, self.failure(error)
             job.watchdog.set_waiting(True)
-            job.say([reply])
+            job.write((reply if reply.replace("\t", "").isprintable() else printable(reply)) + "\n")
+            if self.is_dialogue or not quick:
+                sys.stdout.flush()
+        sys.stdout.flush()
         return self.status
+
+    def short_reply(self, line: str | None) -> str | None:
+        """The answer to a line of a few plain numbers, once the game has been solved as a whole."""
+        if self.short is None or line is None or len(line) > _SHORT_LINE:
+            return None
+        try:
+            positions = plain_positions(self.rules, line)
+            found = positions and self.short.solve(positions, self.moves)
+        except (BadInput, Infeasible):
+            return None
+        if not found:
+            return None
+        value, count, wins = found
+        if self.job.as_json:
+            return json_text(answers.short_json(self.rules, self.short.method, value, count, wins))
+        return answers.short_line(self.rules, value, None if self.moves == 0 else count, wins)
 
     def reply(self, line: str | None) -> str:
         if line is None:
             raise LimitMet("this line is too long to read; a larger --memory-limit goes further")
         self.solution = solution = self.solver.solve(self.reader.read(self.game, words_of(line)))
+        if self.short is None and not self.explain and solution._games == [self.rules]:
+            total = self.solver._total(self.rules)
+            self.short = ShortSums(total) if total and not has_cycles(solution) else None
         if self.job.as_json:
             return json_text(_json(solution, self.moves, self.explain))
         why = "\t" + " ".join(_explanation(solution).split()) if self.explain else ""
@@ -146,7 +179,7 @@ class _Batch:
         self.status = min(self.status or 3, status_of(error))
         if isinstance(error, LimitMet):
             # The old one may fill the memory, or be in the hands of a thread that is stuck.
-            self.solver = self.solvers()
+            self.solver, self.short = self.solvers(), None
         if not self.job.as_json:
             return f"error: {' '.join(str(error).split())}"
         if solution is not None and isinstance(error, LimitMet):

@@ -8,6 +8,7 @@ from grundy.core.budget import Budget
 from grundy.core.errors import Infeasible
 from grundy.core.integers import length
 from grundy.core.options import WIN, Option, Parts, Step, distinct, parts_of, unlabel
+from grundy.core.unlisted import size_of
 
 _SHORT_RANGE = 64
 _MOST_OVERLAPS = 100_000
@@ -46,7 +47,7 @@ def count_moves_to(options: Iterable[Option], target: int, values: Values) -> in
             spans.setdefault(found[0], []).append(found[1])
 
     def in_a_span(step: Step) -> bool:
-        heap = step.parts[0] if len(step.parts) == 1 else None
+        heap = step.parts[0] if size_of(step.parts) == 1 else None
         return type(heap) is int and any(heap in span for span in spans.get(step.label, ()))
 
     return sum(not in_a_span(step) for step in distinct(steps)) + sum(

@@ -1,18 +1,19 @@
 """What a rule may yield, and the one form that the rest of the program sees it in."""
 
-from collections.abc import Hashable, Iterable, Iterator
+from collections.abc import Hashable, Iterable, Iterator, Sequence
 from enum import Enum
-from typing import Any, NamedTuple, TypeAlias
+from typing import Any, NamedTuple, TypeAlias, cast
 
 from grundy.core.errors import BadInput
+from grundy.core.unlisted import FEW_PARTS, RUNS, Multiset, gathered, size_of, terms_of
+from grundy.core.unlisted import MOST_PARTS as MOST_PARTS
 
 # The position of one component, as whatever hashable value its ruleset chose.
 State: TypeAlias = Any
 # A state, a Split, a range of heaps, a Labelled option, or WIN.
 Option: TypeAlias = Any
+# A tuple, or else `Unlisted`, which reads like one.
 Parts = tuple[State, ...]
-
-MOST_PARTS = 1_000_000
 
 
 class Split:
@@ -21,10 +22,19 @@ class Split:
     __slots__ = ("parts",)
 
     def __init__(self, *parts: Hashable) -> None:
-        self.parts = parts
+        self.parts: Parts = parts
+        for part in parts:
+            if type(part) in RUNS:
+                self.parts = as_parts(parts)
+                break
 
     def __repr__(self) -> str:
-        return f"split({', '.join(map(repr, self.parts))})"
+        return f"split({', '.join(map(repr, terms_of(self.parts)))})"
+
+
+def as_parts(terms: tuple[Hashable, ...]) -> Parts:
+    """The parts that some states and runs stand for."""
+    return cast(Parts, gathered(terms))
 
 
 class Labelled:
@@ -105,9 +115,13 @@ def distinct(steps: Iterable[Step]) -> Iterator[Step]:
             yield step
 
 
-def unordered(parts: Iterable[Hashable]) -> frozenset[tuple[Hashable, int]]:
+def unordered(parts: Sequence[Hashable]) -> Hashable:
     """A multiset as a dictionary key, for parts that may not be comparable."""
+    if type(parts) is tuple and len(parts) < 2:
+        return parts
+    if size_of(parts) > FEW_PARTS:
+        return Multiset(parts)
     counts: dict[Hashable, int] = {}
     for part in parts:
         counts[part] = counts.get(part, 0) + 1
-    return frozenset(counts.items())
+    return frozenset(counts.items()) if len(parts) > 1 else tuple(parts)

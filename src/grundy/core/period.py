@@ -1,11 +1,14 @@
 """Values that repeat, perhaps rising by a fixed saltus: g(n + length) = g(n) + saltus."""
 
 from collections.abc import Callable, Iterator, Sequence
-from itertools import compress
+from functools import cached_property, reduce
+from itertools import accumulate, compress
 from math import gcd
+from operator import xor
 from typing import overload
 
 from grundy.core.integers import length as span_length
+from grundy.core.range_sums import xor_of
 
 
 class Computed(Sequence[int]):
@@ -70,6 +73,40 @@ class Period:
     def count_with(self, value: int, span: range) -> int:
         once, repeating, stride = self._matches(value, span)
         return len(once) + sum(span_length(range(heap, span.stop, stride)) for heap in repeating)
+
+    def xor_over(self, span: range) -> int | None:
+        """The XOR of the values of an ascending range, or None if some heap has no value."""
+        if self.end == 1 and self.saltus == 1 and not self.values[0]:
+            return xor_of(span)
+        if span.step == 1 and not self.saltus and span and self._prefixes:
+            return self._xor_below(span.start) ^ self._xor_below(span.stop)
+        early = span[: span_length(range(span.start, self.preperiod, span.step))]
+        late, classes = span[len(early) :], self.length // gcd(self.length, span.step)
+        once, lap = self.run(early), self.run(late[:classes])
+        if min([0, *once, *lap]) < 0:
+            return None
+        total, rise = reduce(xor, once, 0), span.step * classes // self.length * self.saltus
+        # Each class is a progression, whose low bits stay as they are.
+        low = (rise & -rise).bit_length() - 1
+        for place, first in enumerate(lap):
+            count = span_length(late[place::classes])
+            if rise:
+                high, step = first >> low, rise >> low
+                total ^= xor_of(range(high, high + count * step, step)) << low
+            total ^= count % 2 * (first % (1 << low) if rise else first)
+        return total
+
+    @cached_property
+    def _prefixes(self) -> list[int]:
+        """The XOR below each heap of the first lap; or nothing, if that is long or has gaps."""
+        values = self.values[: self.end] if self.end < 1 << 22 else [-1]
+        return [*accumulate(values, xor, initial=0)] if min(values) >= 0 else []
+
+    def _xor_below(self, stop: int) -> int:
+        prefixes = self._prefixes
+        laps = max(0, stop - self.preperiod) // self.length
+        whole_lap = prefixes[self.end] ^ prefixes[self.preperiod]
+        return prefixes[stop - laps * self.length] ^ laps % 2 * whole_lap
 
     def _matches(self, value: int, span: range) -> tuple[list[int], list[int], int]:
         """Matching heaps that stand alone, those that recur, and the distance they recur at."""

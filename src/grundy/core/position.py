@@ -3,14 +3,25 @@
 from __future__ import annotations
 
 from bisect import bisect
-from collections.abc import Hashable, Iterator
+from collections.abc import Hashable, Iterator, Sequence
 from functools import cached_property
-from itertools import accumulate
+from itertools import accumulate, groupby, islice
+from operator import itemgetter
+from typing import cast
 
-from grundy.core.errors import Infeasible
-from grundy.core.integers import length
-from grundy.core.options import MOST_PARTS, Parts, State, Step, distinct, expand
+from grundy.core.options import Parts, State, Step, as_parts, distinct, expand
 from grundy.core.ruleset import Ruleset
+from grundy.core.unlisted import (
+    FEW_PARTS,
+    MOST_PARTS,
+    Copies,
+    Unlisted,
+    show_terms,
+    size_of,
+    size_of_term,
+    spread,
+    terms_of,
+)
 
 # Components that were given together. They stay so, and a million heaps cost one tuple.
 Group = tuple[Ruleset, Parts]
@@ -38,8 +49,12 @@ class Position:
 
     def moves(self) -> Iterator[Move]:
         """Every legal move, lazily."""
-        for component in range(len(self)):
-            yield from self.moves_in(component)
+        for (_, parts), start in zip(self.groups, self._starts, strict=False):
+            for term in terms_of(parts):
+                places = range(start, start := start + size_of_term(term))
+                if type(term) is not Copies or next(self.moves_in(places[0]), None):
+                    for component in places:
+                        yield from self.moves_in(component)
 
     def moves_in(self, component: int) -> Iterator[Move]:
         game, position = self[component]
@@ -52,15 +67,19 @@ class Position:
     def replace(self, component: int, parts: Parts) -> Position:
         group, place = self._locate(component)
         game, positions = self.groups[group]
-        changed = (game, positions[:place] + parts + positions[place + 1 :])
+        if isinstance(positions, Unlisted):
+            before, after = positions.around(place)
+        else:
+            before, after = positions[:place], positions[place + 1 :]
+        changed = (game, as_parts(before + terms_of(parts) + after))
         return Position((*self.groups[:group], changed, *self.groups[group + 1 :]))
 
     @cached_property
     def _starts(self) -> list[int]:
-        return [0, *accumulate(len(parts) for _, parts in self.groups)]
+        return [0, *accumulate(size_of(parts) for _, parts in self.groups)]
 
     def _locate(self, component: int) -> tuple[int, int]:
-        place = range(len(self))[component]
+        place = range(self.size)[component]
         group = bisect(self._starts, place) - 1
         return group, place - self._starts[group]
 
@@ -70,10 +89,27 @@ class Position:
         return game, positions[place]
 
     def __iter__(self) -> Iterator[Component]:
-        return ((game, position) for game, positions in self.groups for position in positions)
+        for game, parts in self.groups:
+            for position in spread(parts.terms) if isinstance(parts, Unlisted) else parts:
+                yield game, position
+
+    @property
+    def size(self) -> int:
+        """The number of components, which may be more than `len` can give."""
+        return self._starts[-1]
 
     def __len__(self) -> int:
-        return self._starts[-1]
+        return self.size
+
+    def __bool__(self) -> bool:
+        return self.size > 0
+
+    def by_game(self) -> Iterator[Group]:
+        """The groups that are not empty, with neighbours of one game joined."""
+        for game, run in groupby(filter(itemgetter(1), self.groups), itemgetter(0)):
+            first, *others = (parts for _, parts in run)
+            terms = (term for parts in (first, *others) for term in terms_of(parts))
+            yield game, as_parts(tuple(terms)) if others else first
 
     def __add__(self, other: Position) -> Position:
         if not isinstance(other, Position):
@@ -86,29 +122,39 @@ class Position:
         """Lets the built-in `sum` start from 0."""
         return self if other == 0 else NotImplemented
 
-    def _key(self) -> Hashable:
-        rows = (len(parts) for game, parts in self.groups if game.space.joins and parts)
-        return tuple(self), tuple(rows)
+    def _rows(self) -> list[int]:
+        return [size_of(parts) for game, parts in self.groups if game.space.joins and parts]
 
     def __eq__(self, other: object) -> bool:
-        return self is other or (isinstance(other, Position) and self._key() == other._key())
+        if not isinstance(other, Position) or self is other:
+            return self is other
+        return self._rows() == other._rows() and [*self.by_game()] == [*other.by_game()]
 
     def __hash__(self) -> int:
-        return hash(self._key())
+        last = map(self.__getitem__, range(self.size)[FEW_PARTS:][-FEW_PARTS:])
+        return hash((self.size, *islice(self, FEW_PARTS), *last))
 
     def __reduce__(self) -> tuple[type[Position], tuple[object, ...]]:
         return Position, (self.groups,)
 
     def __str__(self) -> str:
         terms = (
-            " ".join([game.name, *map(game.presentation.show, parts)])
+            " ".join([game.name, *show_terms(parts, game.presentation.show)])
             for game, parts in self.groups
         )
         return " + ".join(terms) or "nothing"
 
     def __repr__(self) -> str:
-        terms = (f"{game!r}.at({', '.join(map(repr, parts))})" for game, parts in self.groups)
+        terms = (f"{g!r}.at({', '.join(map(repr, terms_of(parts)))})" for g, parts in self.groups)
         return " + ".join(terms) or "Position()"
+
+
+def label_of(game: Ruleset, source: State, step: Step) -> Hashable:
+    if step.label is not None:
+        return step.label
+    if type(parts := cast(Sequence[State], step.parts)) is Unlisted:
+        return "move to " + " + ".join(show_terms(parts, game.presentation.show))
+    return "win at once" if step.wins else game.presentation.label(source, tuple(parts))
 
 
 class Move:
@@ -131,11 +177,9 @@ class Move:
 
     @property
     def to(self) -> Parts:
-        parts = self.step.parts
-        # A move along a row of coins may give its parts as a range.
-        if isinstance(parts, range) and length(parts) > MOST_PARTS:
-            raise Infeasible(f"the move '{self.label}' leaves too many parts to list")
-        return tuple(parts)
+        """The parts that are left. Where they are too many to list, `copies` and `each` stay."""
+        parts = self.step.parts  # a move along a row of coins may give a range
+        return terms_of(parts) if size_of(parts) > MOST_PARTS else tuple(parts)
 
     @property
     def wins(self) -> bool:
@@ -145,20 +189,18 @@ class Move:
     @property
     def label(self) -> Hashable:
         """What the rule called the move, or else a description of it."""
-        if self.step.label is not None:
-            return self.step.label
-        return "win at once" if self.wins else self.game.presentation.label(self.source, self.to)
+        return label_of(self.game, self.source, self.step)
 
     @property
     def after(self) -> Position:
         """The whole position after the move. An instant win leaves nothing."""
-        return Position() if self.wins else self._before.replace(self.component, self.to)
+        return Position() if self.wins else self._before.replace(self.component, self.step.parts)
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Move) and self._key() == other._key()
 
     def __hash__(self) -> int:
-        return hash((self.component, self.step))
+        return hash((self.component, self.step.label, self.step.parts[:FEW_PARTS]))
 
     def _key(self) -> tuple[int, Step, Position]:
         return self.component, self.step, self._before

@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from functools import cached_property
+from types import MappingProxyType
 from typing import ClassVar, cast
 
 from grundy.core import moves
@@ -11,14 +13,17 @@ from grundy.core.budget import Budget
 from grundy.core.errors import Infeasible
 from grundy.core.evidence import Evidence
 from grundy.core.integers import brief, length
-from grundy.core.options import Parts, State, Step
+from grundy.core.options import Option, Parts, State, Step
 from grundy.core.period import Period
 from grundy.core.ruleset import Ruleset
 from grundy.core.stalling import patient_options
+from grundy.core.unlisted import Each, Unlisted, chunks, thinned
 from grundy.core.values import POSITIVE, Value, sum_of
 
 # The longest range whose heaps are valued one by one.
 LONGEST_LISTED_RANGE = 3_000_000
+# A long range with no period is summed by counting its heaps of each value, up to this one.
+_MOST_TALLIED = 64
 
 
 class Valuation:
@@ -32,12 +37,29 @@ class Valuation:
     period: Period | None = None
     # How many options may be listed in looking for a move, where the position may have more.
     patience: int | None = None
+    # Whether what was found for a position holds for those in its table too, where they are covered.
+    holds_below = False
+    # Some positions whose values need no work. A negative number stands for none.
+    known: Mapping[State, int] = MappingProxyType({})
 
     def __init__(self, game: Ruleset, budget: Budget, evidence: Evidence) -> None:
         self.game, self.budget, self.evidence = game, budget, evidence
 
     def allow(self, allowance: Allowance) -> None:
         """Charge any further search to an allowance."""
+
+    @cached_property
+    def is_exact(self) -> bool:
+        """Whether `value` gives values, and as cheaply as `leaves` tests one."""
+        return self.knows_values
+
+    @cached_property
+    def shortcuts(self) -> Shortcuts:
+        return self.game.offer(Shortcuts) or Shortcuts()
+
+    def has_computed(self, position: State) -> bool:
+        """Whether the work for other positions has given this one its value as well."""
+        return False
 
     def covers(self, position: State) -> bool:
         return True
@@ -52,11 +74,55 @@ class Valuation:
             found += map(self.value, positions[start : start + 256])
         return found
 
+    def covered_values(self, positions: Sequence[State]) -> Sequence[Value] | None:
+        """The values of some positions, or None unless all are covered."""
+        return self.values(positions) if self.total or all(map(self.covers, positions)) else None
+
     def sum_value(self, parts: Parts) -> Value:
-        return sum_of(map(self.value, parts))
+        if isinstance(few := thinned(parts), Unlisted):
+            return sum_of(
+                self.box_value(t) if type(t) is Each else self.value(t) for t in few.terms
+            )
+        return sum_of(map(self.value, few))
+
+    def box_value(self, box: Each) -> Value:
+        """The value of the sum of a box's cells. Override this where they need not be visited."""
+        if not self.knows_values:
+            raise Infeasible(f"only the outcomes of {self.game.name} are known, not its values")
+        if len(box.sides) == 1:
+            span = moves.ascending(box.sides[0])
+            if self.period is not None and (value := self.period.xor_over(span)) is not None:
+                return value
+            if box.size > LONGEST_LISTED_RANGE and (value := self._tallied(span)) is not None:
+                return value
+        if box.size > LONGEST_LISTED_RANGE:
+            raise Infeasible(
+                f"no way is known to add up {brief(box.size)} values of {self.game.name}"
+            )
+        total: Value = 0
+        for chunk in chunks(box.listed()):
+            self.budget.check()
+            if (values := self.covered_values(chunk)) is None:
+                raise Infeasible(f"{self.evidence.source} does not cover all of {box!r:.80}")
+            total = sum_of([total, *values])
+        return total
+
+    def _tallied(self, span: range) -> int | None:
+        if type(self).count_with is Valuation.count_with:
+            return None
+        total, left = 0, length(span)
+        for value in range(_MOST_TALLIED):
+            count = self.count_with(value, span)
+            total, left = total ^ count % 2 * value, left - count
+            if not left:
+                return total
+        return None
 
     def leaves(self, parts: Parts, target: int) -> bool:
         """Whether the sum of `parts` has the value `target`."""
+        if type(parts) is tuple and len(parts) == 1 and self.knows_values:
+            return self.value(parts[0]) == target
+        parts = cast(Parts, thinned(parts))
         if not self.knows_values and (target or len(parts) > 1):
             values = [value for part in parts if (value := self.value(part)) != 0]
             if POSITIVE in values and (target or len(values) > 1):
@@ -82,14 +148,22 @@ class Valuation:
 
     def moves_to(self, position: State, target: int) -> Iterator[Step]:
         """Lazily, each distinct move that leaves the value `target` or wins at once."""
+        if (steps := self.shortcuts.moves_to(position, target, self)) is not None:
+            return iter(steps)
         return (self.game.offer(MoveFinder) or LITERALLY).moves_to(position, target, self)
 
     def count_moves_to(self, position: State, target: int) -> int | None:
         """How many moves `moves_to` gives, or None where they can't be counted."""
+        if (count := self.shortcuts.count(position, target, self)) is not None:
+            return count
         return (self.game.offer(MoveFinder) or LITERALLY).count(position, target, self)
 
-    def winning_counts(self, positions: Parts, total: int) -> Sequence[int] | None:
+    def winning_counts(self, positions: Sequence[State], total: int) -> Sequence[int] | None:
         """A shortcut to each component's number of winning moves in a sum of value `total`."""
+        return self.shortcuts.winning_counts(positions, total, self)
+
+    def winning_count_in(self, span: range, total: int) -> int | None:
+        """The sum of `winning_counts` over any ascending range, if it has a closed form."""
         return None
 
     def meets_cycles(self, position: State) -> bool:
@@ -135,3 +209,30 @@ class MoveFinder:
 
 
 LITERALLY = MoveFinder()
+
+
+class Shortcuts:
+    """Quick ways that a game may offer for the components of a long sum. Each may give None."""
+
+    def moves_to(self, position: State, target: int, values: Valuation) -> list[Step] | None:
+        return None
+
+    def count(self, position: State, target: int, values: Valuation) -> int | None:
+        steps = self.moves_to(position, target, values)
+        return None if steps is None else len(steps)
+
+    def winning_counts(
+        self, positions: Sequence[State], total: int, values: Valuation, /
+    ) -> Sequence[int] | None:
+        return None
+
+    def short_list(self, position: State, values: Valuation) -> list[Option] | None:
+        """All the options, where they are few."""
+        return None
+
+    def steady_from(self, period: Period) -> tuple[int, int] | None:
+        """A heap and a lap: from there, each lap adds equally many moves to any one value.
+
+        The period has no saltus, and the lap is a multiple of it.
+        """
+        return None

@@ -4,7 +4,8 @@ from collections.abc import Iterator, Sequence
 
 from grundy.core.budget import Budget
 from grundy.core.offers import Tame
-from grundy.core.options import Parts, Step
+from grundy.core.options import Step
+from grundy.core.range_sums import with_bit
 from grundy.core.ruleset import Ruleset
 from grundy.engines.offers import direct
 from grundy.engines.tables.valuations import PeriodValuation
@@ -30,8 +31,11 @@ class _Bouton(PeriodValuation):
     def count_moves_to(self, position: int, target: int) -> int:
         return int(target < position)
 
-    def winning_counts(self, positions: Parts, total: int) -> Sequence[int]:
+    def winning_counts(self, positions: Sequence[int], total: int) -> Sequence[int]:
         return [heap ^ total < heap for heap in positions]
+
+    def winning_count_in(self, span: range, total: int) -> int:
+        return with_bit(span, total.bit_length() - 1)
 
 
 class Nim(Take):

@@ -10,13 +10,16 @@ from itertools import islice
 from typing import Any, overload
 
 from grundy.core.errors import BadInput, LimitMet, user_error
-from grundy.core.game import Game
+from grundy.core.game import Game, checked_term
 from grundy.core.offers import Interpreted, StoredAs, UserCode
 from grundy.core.options import WIN, Labelled, Option, Parts, Split, State, parts_of, unlabel
 from grundy.core.presentation import Presentation, show_plainly
 from grundy.core.space import Space
+from grundy.core.unlisted import Copies, Unlisted, terms_of
 from grundy.engines.offers import Program
 from grundy.games.rule_positions import any_position, coordinate, is_beyond_floats
+from grundy.games.rule_shortcuts import RuleShortcuts
+from grundy.games.starred import without_listing
 
 # A user's function, of whatever arguments.
 Function = Callable[..., Any]
@@ -123,7 +126,8 @@ class Rule(Game):
     def bound(self, function: Function) -> Callable[[State], Option]:
         """One of the game's functions, as a function of one position."""
         keywords = self.keywords_of(function)
-        call = partial(function, **keywords) if keywords else function
+        call = without_listing(function) if function is self.function else function
+        call = partial(call, **keywords) if keywords else call
         return (lambda position: call(*position)) if self.spreads else call
 
     def guarded(self, function: Function, role: str) -> Callable[[State], State]:
@@ -214,10 +218,13 @@ class Rule(Game):
     def checked(self, labelled: Option, exact: bool) -> Option:
         """An option with its parts as positions. With `exact`, a float is a mistake."""
         label, option = unlabel(labelled)
-        for part in parts_of(option) if exact else ():
+        for term in terms_of(parts_of(option)) if exact else ():
+            part = term.position if type(term) is Copies else term
             if float in map(type, part if type(part) is tuple else [part]):
                 raise BadInput(f"{part!r:.60} is a float, rounded at this size; divide with //")
-        if type(option) is Split:
+        if type(option) is Split and isinstance(option.parts, Unlisted):
+            option = Split(*(checked_term(t, self.check, self.space) for t in option.parts.terms))
+        elif type(option) is Split:
             option = Split(*map(self.check, option.parts))
         elif type(option) is range:
             for heap in (option[0], option[-1]) if option else ():
@@ -263,10 +270,12 @@ class Rule(Game):
             lambda: f"function {fingerprint(self.code)}",
             lambda: f"rule {self.title} {first_fingerprint([self.given, *self.code[1:]])}",
         )
+        program = None
         if self.coordinates is not None:
             valid = self.extras[0]
             test = None if valid is None else (valid, self.keywords_of(valid))
-            yield Program(self.function, self.keywords, self.coordinates, test)
+            yield (program := Program(self.function, self.keywords, self.coordinates, test))
+        yield RuleShortcuts(self.call, self.check, self.checked, program)
 
     def __repr__(self) -> str:
         settings = ", ".join(f"{key}={value!r}" for key, value in self.keywords.items())

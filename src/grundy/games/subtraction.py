@@ -25,6 +25,7 @@ from grundy.engines.offers import (
 from grundy.engines.tables.periods import rising_period, window_period
 from grundy.engines.tables.table import Proof, Table
 from grundy.engines.takes.amounts import Amounts
+from grundy.engines.takes.move_counts import TakeShortcuts
 from grundy.engines.takes.primes import divisors
 from grundy.engines.takes.take_table import TakeTable
 from grundy.ir.expression import Expression
@@ -82,7 +83,7 @@ class Take(Game):
 
     def strategies(self) -> Iterator[object]:
         amounts = self.amounts
-        yield from (amounts, Tabulator(partial(TakeTable, amounts)))
+        yield from (amounts, Tabulator(partial(TakeTable, amounts)), TakeShortcuts(amounts))
         if amounts.families and not amounts.spans and not amounts.divisors:
             yield OutcomeTabulator(partial(_sieve, amounts))
         if amounts.largest is not None:

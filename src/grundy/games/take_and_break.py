@@ -14,7 +14,7 @@ from grundy.core.offers import StoredAs
 from grundy.core.options import Option, Parts, Split, Step
 from grundy.core.period import Period
 from grundy.core.presentation import Presentation
-from grundy.core.valuation import MoveFinder, Valuation
+from grundy.core.valuation import MoveFinder, Shortcuts, Valuation
 from grundy.engines.codes.code import Code, Modifier
 from grundy.engines.codes.code_table import CodeTable
 from grundy.engines.codes.split_finder import Incomplete, SplitFinder
@@ -101,6 +101,17 @@ class _Splits(MoveFinder):
         )
 
 
+class _Steady(Shortcuts):
+    """For a finite code that leaves at most two heaps."""
+
+    def __init__(self, code: Code) -> None:
+        self.code = code
+
+    def steady_from(self, period: Period) -> tuple[int, int]:
+        # Two periods more in the heap make one period more of smaller parts.
+        return 2 * period.preperiod + len(self.code.digits) + 4, 2 * period.length
+
+
 class TakeAndBreak(Game):
     presentation = Presentation(describe=_describe, stones=int)
 
@@ -126,6 +137,8 @@ class TakeAndBreak(Game):
             yield Direct(lambda budget: [PeriodValuation(self, budget, period, theorem)])
         if not code.cycle and not code.has_modifiers and code.most_parts < float("inf"):
             yield PeriodTheorem(partial(prove_period, code))
+        if not code.cycle and not code.has_modifiers and code.most_parts <= 2:
+            yield _Steady(code)
         if code.most_parts <= 1 and all(d.allows(0) == d.allows(1) for d in chain(*code)):
             yield FERGUSON
 

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from bisect import bisect_left
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from itertools import product
 
 from grundy.core.options import WIN, Option, Split
+from grundy.core.unlisted import FEW_PARTS, Copies, Each
 from grundy.ir import nodes as ir
 from grundy.ir.arithmetic import BINARY, RELATIONS, UNARY, result_bits
 
@@ -184,11 +184,9 @@ class Interpreter:
             spans = [self._span(span, source) for span in part.spans]
 
             def cells(variables: _Variables) -> Iterator[object]:
-                sides, size = [span(variables) for span in spans], 1
-                for side in sides:
-                    size *= max(0, -((side.start - side.stop) // side.step))
-                self._burn(size)
-                yield from sides[0] if len(sides) == 1 else product(*sides) if size else ()
+                box = Each(*(span(variables) for span in spans))
+                self._burn(min(box.size, FEW_PARTS))
+                yield box
 
             return cells
         if isinstance(part, ir.Position):
@@ -200,8 +198,8 @@ class Interpreter:
         )
 
         def copies(variables: _Variables) -> Iterator[object]:
-            self._burn(times := count(variables))
-            yield from [position(variables)] * times
+            self._burn(min(times := count(variables), FEW_PARTS))
+            yield Copies(position(variables), times)
 
         return copies
 

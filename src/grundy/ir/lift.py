@@ -169,6 +169,10 @@ class _Options(NamedTuple):
         match value:
             case Compound("repeat", (tuple(items), ir.Number() as count)):
                 return [ir.Copies(self.position(item), count) for item in items]
+            case Compound("list", sides):  # the ranges of `each`
+                if len(sides) != self.coordinates or self.spreads != (len(sides) > 1):
+                    raise Opaque("it yields a box whose cells are not positions")
+                return [ir.Each(tuple(filter(None, map(as_span, sides))))]
             case _ if not self.spreads and (span := as_span(value)):
                 return [ir.Each((span,))]
         return [self.position(value)]

@@ -29,17 +29,32 @@ class LawValuation(Valuation):
         self.law = law
         self._argument = argument
         self.knows_values = law.of == "values"
+        self.holds_below = self.knows_values
+        self._coordinates = game.coordinates
         self.period = law.period if self.knows_values else None
 
     def cell(self, position: State) -> int | None:
         """What the law gives a position, or None where it gives nothing."""
-        if self.game.space.shape_holding(position) is None:
+        if self._coordinates == 1:
+            if type(position) is not int:
+                return None
+        elif type(position) is not tuple or len(position) != self._coordinates:
             return None
+        else:
+            for number in position:
+                if type(number) is not int:
+                    return None
         cell = self.law.at(position)
         return cell if cell is None or cell >= 0 or cell == WINS_AT_ONCE else None
 
     def covers(self, position: State) -> bool:
         return self.cell(position) is not None
+
+    def covered_values(self, positions: Sequence[State]) -> Sequence[Value] | None:
+        try:
+            return self.values(positions)
+        except Infeasible:
+            return None
 
     def value(self, position: State) -> Value:
         cell = self.cell(position)

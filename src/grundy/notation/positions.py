@@ -5,17 +5,28 @@ from collections.abc import Callable, Sequence
 
 from grundy.core.errors import BadInput
 from grundy.core.game import Game, plain_heaps, takes_rows
+from grundy.core.integers import brief
 from grundy.core.notes import note
 from grundy.core.options import State
 from grundy.core.position import Position
+from grundy.core.unlisted import Copies, Each, Term
 from grundy.notation.catalogue import CATALOGUE
 from grundy.notation.games import read_game
 from grundy.notation.numbers import (
     read_anything,
     read_integer,
     read_numbers,
+    split_commas,
+    unbracket,
 )
 from grundy.notation.text import tidy
+
+_PLAIN_HEAPS = re.compile(r"(?:[0-9]{1,500}+(?: |$))++")
+_PLAIN_CELLS = re.compile(r"(?:(?:0|[1-9][0-9]{0,500})(?:,(?:0|[1-9][0-9]{0,500}))++(?: |$))++")
+_PLAIN_RANGE = re.compile(r"([0-9]{1,500})\.\.([0-9]{1,500})")
+_COPIES = re.compile(r"copies\((.*),([^,]*)\)")
+# A range starts with a number, unlike a board of dots.
+_RANGE = re.compile(r"[(\[\s]*\d[^.]*(\.\d[^.]*)*\.\.\s*[\d(]")
 
 
 def words_of(line: str) -> list[str]:
@@ -23,6 +34,19 @@ def words_of(line: str) -> list[str]:
     if '"' not in line:
         return line.split()
     return [word.strip('"') for word in re.findall(r'"[^"]*"|\S+', line)]
+
+
+def plain_positions(game: Game, line: str) -> list[State] | None:
+    """The components of a line that has only plain numbers, or else None."""
+    form = game.presentation.form
+    if form in ("number", "any") and _PLAIN_HEAPS.fullmatch(line):
+        heaps = [*map(int, line.split())]
+        if form == "any":
+            return [*map(game.admit, heaps)]
+        return heaps if min(heaps) >= game.space.first else None
+    if form in ("numbers", "any") and _PLAIN_CELLS.fullmatch(line):
+        return [game.admit(tuple(map(int, word.split(",")))) for word in line.split()]
+    return None
 
 
 class PositionReader:
@@ -68,13 +92,16 @@ class PositionReader:
                 return plain_heaps(game, list(map(int, texts)))
             except ValueError:
                 pass  # Some heap is not plain digits. The slow way reads it, or says what is wrong.
+        line = " ".join(texts)
+        if line.count(" ") + 1 == len(texts) and (plain := plain_positions(game, line)):
+            return Position(((game, tuple(plain)),))
         if form in ("number", "numbers") and (name := next(filter(CATALOGUE.get, texts), "")):
             raise BadInput(f"{name} is a game, not a position of {game.name}; put + before it")
         if form == "graph":
             return game.at(*map(self.graph, texts))
         if form == "text":
             return game.at(*texts)
-        texts = _rejoined(texts)
+        texts = texts if all(map(_PLAIN_RANGE.fullmatch, texts)) else _rejoined(texts)
         if takes_rows(game) and len(texts) > 1 and not any("," in text for text in texts):
             raise BadInput(
                 f"{game.name} takes a whole position as one argument, and separate numbers "
@@ -85,7 +112,9 @@ class PositionReader:
             "any": read_anything,
             "board": str,
         }
-        return game.at(*map(readers.get(form, read_numbers), texts))
+        read = readers.get(form, read_numbers)
+        has_ranges = form != "board" and game.coordinates is not None
+        return game.at(*(_term(text, read, has_ranges) for text in texts))
 
     def graph(self, path: str) -> State:
         if not self.files:
@@ -95,6 +124,24 @@ class PositionReader:
         from grundy.notation.graph_files import read_graph
 
         return read_graph(path, undirected=True)
+
+
+def _term(text: str, read: Callable[[str], State], has_ranges: bool) -> Term:
+    """One component; `copies(X, K)`; or `A..B` for a range, and with commas for a box."""
+    if has_ranges and (ends := _PLAIN_RANGE.fullmatch(text)):
+        return Each(_side(*map(int, ends.groups())))
+    if found := _COPIES.fullmatch(text):
+        return Copies(read(found[1].strip()), read_integer(found[2].strip()))
+    if not has_ranges or not _RANGE.match(text):
+        return read(text)
+    pieces = (piece.strip().rpartition("..") for piece in split_commas(unbracket(text)))
+    return Each(*(_side(read_integer(a if dots else b), read_integer(b)) for a, dots, b in pieces))
+
+
+def _side(first: int, last: int) -> range:
+    if first > last:
+        raise BadInput(f"the range {brief(first)}..{brief(last)} is empty; write A..B with A ≤ B")
+    return range(first, last + 1)
 
 
 def _rejoined(texts: Sequence[str]) -> list[str]:

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING
 
@@ -45,11 +44,6 @@ class Workspace:
     def long_search(self) -> float:
         """The work of a search that nothing else can replace."""
         return self.budget.policy.search_work if self.budget.time_limit is None else math.inf
-
-    def is_settled(self, positions: Sequence[State]) -> bool:
-        """Whether one valuation now serves for all of some positions."""
-        total = self.total
-        return total is not None and (total.total or all(map(total.covers, positions)))
 
     def goal(self, position: State) -> Shape | None:
         """The least table that holds a position, or None if no table can."""

@@ -2,17 +2,18 @@
 
 from contextlib import suppress
 from functools import reduce
-from itertools import chain, groupby
-from operator import itemgetter, xor
+from operator import xor
 
 from grundy.core.budget import Budget
 from grundy.core.convention import MISERE
 from grundy.core.errors import BadInput, Infeasible
 from grundy.core.evidence import Evidence, certainty_of
+from grundy.core.integers import brief
 from grundy.core.offers import Tame
-from grundy.core.options import Parts, State
 from grundy.core.position import Position
 from grundy.core.ruleset import Ruleset
+from grundy.core.unlisted import MOST_PARTS
+from grundy.core.valuation import Valuation
 from grundy.core.values import (
     POSITIVE,
     Quantity,
@@ -23,9 +24,10 @@ from grundy.core.values import (
     sum_of,
 )
 from grundy.planning.planners import Planners
-from grundy.planning.queries import PositionQuery, Request, Valued
+from grundy.planning.queries import PositionQuery, Request
 from grundy.planning.sizes import Size, as_box
-from grundy.questions.analysis import Analysis, Group, Verdict
+from grundy.questions.analysis import Analysis, Verdict
+from grundy.questions.groups import Group, evaluate
 from grundy.questions.solution import Solution
 
 
@@ -72,6 +74,12 @@ class Solver:
         position = position.for_misere() if self._misere else position
         return Solution(position, self._misere, self._planners, self._analyse)
 
+    def _total(self, game: Ruleset) -> Valuation | None:
+        """Proved values of every position of a game, if the questions so far have found them."""
+        total = None if self._misere else self._planners.of(game).workspace.total
+        proved = total is not None and certainty_of([total.evidence]) == "proved"
+        return total if proved and total and total.knows_values else None
+
     def _analyse(self, position: Position) -> Analysis:
         tameness = [game.offer(Tame) for game, parts in position.groups if parts and self._misere]
         analysis = self._as_parts(position) if all(tameness) else self._as_a_whole(position)
@@ -86,38 +94,24 @@ class Solver:
         return analysis
 
     def _as_parts(self, position: Position) -> Analysis:
-        alone, groups, evidence = len(position) == 1 and not self._misere, [], set[Evidence]()
-        for game, run in groupby(position.groups, itemgetter(0)):
-            lists = [parts for _, parts in run]
-            if positions := tuple(chain(*lists)) if lists[1:] else lists[0]:
-                groups.append(self._evaluate(game, positions, alone, evidence))
+        alone, evidence = position.size == 1 and not self._misere, set[Evidence]()
+        groups = [
+            evaluate(
+                self._planners.of(game), parts, self._of if alone else "values", alone, evidence
+            )
+            for game, parts in position.by_game()
+        ]
         verdict = _tame_verdict(groups) if self._misere else _normal_verdict(groups)
         return Analysis(position, groups, verdict, frozenset(evidence))
-
-    def _evaluate(
-        self, game: Ruleset, positions: Parts, alone: bool, evidence: set[Evidence]
-    ) -> Group:
-        planner, of = self._planners.of(game), self._of if alone else "values"
-        found: dict[State, Valued] = {}
-        if positions[1:] and not planner.workspace.is_settled(positions):
-            # The largest heap goes first, so that the table is sized once.
-            heaps = set(map(type, positions)) == {int}
-            order = sorted(set(positions), reverse=True) if heaps else dict.fromkeys(positions)
-            for position in order:
-                if planner.workspace.total is None or not heaps:
-                    found[position] = planner.value(PositionQuery(position, of, alone))
-        if not found or planner.workspace.is_settled(positions):
-            valuation, source, _ = planner.value(PositionQuery(positions[0], of, alone))
-            evidence.add(source)
-            return Group(game, positions, [valuation] * len(positions), valuation.values(positions))
-        evidence.update(valued.evidence for valued in found.values())
-        valuations = [found[position].valuation for position in positions]
-        values = [valuation.value(p) for valuation, p in zip(valuations, positions, strict=True)]
-        return Group(game, positions, valuations, values)
 
     def _as_a_whole(self, position: Position) -> Analysis:
         from grundy.planning.sums import InSum, Sums
 
+        if position.size > MOST_PARTS:
+            raise Infeasible(
+                "in misère play a sum of these games is searched as a whole, and "
+                f"{brief(position.size)} components are too many for that"
+            )
         components = list(position)
         planner = self._planners.of(Sums(components[0][0]), MISERE)
         sums = planner.workspace.game
@@ -140,11 +134,12 @@ class Solver:
 def _normal_verdict(groups: list[Group]) -> Verdict:
     total, others = 0, list[Value]()
     for group in groups:
+        values = group.summands()
         try:
-            total = reduce(xor, group.values, total)
+            total = reduce(xor, values, total)
         except TypeError:
-            total = reduce(xor, (v for v in group.values if isinstance(v, int)), total)
-            others += [value for value in group.values if not isinstance(value, int)]
+            total = reduce(xor, (v for v in values if isinstance(v, int)), total)
+            others += [value for value in values if not isinstance(value, int)]
     whole = sum_of([total, *others])
     if whole is POSITIVE and (total or len(others) > 1):
         group = next(group for group in groups if POSITIVE in group.values)
@@ -169,8 +164,9 @@ def _normal_verdict(groups: list[Group]) -> Verdict:
 
 def _tame_verdict(groups: list[Group]) -> Verdict:
     """Play as in Nim, except that with no value above 1 left, the nim-sum must be 1."""
-    values = [value for group in groups for value in group.values if isinstance(value, int)]
-    if len(values) < sum(len(group.values) for group in groups):
+    summands = [value for group in groups for value in group.summands(tame=True)]
+    values = [value for value in summands if isinstance(value, int)]
+    if len(values) < len(summands):
         raise Infeasible("misère play needs the value of each part, and one is out of reach")
     total, large = reduce(xor, values, 0), sum(value > 1 for value in values)
 
@@ -178,4 +174,5 @@ def _tame_verdict(groups: list[Group]) -> Verdict:
         assert isinstance(value, int)
         return int(total ^ value ^ (large == (value > 1)))
 
-    return Verdict("N" if total ^ (not large) else "P", None, rest, total if large > 1 else None)
+    change = total ^ (not large)
+    return Verdict("N" if change else "P", None, rest, None if large == 1 else change)

@@ -1,16 +1,17 @@
 """The facts that an explanation is made from."""
 
 from contextlib import suppress
-from functools import partial
 from itertools import islice
 from typing import NamedTuple
 
 from grundy.core.errors import Infeasible
+from grundy.core.integers import brief
 from grundy.core.options import Parts, State, distinct, expand
 from grundy.core.position import Move
 from grundy.core.ruleset import Ruleset
-from grundy.core.values import Value
-from grundy.questions.analysis import Analysis
+from grundy.core.unlisted import RUNS, Copies, few_copies
+from grundy.core.values import Value, sum_of
+from grundy.questions.analysis import Analysis, Part
 from grundy.questions.solution import Solution
 
 _MOST_OPTIONS = 12
@@ -35,11 +36,27 @@ class Working(NamedTuple):
 
 
 def working(solution: Solution, component: int) -> Working:
-    return solution._consult(partial(_working, solution, component))
+    return solution._consult(lambda found: _working(solution, found.part(component), found))
 
 
-def _working(solution: Solution, component: int, analysis: Analysis) -> Working:
-    _, game, position, valuation, value = next(islice(analysis.parts(), component, None))
+def first_workings(solution: Solution, count: int) -> list[Working]:
+    """Those of the first few terms of the sum, where a run of components is one term."""
+    return solution._consult(
+        lambda found: [_working(solution, term, found) for term in islice(found.terms(), count)]
+    )
+
+
+def _working(solution: Solution, part: Part, analysis: Analysis) -> Working:
+    _, game, position, valuation, value = part
+    if type(position) in RUNS:
+        reason = f"it is the nim-sum of the values of its {brief(position.size)} components"
+        if type(position) is Copies:
+            reason = "equal components cancel in pairs"
+            reason += f", and each has value {brief(value)}" if isinstance(value, int) else ""
+        return Working(
+            game, position, _whole_value(position, value), valuation.knows_values,
+            valuation.evidence.source, reason, 0, None, "", valuation.argument(),
+        )  # fmt: skip
     reason, options, shortcut = valuation.reason(position), None, ""
     if not reason and not analysis.verdict.whole:
         with suppress(Infeasible):
@@ -68,8 +85,21 @@ def replies(solution: Solution) -> list[tuple[Move, Move]]:
     return found
 
 
+def _whole_value(term: State, value: Value) -> Value:
+    return sum_of([value] * few_copies(term.size)) if type(term) is Copies else value
+
+
 def all_values(solution: Solution) -> list[Value]:
-    return [value for group in solution._analysis.groups for value in group.values]
+    """The value of each term of the sum."""
+    groups = solution._analysis.groups
+    return [value for group in groups for value in map(_whole_value, group.positions, group.values)]
+
+
+def has_large_value(solution: Solution) -> bool:
+    """Whether some component of a tame sum has a value above 1."""
+    return solution._consult(
+        lambda found: any(v not in (0, 1) for group in found.groups for v in group.summands(True))
+    )
 
 
 def is_whole_search(solution: Solution) -> bool:

@@ -6,9 +6,11 @@ from collections.abc import Iterator
 from itertools import islice
 from typing import TYPE_CHECKING
 
-from grundy.core.errors import Infeasible, OutOfReach
+from grundy.core.errors import Infeasible
 from grundy.core.integers import counted, digits
-from grundy.core.options import Parts
+from grundy.core.options import State, Step
+from grundy.core.position import label_of
+from grundy.core.unlisted import MOST_PARTS, Unlisted, show_terms, size_of
 from grundy.core.values import POSITIVE
 
 if TYPE_CHECKING:
@@ -16,6 +18,7 @@ if TYPE_CHECKING:
     from grundy.core.ruleset import Ruleset
     from grundy.questions.comparison import Check
     from grundy.questions.pattern import Pattern
+    from grundy.questions.short_sums import Win
     from grundy.questions.solution import Solution
 
 # A JSON object.
@@ -49,37 +52,42 @@ def good_moves(solution: Solution, limit: int | None) -> Listing:
     return Listing(solution.winning_moves(), limit)
 
 
-def parts_left(move: Move) -> Parts | None:
-    try:
-        return move.to
-    except OutOfReach:
-        return None
-
-
 def label_text(move: Move) -> str:
     return move.game.presentation.show(move.label) if type(move.label) is int else str(move.label)
 
 
 def move_text(move: Move) -> str:
-    game, parts = move.game, parts_left(move)
-    if move.wins:
+    return step_text(move.game, move.source, move.step)
+
+
+def step_text(game: Ruleset, source: State, step: Step) -> str:
+    show, parts, label = game.presentation.show, step.parts, step.label
+    if label is None and (step.wins or game.presentation.describe):
+        label = label_of(game, source, step)
+    if step.wins:
         after = "the game is won"
-    elif parts is None or len(parts) > 50:
+    elif type(parts) is tuple and len(parts) == 1:
+        after = show(parts[0])
+    elif size_of(parts.terms if isinstance(parts, Unlisted) else parts) > 50:
         after = "many parts"
     else:
-        after = " + ".join(map(game.presentation.show, parts)) or "nothing"
-    change, label = f"{game.presentation.show(move.source)} -> {after}", label_text(move)
-    return change if label.startswith("move to ") else f"{change} ({label})"
+        after = " + ".join(show_terms(parts, show)) or "nothing"
+    change, name = f"{show(source)} -> {after}", show(label) if type(label) is int else str(label)
+    return change if label is None or name.startswith("move to ") else f"{change} ({name})"
 
 
 def move_json(move: Move) -> Record:
-    game, parts = move.game, parts_left(move)
+    return step_json(move.game, move.component, move.source, move.step)
+
+
+def step_json(game: Ruleset, component: int, source: State, step: Step) -> Record:
+    to_json = game.presentation.to_json
     return {
-        "component": move.component,
-        "from": game.presentation.to_json(move.source),
-        "to": None if parts is None else list(map(game.presentation.to_json, parts)),
-        "label": game.presentation.to_json(move.label),
-    } | ({"wins": True} if move.wins else {})
+        "component": component,
+        "from": to_json(source),
+        "to": None if size_of(step.parts) > MOST_PARTS else list(map(to_json, step.parts)),
+        "label": to_json(label_of(game, source, step)),
+    } | ({"wins": True} if step.wins else {})
 
 
 def solution_json(solution: Solution, limit: int | None) -> Record:
@@ -122,7 +130,7 @@ def solution_lines(
     listed = 0
     for move in listing:
         listed += 1
-        where = f"[{move.component}] {move.game.name:.40} " if len(solution.position) > 1 else ""
+        where = f"[{move.component}] {move.game.name:.40} " if solution.position.size > 1 else ""
         yield f"  {where}{move_text(move)}"
     if listing.shortfall:
         yield f"  there may be {'others' if listed else 'many'}, but {listing.shortfall}"
@@ -145,6 +153,29 @@ def batch_line(solution: Solution, limit: int | None) -> str:
     value, count = ("-" if number is None else digits(number) for number in numbers)
     fields = solution.outcome, value, solution.certainty, count, " ".join("; ".join(moves).split())
     return "\t".join(fields).rstrip()
+
+
+def short_line(game: Ruleset, value: int, count: int | None, wins: list[Win]) -> str:
+    """The `batch_line` of a proved answer in normal play."""
+    moves = "; ".join([f"{place}: {step_text(game, source, step)}" for place, source, step in wins])
+    number = "-" if count is None else digits(count)
+    return (
+        f"{'PN'[value > 0]}\t{digits(value)}\tproved\t{number}\t{' '.join(moves.split())}".rstrip()
+    )
+
+
+def short_json(
+    game: Ruleset, method: str, value: int, count: int | None, wins: list[Win]
+) -> Record:
+    """The `solution_json` of a proved answer in normal play."""
+    return {
+        "outcome": "PN"[value > 0],
+        "value": value,
+        "certainty": "proved",
+        "method": method,
+        "winning_move_count": count,
+        "winning_moves": [step_json(game, *win) for win in wins],
+    }
 
 
 def pattern_json(pattern: Pattern) -> Record:

@@ -5,12 +5,15 @@ from collections.abc import Iterator
 from grundy.core.errors import BadInput
 from grundy.core.integers import brief
 from grundy.core.position import Move
+from grundy.core.unlisted import show_terms
 from grundy.core.values import INSTANT_WIN, POSITIVE, Infinite, Value, nim_sum, outcome_of
 from grundy.questions.solution import Solution
 from grundy.questions.workings import (
     Working,
     all_values,
+    first_workings,
     has_cycles,
+    has_large_value,
     is_whole_search,
     replies,
     working,
@@ -32,13 +35,14 @@ def _paragraphs(solution: Solution) -> Iterator[str]:
     values = all_values(solution)
     move = next(iter(Listing(solution.winning_moves(), 1)), None)
     most = 1 if is_whole_search(solution) else _MOST_COMPONENTS
-    shown = [working(solution, n) for n in range(min(len(values), most))]
+    shown = first_workings(solution, most)
     if is_whole_search(solution):
         yield from _misere_search(solution, shown[0], move)
     else:
         yield from map(_component, shown)
         if len(values) > len(shown):
-            yield f"... and {len(values) - len(shown):,} more components."
+            noun = "components" if len(values) == solution.position.size else "terms"
+            yield f"... and {len(values) - len(shown):,} more {noun}."
         numbers = [value for value in values if isinstance(value, int)]
         if len(numbers) < len(values) or (solution.value is None and not solution.misere):
             yield from _without_a_value(solution, values, move)
@@ -63,7 +67,8 @@ def _paragraphs(solution: Solution) -> Iterator[str]:
 
 
 def _name(part: Working) -> str:
-    return f"{part.game.name:.40} {part.game.presentation.show(part.position):.60}"
+    (shown,) = show_terms([part.position], part.game.presentation.show)
+    return f"{part.game.name:.40} {shown:.60}"
 
 
 def _say(value: Value) -> str:
@@ -88,7 +93,7 @@ def _component(part: Working) -> str:
     if not part.options:
         return f"{claim}: it has no move."
     listed = ", ".join(
-        f"{' + '.join(map(part.game.presentation.show, parts)) or 'nothing':.60} "
+        f"{' + '.join(show_terms(parts, part.game.presentation.show)) or 'nothing':.60} "
         f"[{_say(worth) if known else outcome_of(worth)}]"
         for parts, worth in part.options
     )
@@ -126,7 +131,8 @@ def _winning(solution: Solution, move: Move | None, goal: str) -> str:
 
 
 def _bouton(solution: Solution, values: list[int], move: Move | None) -> Iterator[str]:
-    total, what = nim_sum(values), "value" if len(values) == 1 else "nim-sum"
+    alone = solution.position.size == 1
+    total, what = nim_sum(values), "value" if alone else "nim-sum"
     if not total:
         yield (
             f"\nThe {what} is 0, so this is a P-position: every move loses. No option has the same "
@@ -134,7 +140,7 @@ def _bouton(solution: Solution, values: list[int], move: Move | None) -> Iterato
             "brings it back to 0, and at the end, with no move left, it is 0."
         )
         return
-    if len(values) == 1:
+    if alone:
         yield "\nThe value is not 0, so some option has value 0, and this is an N-position."
     else:
         yield (
@@ -146,12 +152,12 @@ def _bouton(solution: Solution, values: list[int], move: Move | None) -> Iterato
     yield _winning(
         solution,
         move,
-        "leaves 0" if len(values) == 1 else "makes every column even and restores the nim-sum to 0",
+        "leaves 0" if alone else "makes every column even and restores the nim-sum to 0",
     )
 
 
 def _tame(solution: Solution, values: list[int], move: Move | None) -> Iterator[str]:
-    small = all(value < 2 for value in values)
+    small = not has_large_value(solution)
     yield (
         "\nIn misère play whoever can't move wins. These games follow the rule of misère Nim: the "
         "player to move loses when the nim-sum is 0 and some value is above 1, or when the nim-sum "

@@ -10,6 +10,7 @@ from grundy.core.convention import Convention
 from grundy.core.errors import BadInput
 from grundy.core.options import Parts, State, expand
 from grundy.core.ruleset import Ruleset
+from grundy.core.unlisted import thinned
 from grundy.core.values import INSTANT_WIN, Infinite, Value, sum_of
 from grundy.engines.graphs import smith
 from grundy.engines.graphs.digraph import Digraph, Labels
@@ -55,7 +56,7 @@ def explore_cycles(search: Search, root: State) -> None:
             if step.wins:
                 search.memo[position] = WINS_AT_ONCE
                 return
-            listed.append(tuple(map(search.key, step.parts)))
+            listed.append(tuple(map(search.key, thinned(step.parts))))
         options[position], order[position] = listed, len(unfinished)
         lowest.append(len(unfinished))
         unfinished.append(position)

@@ -19,6 +19,7 @@ from grundy.core.offers import Composite
 from grundy.core.options import Parts, State, Step, expand
 from grundy.core.ruleset import Ruleset
 from grundy.core.stalling import patient_options
+from grundy.core.unlisted import thinned
 from grundy.core.valuation import Valuation
 from grundy.core.values import INSTANT_WIN, POSITIVE, Value
 from grundy.engines.searches.cycles import POSITION_OPTIONS
@@ -49,7 +50,7 @@ def _has_a_cycle_nearby(game: Ruleset, start: State) -> bool:
         for position in nearest:
             if position not in followers and left > 0:
                 steps = islice(expand(patient_options(game, position, _NEARBY_OPTIONS)), left)
-                followers[position] = [part for step in steps for part in step.parts]
+                followers[position] = [part for step in steps for part in thinned(step.parts)]
                 nearest += followers[position]
                 left -= 1 + len(followers[position])
     try:
@@ -70,7 +71,7 @@ class Pruning(Valuation):
     ) -> None:
         super().__init__(game, budget, Evidence("computation", "pruned search"))
         self.search = Search(game, budget, convention)
-        self.knows_values = knows_values
+        self.knows_values, self.is_exact = knows_values, False
         self.refuted: dict[State, int] = {}  # the values that a position does not have, as bits
 
     def allow(self, allowance: Allowance) -> None:
@@ -191,8 +192,9 @@ class Pruning(Valuation):
     def reduce(self, parts: Parts, value: int) -> tuple[list[State], int]:
         """The parts without a known value, and the value that they must make: -1 for none."""
         unknown = []
-        self.search.splits_seen |= len(parts) > 1
-        for key in map(self.search.key, parts):
+        few = thinned(parts)
+        self.search.splits_seen |= len(few) > 1
+        for key in map(self.search.key, few):
             exact = self.search.recall(key)
             if exact is None:
                 unknown.append(key)

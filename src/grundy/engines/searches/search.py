@@ -2,7 +2,7 @@
 
 import gc
 import time
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from functools import reduce
 from itertools import chain
 from typing import cast
@@ -18,10 +18,12 @@ from grundy.core.moves import ascending
 from grundy.core.offers import Interpreted, OptionCost
 from grundy.core.options import WIN, Labelled, Option, Parts, Split, State, Step, unlabel
 from grundy.core.ruleset import Ruleset
+from grundy.core.unlisted import Each, Unlisted, size_of, thinned
 from grundy.core.valuation import Valuation
 from grundy.core.values import INSTANT_WIN, Infinite, Value
 from grundy.engines.graphs.digraph import Labels
 from grundy.engines.searches.cycles import POSITION_OPTIONS, explore_cycles
+from grundy.engines.tables.index import TableIndex
 from grundy.engines.tables.table import Table
 
 _OPTION_WORK = 150
@@ -59,6 +61,10 @@ class Search(Valuation):
         self.options_of, self.check = code[:2] if code else (game.options, lambda part: part)
         self.option_work = cost.work if cost else _OPTION_WORK
         self.memo: dict[State, int] = {}
+        self.known = self.memo
+        self._index: TableIndex | None = None
+        # The XOR of the values from heap `first_summed` up to each later heap.
+        self.first_summed, self.prefixes = 0, [0]
         self.infinite: dict[State, Infinite] = {}
         # For each position on a cycle: the labels of its strong component, and its place there.
         self.cycles: dict[State, tuple[Labels, int]] = {}
@@ -136,17 +142,33 @@ class Search(Valuation):
             return self.infinite[key]
         return INSTANT_WIN if found == WINS_AT_ONCE else found
 
+    def has_computed(self, position: State) -> bool:
+        return self.recall(self.key(position)) is not None
+
+    def index_holding(self, position: State) -> TableIndex | None:
+        if self.table is None or self.table.index(position) is None:
+            return None
+        if self._index is None or self._index.table is not self.table:
+            self._index = TableIndex(self.table)
+        return self._index
+
     def heaps_with(self, value: int, span: range) -> Iterator[int]:
-        if self.table is not None and self.table.index(span[-1]) is not None:
-            return self.table.heaps_with(value, span)
-        return super().heaps_with(value, span)
+        return (self.index_holding(span[-1]) or super()).heaps_with(value, span)
+
+    def count_with(self, value: int, span: range) -> int:
+        return (self.index_holding(span[-1]) or super()).count_with(value, span)
+
+    def box_value(self, box: Each) -> Value:
+        index = self.index_holding(box.greatest)
+        value = index and index.box_value(box)
+        return super().box_value(box) if value is None else value
 
     def meets_cycles(self, position: State) -> bool:
         return self.loopy
 
     def delay(self, position: State, step: Step) -> tuple[int, ...]:
         here = self.cycles.get(self.key(position))
-        there = self.cycles.get(self.key(step.parts[0])) if len(step.parts) == 1 else None
+        there = self.cycles.get(self.key(step.parts[0])) if size_of(step.parts) == 1 else None
         if here is None or there is None or here[0] is not there[0]:
             return ()
         return here[0].delay(here[1], there[1])
@@ -178,7 +200,7 @@ class Search(Valuation):
                         try:
                             left, right = option.parts
                             left, right = memo[left], memo[right]
-                        except (KeyError, ValueError):
+                        except (KeyError, ValueError, Infeasible):
                             if child := self.add_sum(seen, option.parts):
                                 front = iter((option,))
                                 break
@@ -235,8 +257,8 @@ class Search(Valuation):
 
     def add_sum(self, seen: set[int], parts: Parts) -> Parts | None:
         """Add the value of a split, or else return the key of a part that must be searched."""
-        values = []
-        for part in parts:
+        values: list[int] = []
+        for part in parts if type(parts) is tuple else self.unsummed(parts, values):
             value = self.memo.get(part)
             if value is None:
                 self.splits_seen = True
@@ -248,6 +270,28 @@ class Search(Valuation):
             values.append(value)
         seen.add(reduce(self.convention.plus, values) if values else self.convention.zero)
         return None
+
+    def unsummed(self, parts: Sequence[State], values: list[int]) -> Iterator[State]:
+        """The parts of a long split, less the ranges whose sums are known and go into `values`."""
+        few = thinned(parts)
+        for term in few.terms if isinstance(few, Unlisted) else few:
+            if type(term) is not Each:
+                yield term
+                continue
+            self.budget.check()
+            span = ascending(term.sides[0])
+            if len(term.sides) > 1 or span.step > 1 or self.game.space.canonical is not None:
+                yield from Unlisted((term,), term.size)
+                continue
+            if not 0 <= span.start - self.first_summed < len(self.prefixes):
+                self.first_summed, self.prefixes = span.start, [0]
+            first, prefixes = self.first_summed, self.prefixes
+            for heap in range(first + len(prefixes) - 1, span.stop):
+                if (value := self.recall(heap)) is None or value < 0:
+                    yield heap  # which ends the sum
+                    raise AssertionError(heap)
+                prefixes.append(prefixes[-1] ^ value)
+            values.append(prefixes[span.start - first] ^ prefixes[span.stop - first])
 
     def add_range(self, seen: set[int], span: range) -> bool:
         """Add the values of a whole range at once, if they are all known."""

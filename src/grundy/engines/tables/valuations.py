@@ -10,8 +10,11 @@ from grundy.core.evidence import Evidence
 from grundy.core.integers import brief
 from grundy.core.period import Period
 from grundy.core.ruleset import Ruleset
+from grundy.core.unlisted import Each
 from grundy.core.valuation import Valuation
 from grundy.core.values import POSITIVE, Value
+from grundy.engines.tables.index import TableIndex
+from grundy.engines.tables.steady import SteadyCounts, as_array
 
 if TYPE_CHECKING:
     from grundy.engines.tables.table import Table
@@ -22,8 +25,15 @@ class TableValuation(Valuation):
 
     def __init__(self, game: Ruleset, table: Table) -> None:
         super().__init__(game, table.budget, Evidence("computation", table.method))
-        self.table = table
+        self.table, self.index = table, TableIndex(table)
         self.knows_values = table.knows_values
+
+    def has_computed(self, position: int) -> bool:
+        return self.knows_values and self.table.index(position) is not None
+
+    def box_value(self, box: Each) -> Value:
+        value = self.index.box_value(box)
+        return super().box_value(box) if value is None else value
 
     def value(self, position: int) -> Value:
         cell: int = self.table.cells[position]
@@ -34,7 +44,10 @@ class TableValuation(Valuation):
         return cells
 
     def heaps_with(self, value: int, span: range) -> Iterator[int]:
-        return self.table.heaps_with(value, span)
+        return self.index.heaps_with(value, span)
+
+    def count_with(self, value: int, span: range) -> int:
+        return self.index.count_with(value, span)
 
 
 class PeriodValuation(Valuation):
@@ -46,12 +59,40 @@ class PeriodValuation(Valuation):
     def __init__(self, game: Ruleset, budget: Budget, period: Period, theorem: str) -> None:
         super().__init__(game, budget, Evidence("theorem", theorem))
         self.period = period
+        self._steady: SteadyCounts | None = None
 
     def value(self, position: int) -> Value:
         return self.period.at(position)
 
     def values(self, positions: Sequence[int]) -> Sequence[Value]:
-        return list(map(self.period.at, positions))
+        period, found = self.period, list[Value]()
+        for start in range(0, len(positions), 1 << 18):
+            self.budget.check()
+            chunk = positions[start : start + (1 << 18)]
+            if period.saltus or period.end > len(chunk) or (heaps := as_array(chunk)) is None:
+                found += map(period.at, chunk)
+            else:
+                import numpy as np
+
+                laps = np.maximum(heaps - period.preperiod, 0) // period.length
+                found += np.array(period.values[: period.end])[
+                    heaps - laps * period.length
+                ].tolist()
+        return found
+
+    def steady(self, total: int) -> SteadyCounts | None:
+        if self._steady is None or self._steady.total != total:
+            found = None if self.period.saltus else self.shortcuts.steady_from(self.period)
+            self._steady = found and SteadyCounts(self, total, *found)
+        return self._steady
+
+    def winning_counts(self, positions: Sequence[int], total: int) -> Sequence[int] | None:
+        steady = self.steady(total) if len(positions) >= 64 else None
+        return steady and steady.each(positions)
+
+    def winning_count_in(self, span: range, total: int) -> int | None:
+        steady = self.steady(total)
+        return steady and steady.over(span)
 
     def run(self, span: range) -> Sequence[int]:
         return self.period.run(span)

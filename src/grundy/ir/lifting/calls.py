@@ -10,6 +10,7 @@ from itertools import combinations
 from types import FunctionType
 
 from grundy.core.options import Labelled, Split
+from grundy.core.unlisted import Copies, Each
 from grundy.ir import nodes as ir
 from grundy.ir.arithmetic import (
     ONE,
@@ -25,7 +26,7 @@ from grundy.ir.arithmetic import (
 from grundy.ir.lifting.builder import are_integers
 from grundy.ir.lifting.expressions import Expressions
 from grundy.ir.lifting.syntax import unsupported
-from grundy.ir.lifting.values import Compound, Static, Value, as_number
+from grundy.ir.lifting.values import Compound, Static, Value, as_number, as_span
 from grundy.ir.nodes import Constant, Number
 from grundy.ir.source import Opaque
 
@@ -75,6 +76,8 @@ class Calls(Expressions):
 
     def parts(self, node: ast.expr) -> tuple[Value, ...]:
         """An argument of `split`. Starred ranges and repeats stay unlisted."""
+        if isinstance(node, ast.Call) and not node.keywords and self.callee(node) in (Copies, Each):
+            return (self.run(node),)
         if not isinstance(node, ast.Starred):
             part = self.value(node)
             if isinstance(part, Compound):
@@ -90,6 +93,20 @@ class Calls(Expressions):
         if any(isinstance(part, Compound) for part in listed):
             raise unsupported(node, "makes parts of")
         return listed
+
+    def run(self, node: ast.Call) -> Compound:
+        """A call of `copies` or `each`."""
+        arguments = self.spread(node.args)
+        if self.callee(node) is Each:
+            if arguments and all(as_span(side) for side in arguments):
+                return Compound("list", arguments)
+        elif len(arguments) == 2 and not isinstance(arguments[0], Compound):
+            count = self.builder.settled(as_number(arguments[1]))
+            self.builder.require(
+                compare(">=", count, ZERO), ir.Fail("it makes fewer than 0 copies")
+            )
+            return Compound("repeat", ((arguments[0],), count))
+        raise unsupported(node, "calls")
 
     def of_one(self, function: object, node: ast.expr) -> Value | None:
         """A function that reads its one argument in a way of its own."""
