@@ -93,7 +93,7 @@ def test_closed_forms_over_ranges():
     "game",
     [
         *map(grundy.game, ["nim", "take:1,3,4", "take:2,9..20", "kayles", "0.07", "take:squares"]),
-        *(grundy.game("4.(3)"), window, herd.using(k=70), named_herd.using(k=71), square_turns),
+        *(grundy.game("4.[3]"), window, herd.using(k=70), named_herd.using(k=71), square_turns),
     ],
     ids=str,
 )

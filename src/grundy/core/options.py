@@ -1,11 +1,11 @@
 """What a rule may yield, and the one form that the rest of the program sees it in."""
 
-from collections.abc import Hashable, Iterable, Iterator, Sequence
+from collections.abc import Hashable, Iterable, Iterator
 from enum import Enum
 from typing import Any, NamedTuple, TypeAlias, cast
 
 from grundy.core.errors import BadInput
-from grundy.core.unlisted import FEW_PARTS, RUNS, Multiset, gathered, size_of, terms_of
+from grundy.core.unlisted import FEW_PARTS, RUNS, Multiset, Unlisted, gathered, size_of, terms_of
 from grundy.core.unlisted import MOST_PARTS as MOST_PARTS
 
 # The position of one component, as whatever hashable value its ruleset chose.
@@ -115,13 +115,14 @@ def distinct(steps: Iterable[Step]) -> Iterator[Step]:
             yield step
 
 
-def unordered(parts: Sequence[Hashable]) -> Hashable:
+def unordered(parts: Iterable[Hashable]) -> Hashable:
     """A multiset as a dictionary key, for parts that may not be comparable."""
-    if type(parts) is tuple and len(parts) < 2:
-        return parts
-    if size_of(parts) > FEW_PARTS:
-        return Multiset(parts)
+    row = parts if isinstance(parts, (tuple, range, Unlisted)) else tuple(parts)
+    if (size := size_of(row)) < 2:
+        return tuple(row)
+    if size > FEW_PARTS:
+        return Multiset(row)
     counts: dict[Hashable, int] = {}
-    for part in parts:
+    for part in row:
         counts[part] = counts.get(part, 0) + 1
-    return frozenset(counts.items()) if len(parts) > 1 else tuple(parts)
+    return frozenset(counts.items())

@@ -37,10 +37,10 @@ class Valuation:
     period: Period | None = None
     # How many options may be listed in looking for a move, where the position may have more.
     patience: int | None = None
-    # Whether what was found for a position holds for those in its table too, where they are covered.
+    # Whether what was found for a position holds for the smaller ones that are covered.
     holds_below = False
     # Some positions whose values need no work. A negative number stands for none.
-    known: Mapping[State, int] = MappingProxyType({})
+    at_hand: Mapping[State, int] = MappingProxyType({})
 
     def __init__(self, game: Ruleset, budget: Budget, evidence: Evidence) -> None:
         self.game, self.budget, self.evidence = game, budget, evidence
@@ -97,7 +97,7 @@ class Valuation:
                 return value
         if box.size > LONGEST_LISTED_RANGE:
             raise Infeasible(
-                f"no way is known to add up {brief(box.size)} values of {self.game.name}"
+                f"the values of {box!r:.80} have no known closed form, and are too many to add"
             )
         total: Value = 0
         for chunk in chunks(box.listed()):

@@ -66,7 +66,7 @@ class RuleShortcuts(Shortcuts):
         return options if len(options) < _MOST_OPTIONS else None
 
     def steps(self, options: list[Option], target: int, values: Valuation) -> list[Step] | None:
-        check, value, known, found = self.check, values.value, values.known, []
+        check, value, known, found = self.check, values.value, values.at_hand, []
         for option in options:
             label: Hashable = None
             if type(option) is Labelled:

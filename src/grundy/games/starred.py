@@ -1,8 +1,9 @@
-"""Read `split(*[x] * k)` as `copies`, and `split(*range(a, b))` as `each`, before Python lists them."""
+"""Read `split(*[x] * k)` as `copies`, and `split(*range(a, b))` as `each`."""
 
 import ast
 import copy
 from collections.abc import Callable, Iterable
+from contextlib import suppress
 from dis import opmap
 from types import CellType, CodeType, FunctionType
 from typing import Any
@@ -95,14 +96,15 @@ def _rewrite(definition: ast.AST, function: FunctionType, cells: dict[str, CellT
     own = {name.id for name in names if not isinstance(name.ctx, ast.Load)}
     own |= {node.arg for node in nodes if isinstance(node, ast.arg)}
 
+    outside = function.__globals__
+
     def meaning(node: ast.expr) -> object:
         match node:
             case ast.Attribute(owner, "split"):
                 return getattr(meaning(owner), "split", None)
             case ast.Name(name) if name not in own:
-                return (
-                    cells[name].cell_contents if name in cells else function.__globals__.get(name)
-                )
+                with suppress(ValueError):  # a cell may still be empty
+                    return cells[name].cell_contents if name in cells else outside.get(name)
         return None
 
     splits = (node for node in nodes if isinstance(node, ast.Call) and meaning(node.func) is Split)

@@ -64,7 +64,7 @@ class _Source:
         self.shortcuts = valued.valuation.game.offer(Shortcuts)
 
     def shared_with(self, position: State, conjectures: bool) -> Valued | None:
-        """A conjecture was tested on the way to this position, and is checked again at the other."""
+        """A conjecture was tested on the way here, and is checked again at the other position."""
         valuation = self.valued.valuation
         if valuation.has_computed(position):
             return self.valued

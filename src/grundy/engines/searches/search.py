@@ -61,7 +61,7 @@ class Search(Valuation):
         self.options_of, self.check = code[:2] if code else (game.options, lambda part: part)
         self.option_work = cost.work if cost else _OPTION_WORK
         self.memo: dict[State, int] = {}
-        self.known = self.memo
+        self.at_hand = self.memo
         self._index: TableIndex | None = None
         # The XOR of the values from heap `first_summed` up to each later heap.
         self.first_summed, self.prefixes = 0, [0]
@@ -153,14 +153,16 @@ class Search(Valuation):
         return self._index
 
     def heaps_with(self, value: int, span: range) -> Iterator[int]:
-        return (self.index_holding(span[-1]) or super()).heaps_with(value, span)
+        index = self.index_holding(span[-1])
+        return index.heaps_with(value, span) if index else super().heaps_with(value, span)
 
     def count_with(self, value: int, span: range) -> int:
-        return (self.index_holding(span[-1]) or super()).count_with(value, span)
+        index = self.index_holding(span[-1])
+        return index.count_with(value, span) if index else super().count_with(value, span)
 
     def box_value(self, box: Each) -> Value:
         index = self.index_holding(box.greatest)
-        value = index and index.box_value(box)
+        value = index.box_value(box) if index else None
         return super().box_value(box) if value is None else value
 
     def meets_cycles(self, position: State) -> bool:

@@ -24,14 +24,14 @@ class TableIndex:
         self.forget()
 
     def forget(self) -> None:
-        self.shape, self.scanned = self.table.shape, 0
+        self.extent, self.scanned = (self.table.shape, self.table.layout), 0
         self.heaps: dict[int, array[int]] | None = None
         self.prefixes: Sequence[int] = ()
         self.gaps: Sequence[int] = ()
 
     def repays(self, span: range) -> bool:
         """Whether to use an index for a range of cells. The table may have grown since the last."""
-        if self.shape != self.table.shape:
+        if self.extent != (self.table.shape, self.table.layout):
             self.forget()
         self.table.budget.check()
         self.scanned += len(span)

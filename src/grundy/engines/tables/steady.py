@@ -30,7 +30,7 @@ def as_array(heaps: Sequence[int]) -> Array | None:
 
 
 class SteadyCounts:
-    """From heap `start` on, the moves that change a value by `total` grow evenly with each `lap`."""
+    """From heap `start` on, each `lap` adds as many moves that change a value by `total`."""
 
     def __init__(self, values: Valuation, total: int, start: int, lap: int) -> None:
         self.values, self.total, self.start, self.lap = values, total, start, lap

@@ -88,11 +88,11 @@ class PeriodValuation(Valuation):
 
     def winning_counts(self, positions: Sequence[int], total: int) -> Sequence[int] | None:
         steady = self.steady(total) if len(positions) >= 64 else None
-        return steady and steady.each(positions)
+        return steady.each(positions) if steady else None
 
     def winning_count_in(self, span: range, total: int) -> int | None:
         steady = self.steady(total)
-        return steady and steady.over(span)
+        return steady.over(span) if steady else None
 
     def run(self, span: range) -> Sequence[int]:
         return self.period.run(span)

@@ -77,7 +77,7 @@ class Calls(Expressions):
     def parts(self, node: ast.expr) -> tuple[Value, ...]:
         """An argument of `split`. Starred ranges and repeats stay unlisted."""
         if isinstance(node, ast.Call) and not node.keywords and self.callee(node) in (Copies, Each):
-            return (self.run(node),)
+            return (self.many_parts(node),)
         if not isinstance(node, ast.Starred):
             part = self.value(node)
             if isinstance(part, Compound):
@@ -94,7 +94,7 @@ class Calls(Expressions):
             raise unsupported(node, "makes parts of")
         return listed
 
-    def run(self, node: ast.Call) -> Compound:
+    def many_parts(self, node: ast.Call) -> Compound:
         """A call of `copies` or `each`."""
         arguments = self.spread(node.args)
         if self.callee(node) is Each:
@@ -102,9 +102,7 @@ class Calls(Expressions):
                 return Compound("list", arguments)
         elif len(arguments) == 2 and not isinstance(arguments[0], Compound):
             count = self.builder.settled(as_number(arguments[1]))
-            self.builder.require(
-                compare(">=", count, ZERO), ir.Fail("it makes fewer than 0 copies")
-            )
+            self.builder.require(compare(">=", count, ZERO), ir.Fail("copies are fewer than 0"))
             return Compound("repeat", ((arguments[0],), count))
         raise unsupported(node, "calls")
 
