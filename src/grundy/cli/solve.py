@@ -18,12 +18,12 @@ from grundy.questions.solution import Solution
 from grundy.questions.solve import Solver
 from grundy.questions.workings import has_cycles
 from grundy.render import answers
-from grundy.render.printable import printable
 
 Answer = dict[str, object]
 
 _BYTES_A_CHARACTER = 32  # of a batch line, once it is cut into words and read
 _SHORT_LINE = 400
+_LINES_AT_ONCE = 256
 
 
 @click.command("solve", context_settings=options.POSITIONS)
@@ -115,6 +115,7 @@ class _Batch:
         self.solution: Solution | None = None
         self.short: ShortSums | None = None
         self.status = 0
+        self.unsent: list[str] = []
         # Whether the next line may be waiting for the last answer.
         self.is_dialogue = True
 
@@ -129,22 +130,32 @@ class _Batch:
     def go_on(self, lines: Iterator[str | None], stopped: LimitMet | None = None) -> int:
         job = self.job
         job.recover = partial(self.go_on, lines)
-        job.say([self.failure(stopped)] if stopped else [])
+        self.unsent += [self.failure(stopped)] if stopped else []
+        self.send()
         for line in lines:
             job.budget.restart()
             self.solution = None
             job.watchdog.set_waiting(False)
             try:
                 quick = self.short_reply(line)
+                if quick is None and self.unsent:
+                    job.watchdog.set_waiting(True)
+                    self.send()
+                    job.budget.restart()
+                    job.watchdog.set_waiting(False)
                 reply = quick or self.reply(line)
             except GrundyError as error:
                 quick, reply = None, self.failure(error)
             job.watchdog.set_waiting(True)
-            job.write((reply if reply.replace("\t", "").isprintable() else printable(reply)) + "\n")
-            if self.is_dialogue or not quick:
-                sys.stdout.flush()
-        sys.stdout.flush()
+            self.unsent.append(reply)
+            if self.is_dialogue or quick is None or len(self.unsent) == _LINES_AT_ONCE:
+                self.send()
+        self.send()
         return self.status
+
+    def send(self) -> None:
+        replies, self.unsent = self.unsent, []
+        self.job.say(["\n".join(replies)] if replies else [])
 
     def short_reply(self, line: str | None) -> str | None:
         """The answer to a line of a few plain numbers, once the game has been solved as a whole."""

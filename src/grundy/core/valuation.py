@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import cached_property
 from types import MappingProxyType
 from typing import ClassVar, cast
@@ -41,6 +41,8 @@ class Valuation:
     holds_below = False
     # Some positions whose values need no work. A negative number stands for none.
     at_hand: Mapping[State, int] = MappingProxyType({})
+    # Where a proof has shown every option to be a position that it covers: the cell of each.
+    proved_cell: Callable[[State], int | None] | None = None
 
     def __init__(self, game: Ruleset, budget: Budget, evidence: Evidence) -> None:
         self.game, self.budget, self.evidence = game, budget, evidence

@@ -5,7 +5,7 @@ from functools import cached_property
 from itertools import islice
 
 from grundy.core import moves
-from grundy.core.errors import Infeasible, LimitMet
+from grundy.core.errors import BadInput, Infeasible, LimitMet
 from grundy.core.options import Labelled, Option, Split, State, Step, distinct
 from grundy.core.stalling import within_lines
 from grundy.core.valuation import Shortcuts, Valuation
@@ -81,30 +81,50 @@ class RuleShortcuts(Shortcuts):
                 return None
             elif value(option) == target:
                 found.append(Step((option,), label))
-        return found if len(found) == 1 and found[0].label is None else [*distinct(found)]
+        return found and [*distinct(found)]
+
+    def proved_steps(self, position: State, target: int, values: Valuation) -> list[Step] | None:
+        """For a brief rule whose options a proof has checked."""
+        cell, found = values.proved_cell, []
+        if cell is None or not self.is_brief:
+            return None
+        options = self.call(position)
+        for option in (options,) if type(options) is range else options:
+            label: Hashable = None
+            if type(option) is Labelled:
+                label, option = option.label, option.option
+            if type(option) is not tuple and type(option) is not int:
+                return None
+            if cell(option) == target:
+                found.append(Step((self.check(option),), label))
+        return found if len(found) < 2 else [*distinct(found)]
 
     def moves_to(self, position: State, target: int, values: Valuation) -> list[Step] | None:
+        if (steps := self.proved_steps(position, target, values)) is not None:
+            return steps
         if values.patience is None or not values.is_exact or not self.is_brief:
             return None
         options = self.few_options(position, values)
         try:
             return None if options is None else self.steps(options, target, values)
-        except (Infeasible, ValueError):
+        except (Infeasible, BadInput):
             return None
 
     def count(self, position: State, target: int, values: Valuation) -> int | None:
+        if (steps := self.proved_steps(position, target, values)) is not None:
+            return len(steps)
         if not values.is_exact or (options := self.few_options(position, values)) is None:
             return None
         try:
             if (steps := self.steps(options, target, values)) is not None:
                 return len(steps)
             return moves.count_moves_to([self.checked(o, True) for o in options], target, values)
-        except ValueError:
+        except BadInput:
             return None
 
     def short_list(self, position: State, values: Valuation) -> list[Option] | None:
         options = self.few_options(position, values)
         try:
             return None if options is None else [self.checked(o, True) for o in options]
-        except ValueError:
+        except BadInput:
             return None

@@ -31,6 +31,8 @@ class LawValuation(Valuation):
         self.knows_values = law.of == "values"
         self.holds_below = self.knows_values
         self._coordinates = game.coordinates
+        if self.knows_values and evidence.basis == "machine proof":
+            self.proved_cell = law.at
         self.period = law.period if self.knows_values else None
 
     def cell(self, position: State) -> int | None:

@@ -38,15 +38,21 @@ def words_of(line: str) -> list[str]:
 
 def plain_positions(game: Game, line: str) -> list[State] | None:
     """The components of a line that has only plain numbers, or else None."""
-    form = game.presentation.form
-    if form in ("number", "any") and _PLAIN_HEAPS.fullmatch(line):
-        heaps = [*map(int, line.split())]
-        if form == "any":
-            return [*map(game.admit, heaps)]
-        return heaps if min(heaps) >= game.space.first else None
-    if form in ("numbers", "any") and _PLAIN_CELLS.fullmatch(line):
-        return [game.admit(tuple(map(int, word.split(",")))) for word in line.split()]
-    return None
+    form, space = game.presentation.form, game.space
+    if form in ("number", "any") and "," not in line and _PLAIN_HEAPS.fullmatch(line):
+        positions: list[State] = [*map(int, line.split())]
+        if form == "number":
+            return positions if min(positions) >= space.first else None
+    elif form in ("numbers", "any") and _PLAIN_CELLS.fullmatch(line):
+        positions = [tuple(map(int, word.split(","))) for word in line.split()]
+        if form == "numbers" or len(set(map(len, positions))) > 1:
+            return [*map(game.admit, positions)]
+    else:
+        return None
+    # A rule takes any numbers, if they are as many as it wants and it has no `valid`.
+    for position in positions if space.valid else positions[:1]:
+        game.admit(position)
+    return positions
 
 
 class PositionReader:

@@ -61,10 +61,13 @@ def move_text(move: Move) -> str:
 
 
 def step_text(game: Ruleset, source: State, step: Step) -> str:
-    show, parts, label = game.presentation.show, step.parts, step.label
-    if label is None and (step.wins or game.presentation.describe):
+    (parts, label, wins), presentation = step, game.presentation
+    show, describe = presentation.show, presentation.describe
+    if label is None and describe and type(parts) is tuple and not wins:
+        label = describe(source, parts)
+    elif label is None and (wins or describe):
         label = label_of(game, source, step)
-    if step.wins:
+    if wins:
         after = "the game is won"
     elif type(parts) is tuple and len(parts) == 1:
         after = show(parts[0])
