@@ -11,11 +11,13 @@ import pytest
 
 import grundy
 from grundy import copies, each
-from grundy.core.options import unordered
+from grundy.core.options import expand, unordered
 from grundy.core.period import Period
 from grundy.core.range_sums import with_bit, xor_of
 from grundy.core.unlisted import gathered, spread
+from grundy.engines.offers import Program
 from grundy.engines.tables.steady import MANY_HEAPS
+from grundy.ir.interpreter import Interpreter
 from tests.brute import literal, valuer
 
 NIM = grundy.game("nim")
@@ -245,3 +247,46 @@ def test_a_range_on_the_command_line(cli):
     assert "[1048575] nim 1048576 -> 0" in cli("solve nim 1..2^20 copies(5,1e9) --explain").out
     assert cli("solve wythoff 1..2,3..4").out == cli("solve wythoff 1,3 1,4 2,3 2,4").out
     assert "empty" in cli("solve nim 5..3").err
+
+
+@pytest.mark.parametrize("odd_one", [False, True])
+def test_a_shared_conjecture_is_still_checked_at_each_heap(odd_one):
+    @grundy.rule
+    def spelled(n):
+        if not str(n).startswith("777777776"):
+            yield from range(max(0, n - 2), n)
+
+    heaps = [10**12 + 11 * n for n in range(300)] + [777777776] * odd_one
+    if odd_one:
+        with pytest.raises(grundy.OutOfReach, match="777777776"):
+            grundy.solve(spelled.at(*heaps), upto=2000)
+        return
+    solution = grundy.solve(spelled.at(*heaps, 10**9), upto=2000)
+    plain = grundy.solve(grundy.game("take:1,2").at(*heaps, 10**9))
+    assert solution.certainty == "conjectured"
+    assert (solution.value, solution.winning_move_count) == (plain.value, plain.winning_move_count)
+
+
+def test_a_proved_law_counts_labelled_moves():
+    @grundy.rule
+    def no_repeat(n, last):
+        for kind in 0, 1, 2:
+            if n and (kind == 0 or kind != last):
+                yield grundy.move(kind, (max(0, n - 1 - kind), kind))
+
+    solver, heaps = grundy.Solver(), [(n, n % 3) for n in range(104)]
+    assert "machine proof" in solver.solve(no_repeat.at((10**18, 0))).method
+    total, counts = wins(no_repeat, heaps)
+    solution = solver.solve(no_repeat.at(*heaps))
+    assert total
+    assert (solution.value, solution.winning_move_count) == (total, sum(counts.values()))
+    assert len(set(solution.winning_moves())) == solution.winning_move_count
+
+
+def test_the_names_of_runs_are_lifted_as_the_starred_forms_are():
+    for rule, position in (named_herd.using(k=10**9), (8,)), (corner, (30, 9)):
+        lifted = rule.offer(Program).options()
+        given = rule.options(position if position[1:] else position[0])
+        assert [step.parts for step in expand(Interpreter(*lifted).options(position, 1000))] == [
+            step.parts for step in expand(given)
+        ]
