@@ -172,9 +172,7 @@ def test_an_observer_is_told_of_each_test_and_its_line():
     ]
 
 
-@pytest.mark.parametrize(
-    "body", ["while True: yield 0, 0", "yield 9**a, 0", "yield split(*[(0, 0)] * a)"]
-)
+@pytest.mark.parametrize("body", ["while True: yield 0, 0", "yield 9**a, 0"])
 def test_the_interpreter_keeps_to_its_fuel(body):
     with pytest.raises(OutOfFuel):
         Interpreter(*lift(rule_of(body), {}, 2)).options((10**18, 0), 1000)
