@@ -25,8 +25,8 @@ _PLAIN_HEAPS = re.compile(r"(?:[0-9]{1,500}+(?: |$))++")
 _PLAIN_CELLS = re.compile(r"(?:(?:0|[1-9][0-9]{0,500})(?:,(?:0|[1-9][0-9]{0,500}))++(?: |$))++")
 _PLAIN_RANGE = re.compile(r"([0-9]{1,500})\.\.([0-9]{1,500})")
 _COPIES = re.compile(r"copies\((.*),([^,]*)\)")
-# A range starts with a number, unlike a board of dots.
-_RANGE = re.compile(r"[(\[\s]*\d[^.]*(\.\d[^.]*)*\.\.\s*[\d(]")
+# A range has only arithmetic in it, and starts with a number, unlike a board of dots.
+_RANGE = re.compile(r"(?=[(\[\s]*\d.*\.\.)[\d\s_.,eE^*+\-/%()\[\]]+")
 
 
 def words_of(line: str) -> list[str]:
@@ -138,7 +138,7 @@ def _term(text: str, read: Callable[[str], State], has_ranges: bool) -> Term:
         return Each(_side(*map(int, ends.groups())))
     if found := _COPIES.fullmatch(text):
         return Copies(read(found[1].strip()), read_integer(found[2].strip()))
-    if not has_ranges or not _RANGE.match(text):
+    if not has_ranges or not _RANGE.fullmatch(text):
         return read(text)
     pieces = (piece.strip().rpartition("..") for piece in split_commas(unbracket(text)))
     return Each(*(_side(read_integer(a if dots else b), read_integer(b)) for a, dots, b in pieces))
