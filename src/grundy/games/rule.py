@@ -24,7 +24,7 @@ from grundy.games.starred import without_listing
 # A user's function, of whatever arguments.
 Function = Callable[..., Any]
 Keywords = dict[str, object]
-_LINES_AN_OPTION = 40
+_LINES_AN_OPTION = 60
 _MOST_ITEMS = 1_000_000
 
 

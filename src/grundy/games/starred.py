@@ -9,7 +9,7 @@ from types import CellType, CodeType, FunctionType
 from typing import Any
 
 from grundy.core.options import Split
-from grundy.core.unlisted import MOST_PARTS, Copies, Each, Term
+from grundy.core.unlisted import FEW_PARTS, MOST_PARTS, Copies, Each, Term
 
 Function = Callable[..., Any]
 
@@ -41,7 +41,7 @@ def _has_starred_call(code: CodeType) -> bool:
 def _repeated(left: Any, right: Any) -> Any:
     items, times = (right, left) if type(left) is int else (left, right)
     # Copies of several items would come in another order, which shows only where they are listed.
-    if type(items) in (list, tuple) and type(times) is int and times > 1:
+    if type(items) in (list, tuple) and type(times) is int and times > FEW_PARTS:
         plain = not any(isinstance(item, Copies | Each) for item in items)
         if plain and (len(items) == 1 or len(items) * times > MOST_PARTS):
             return [Copies(item, times) for item in items]
@@ -49,7 +49,7 @@ def _repeated(left: Any, right: Any) -> Any:
 
 
 def _spread(items: Iterable[Term]) -> Iterable[Term]:
-    return [Each(items)] if type(items) is range else items
+    return [Each(items)] if type(items) is range and items[FEW_PARTS:] else items
 
 
 _HELPERS: dict[str, Function] = {"<repeated>": _repeated, "<spread>": _spread}
