@@ -7,6 +7,7 @@ from brute import assert_solves, literal, valuer
 from published import CRAM, NODE_KAYLES_3_BY_N
 
 import grundy
+from grundy.engines.offers import Restriction
 
 CRAM_GAME = grundy.game("cram")
 # Python alone; the kernel; the kernel with one bucket; the kernel on threads that start at once.
@@ -111,6 +112,17 @@ def test_chomp_shapes(compiled_from, budget_with):
         assert sorted(move.to for move in moves) == sorted(
             p for p in literal(game)(shape) if not value(*p)
         )
+
+
+def test_three_long_rows_of_chomp():
+    game, big = grundy.game("chomp"), 10**18
+    part = game.offer(Restriction)
+    for rows in (5, 3, 2), (4, 4, 4), (3, 1), (2,):
+        options = part.game().options(part.inward(rows))
+        assert sorted(map(part.outward, options)) == sorted(game.options(rows))
+    solver = grundy.Solver(of="outcomes", proved=True)
+    assert solver.solve(game.at((big + 11, big + 7, 5))).outcome == "P"
+    assert solver.solve(game.at((big + 12, big + 7, 5))).outcome == "N"
 
 
 def test_large_chomp():

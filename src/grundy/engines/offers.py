@@ -4,6 +4,8 @@ from collections.abc import Callable, Iterable, Mapping
 from typing import TYPE_CHECKING, NamedTuple, TypeVar
 
 from grundy.core.budget import Budget
+from grundy.core.options import State
+from grundy.core.ruleset import Ruleset
 from grundy.core.valuation import Valuation
 
 if TYPE_CHECKING:
@@ -41,6 +43,16 @@ class PeriodTheorem(NamedTuple):
     """Draws a period from a table of values, with the theorem's hypotheses checked."""
 
     prove: "Callable[[Table], Proof | None]"
+
+
+class Restriction(NamedTuple):
+    """A part of the game that play can't leave, as a game in a fixed number of coordinates."""
+
+    game: Callable[[], Ruleset]
+    # Whether a position is in that part, and too large to be searched.
+    applies: Callable[[State], bool]
+    inward: Callable[[State], State]
+    outward: Callable[[State], State]
 
 
 class Families(NamedTuple):

@@ -15,7 +15,7 @@ from grundy.core.space import Space
 from grundy.core.valuation import Theorem, Valuation
 from grundy.core.values import POSITIVE, Value
 from grundy.engines.boards.partition_table import PartitionTable, Rows, rank_weights
-from grundy.engines.offers import direct
+from grundy.engines.offers import Restriction, direct
 from grundy.games.boards import read_rectangle
 from grundy.ir.expression import Expression
 
@@ -146,6 +146,33 @@ class _Outcomes(Theorem):
             yield from table.moves_to(position, target)
 
 
+def _three_rows(a: int, b: int, c: int) -> Iterator[Option]:
+    for column in range(c):
+        yield a, b, column
+    for column in range(b):
+        yield a, column, min(c, column)
+    for column in range(1, a):
+        yield column, min(b, column), min(c, column)
+
+
+def _is_bar(a: int, b: int, c: int) -> bool:
+    return a >= b >= c and a >= 1
+
+
+def _three_row_game() -> Ruleset:
+    from grundy.games.rule import rule
+
+    return rule(_three_rows, valid=_is_bar)
+
+
+_THREE_ROWS = Restriction(
+    _three_row_game,
+    applies=lambda rows: len(rows) <= 3 and not _is_small(rows),
+    inward=lambda rows: (*rows, 0, 0)[:3],
+    outward=lambda rows: tuple(filter(None, rows)),
+)
+
+
 class Chomp(Game):
     name = "chomp"
     space = Space(None, sparse=True)
@@ -179,4 +206,4 @@ class Chomp(Game):
                 yield _bitten(position, row, column)
 
     def strategies(self) -> Iterable[object]:
-        return [direct(self, _Hook, _Outcomes, _Table), SearchLimit(_is_small)]
+        return [direct(self, _Hook, _Outcomes, _Table), SearchLimit(_is_small), _THREE_ROWS]

@@ -4,7 +4,7 @@ from importlib import import_module
 from typing import NamedTuple, cast
 
 from grundy.core.offers import Interpreted
-from grundy.engines.offers import Program
+from grundy.engines.offers import Program, Restriction
 from grundy.planning.queries import (
     FITTED_LAW,
     SEARCH,
@@ -40,6 +40,7 @@ STRATEGIES = [
     Strategy("the game's own method", PositionQuery, "by_theorem.own_method"),
     Strategy("the table so far", PositionQuery, "by_table.table_so_far"),
     Strategy("the method that last answered", PositionQuery, "kept.again", Program),
+    Strategy("a part of the game", PositionQuery, "by_restriction.at_position", Restriction),
     Strategy(SEARCH, PositionQuery, "by_search.search"),
     Strategy("a known game", PositionQuery, "by_recognition.at_position", Program),
     Strategy("the form of the rule", PositionQuery, "by_heap.at_position", Program),
