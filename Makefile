@@ -1,13 +1,16 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: run test lint wheel-check bench pictures
+.PHONY: run test test-slow lint wheel-check bench pictures
 
 run: .venv/grundy-installed
 	$(BIN)/grundy solve kayles 1e18 + nim 3 4 5 --moves 3
 
 test: .venv/dev-installed
-	$(BIN)/python -m pytest -n auto --maxprocesses 4
+	$(BIN)/python -m pytest -n auto --maxprocesses 4 -m "not slow"
+
+test-slow: .venv/dev-installed
+	$(BIN)/python -m pytest -n auto --maxprocesses 4 -m slow
 
 lint: .venv/dev-installed
 	$(BIN)/ruff check .
