@@ -26,7 +26,7 @@ from grundy.planning.queries import Folder, Request
 from grundy.planning.sizes import no_table, show_box
 
 if TYPE_CHECKING:
-    from grundy.engines.tables.grid_table import GridTable
+    from grundy.engines.rules.grid_table import GridTable
     from grundy.laws.law import Law
 
 _FIRST_CELLS = 64
@@ -77,7 +77,7 @@ class GrowingTable:
 
     def empty_grid(self, of: Quantity, direct: Sequence[Valuation]) -> Table:
         from grundy.engines.offers import Program
-        from grundy.engines.tables.grid_table import GridTable
+        from grundy.engines.rules.grid_table import GridTable
 
         self.grid = grid = GridTable(self.game, self.budget, self.convention)
         usable = [valuation for valuation in direct if valuation.knows_values or of == "outcomes"]
@@ -93,8 +93,8 @@ class GrowingTable:
             return
         from pathlib import Path
 
+        from grundy.engines.rules.recompute import recompute
         from grundy.engines.tables.checkpoint import Checkpoint
-        from grundy.engines.tables.recompute import recompute
 
         game, of = self.game, "values" if self.table.knows_values else "outcomes"
         identity, first = game.offer(StoredAs) or StoredAs(lambda: game.name)

@@ -18,6 +18,7 @@ from grundy.core.allowance import Allowance
 from grundy.core.arrays import Array
 from grundy.core.budget import Budget
 from grundy.core.cells import NO_POSITION, UNKNOWN, Shape, cell_for
+from grundy.core.compiling import compiling
 from grundy.core.convention import Convention
 from grundy.core.errors import Infeasible
 from grundy.core.notes import note
@@ -128,7 +129,7 @@ class GridTable(Table):
         return 0
 
     def fill_by_levels(self, kernel: RuleKernel) -> None:
-        from grundy.engines.tables.levels import fill_by_levels
+        from grundy.engines.rules.levels import fill_by_levels
 
         if self.predicate is not None:
             self.compile_predicate(self.predicate)
@@ -177,11 +178,12 @@ class GridTable(Table):
             index += 1
 
     def compile_predicate(self, program: Program) -> None:
-        from grundy.engines.rules.kernel import GapKernel
         from grundy.ir.lift import Opaque
 
         self.predicate = None
-        with suppress(Opaque):
+        with compiling(), suppress(Opaque):
+            from grundy.engines.rules.kernel import GapKernel
+
             self.gaps = (lifted := program.validity()) and GapKernel(lifted)
 
     def receive(self, shape: Shape, layout: Shape, start: int, cells: Array) -> None:
@@ -225,14 +227,15 @@ class GridTable(Table):
         self.allowance.spend(work)
 
     def compile(self, program: Program) -> None:
-        from grundy.engines.rules.kernel import RuleKernel
         from grundy.ir.lift import Opaque
 
         self.program = None
         try:
-            self.kernel = RuleKernel(
-                program.options(numpy_arrays=True), self.search.convention.ended
-            )
+            with compiling():
+                from grundy.engines.rules.kernel import RuleKernel
+
+                lifted = program.options(numpy_arrays=True)
+                self.kernel = RuleKernel(lifted, self.search.convention.ended)
         except Opaque as reason:
             note(f"{self.game.name} runs in Python, because {reason}")
         else:
