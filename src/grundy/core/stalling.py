@@ -5,12 +5,16 @@ from collections.abc import Iterable, Iterator
 from types import FrameType
 from typing import Any, TypeVar
 
-from grundy.core.errors import Infeasible
+from grundy.core.errors import Infeasible, LimitMet
 from grundy.core.offers import Interpreted
 from grundy.core.options import Option, State
 from grundy.core.ruleset import Ruleset
 
 Item = TypeVar("Item")
+
+# A rule that holds an object for every number below a coordinate is not run beyond this.
+_HOARD_LIMIT, _HOARD_PROBE = 1 << 22, 1 << 13
+_PROBE_LINES = 1500
 
 
 class _Stalled(BaseException):
@@ -22,7 +26,33 @@ def patient_options(game: Ruleset, position: State, patience: int | None) -> Ite
     options, code = game.options(position), game.offer(Interpreted)
     if code is None or patience is None:
         return options
+    refuse_hoarding(game, position)
     return within_lines(iter(options), code.lines_an_option * patience)
+
+
+def refuse_hoarding(game: Ruleset, position: State) -> None:
+    """One call such as `product(range(n), …)` takes gigabytes, and no line count can stop it."""
+    numbers = position if type(position) is tuple else (position,)
+    if not any(type(n) is int and n > _HOARD_LIMIT for n in numbers):
+        return
+    # All are made large, as the first option may depend on only some.
+    small = tuple(_HOARD_PROBE + i if type(n) is int else n for i, n in enumerate(numbers))
+    probe = small if numbers is position else small[0]
+    # Twice, because a first call may only be filling a cache.
+    if _hoards(game, probe) and _hoards(game, probe):
+        raise Infeasible("the rule builds lists as long as a coordinate")
+
+
+def _hoards(game: Ruleset, position: State) -> bool:
+    before = sys.getallocatedblocks()
+    try:
+        for _ in within_lines(iter(game.options(position)), _PROBE_LINES):
+            return sys.getallocatedblocks() - before > _HOARD_PROBE // 2
+    except LimitMet:
+        raise
+    except Exception:  # it ran on too long, or was never meant for this position
+        pass
+    return False
 
 
 def within_lines(items: Iterator[Item], lines: int) -> Iterator[Item]:
@@ -43,7 +73,8 @@ def within_lines(items: Iterator[Item], lines: int) -> Iterator[Item]:
         except StopIteration:
             return
         except (_Stalled, MemoryError):
-            raise Infeasible("the rule takes too long to list its options there") from None
+            break
         finally:
             sys.settrace(earlier)
         yield item
+    raise Infeasible("the rule takes too long to list its options there")

@@ -7,9 +7,10 @@ from typing import NamedTuple
 
 from grundy.core.budget import Budget
 from grundy.core.cells import Shape
-from grundy.core.errors import BadInput
+from grundy.core.errors import BadInput, Infeasible
 from grundy.core.options import State
 from grundy.core.ruleset import Ruleset
+from grundy.core.stalling import refuse_hoarding
 from grundy.engines.offers import Program
 from grundy.engines.takes.amounts import Amounts
 from grundy.ir import nodes as ir
@@ -75,7 +76,16 @@ class Doubts:
 
     def read(self, point: Point) -> Reading:
         self.budget.check()
-        return self.watch(point) if exists(self.game, point) else Reading()
+        if not exists(self.game, point):
+            return Reading()
+        if isinstance(self.watch, PythonWatch):
+            try:
+                refuse_hoarding(self.game, state(point))
+            except Infeasible:
+                unread = Reading()
+                unread.whole = False
+                return unread
+        return self.watch(point)
 
     def search(self, position: Point, corner: Point) -> Search:
         """Look between the table and the corner of a box. Raises `TooManyTurns`."""

@@ -1,0 +1,38 @@
+import sys
+from itertools import count, product
+
+import pytest
+
+import grundy
+from grundy.core.errors import Infeasible
+from grundy.core.stalling import patient_options, within_lines
+
+
+def test_a_rule_that_lists_a_coordinate_is_not_run_at_a_huge_one():
+    @grundy.rule
+    def box(a, b):
+        yield from ((x, y) for (x,) in product(range(a)) for y in [b])
+        yield from ((a, y) for (y,) in product(range(b)))
+
+    assert list(patient_options(box, (1, 1), 10)) == [(0, 1), (1, 0)]
+    with pytest.raises(Infeasible, match="lists as long as a coordinate"):
+        patient_options(box, (1, 1 << 23), 10)
+
+
+def test_a_rule_that_fills_a_cache_once_is_still_run():
+    squares = []
+
+    @grundy.rule
+    def cached(n):
+        if not squares:
+            squares.extend(map(pow, range(1, 9000), [2] * 9000))
+        yield n - squares[0]
+
+    assert list(patient_options(cached, 10**18, 10)) == [10**18 - 1]
+
+
+def test_the_earlier_trace_is_back_after_a_stall():
+    earlier = sys.gettrace()
+    with pytest.raises(Infeasible, match="too long"):
+        next(within_lines((n for n in count() if n < 0), 100))
+    assert sys.gettrace() is earlier
