@@ -16,6 +16,9 @@ USUAL = [
     "laws",
     "proofs",
     "classics",
+    "counting",
+    "long_sums",
+    "coin_products",
     "cookbook",
     "boards",
 ]

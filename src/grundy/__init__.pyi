@@ -13,6 +13,7 @@ from .core.values import nim_sum as nim_sum
 from .engines.nim_product import nim_product as nim_product
 from .games.rule import rule as rule
 from .notation.games import game as game
+from .notation.games import tartan as tartan
 from .questions.check import check as check
 from .questions.count import count as count
 from .questions.pattern import pattern as pattern

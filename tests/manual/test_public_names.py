@@ -14,7 +14,9 @@ SIGNATURES = {
     "Nimber": "value",
     "Solver": "* misere proved of upto budget",
     "check": "game guess upto * misere budget",
-    "count": "game heaps within * unordered modulus budget",
+    "copies": "position k",
+    "count": "game heaps within * sizes total where sum unordered modulus budget",
+    "each": "sides",
     "explain": "solution",
     "export": "game lang * of misere upto vary budget",
     "game": "description",
@@ -29,6 +31,7 @@ SIGNATURES = {
     "solve": "position * misere proved of upto budget",
     "split": "parts",
     "table": "game size * of misere checkpoint budget",
+    "tartan": "a b",
 }
 LIMITS = "--json --time-limit --memory-limit --threads -v --verbose"
 FLAGS = {
@@ -37,7 +40,7 @@ FLAGS = {
     "pattern": f"--of --misere --upto --checkpoint --certificate --vary {LIMITS}",
     "export": f"--lang --of --misere --upto -o --output --vary {LIMITS}",
     "check": f"--against --run --upto --misere --certificate {LIMITS}",
-    "count": f"--heaps --range --unordered --mod {LIMITS}",
+    "count": f"--heaps --range --sizes --total --where --sum --unordered --mod {LIMITS}",
     "sample": f"--heaps --range --count --seed {LIMITS}",
     "survey": f"--upto -o --output --workers --scheduler {LIMITS}",
     "plot": f"-o --output --graph --of --misere {LIMITS}",
@@ -58,6 +61,7 @@ KEYS = {
     "export nim --lang python": "lang source",
     "check nim --upto 1 --run cat": "agrees checked counterexample certainty",
     "count nim --heaps 1 --range 1": "P N certainty",
+    "count nim --range 1 --where n>0 --sum n": "P N certainty sum",
     "sample nim --heaps 1 --range 1 --count 1": "position",
     "survey 0.77 --upto 9 -o s.jsonl": "games proved conjectured open failed skipped",
     "plot nim 1 -o p.svg": "file",
@@ -86,7 +90,7 @@ def test_what_results_offer():
         f"{SOLVE} drawing_moves position misere": solution,
         "component game source to label wins after": next(solution.winning_moves()),
         f"{PATTERN} alternatives outcomes p_positions predict": grundy.pattern(nim),
-        "P N certainty": grundy.count(nim, 1, 1),
+        "P N certainty sum": grundy.count(nim, 1, 1),
         "agrees checked counterexample": grundy.check(nim, int, 1),
     }
     for names, result in offered.items():

@@ -12,7 +12,7 @@ from grundy.core.budget import Budget, usable_cores
 from grundy.core.errors import BadInput, GrundyError, excerpt
 from grundy.core.integers import counted, natural
 from grundy.notation.codes import looks_like_code
-from grundy.notation.games import file_of
+from grundy.notation.games import files_of
 from grundy.notation.text import read_lines, tidy
 from grundy.render.answers import pattern_json
 from grundy.runs.watchdog import Watchdog
@@ -41,16 +41,19 @@ def survey_one(
 
 
 def _source_digest(game: str) -> str | None:
-    path = file_of(game)
     try:
-        if path and path.lower().endswith(".py"):
-            from grundy.notation.rule_modules import source_digest
-
-            return source_digest(path)[:16]
-        with open(path or "", "rb") as file:
-            return hashlib.file_digest(file, "sha256").hexdigest()[:16]
+        return "".join(_file_digest(path)[:16] for path in files_of(game)) or None
     except (OSError, ValueError):
-        return None  # it has no file, or its worker will say why that can't be read
+        return None  # its worker will say why the file can't be read
+
+
+def _file_digest(path: str) -> str:
+    if path.lower().endswith(".py"):
+        from grundy.notation.rule_modules import source_digest
+
+        return source_digest(path)
+    with open(path, "rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()
 
 
 def _family(text: str) -> list[str]:

@@ -168,6 +168,14 @@ class Valuation:
         """The sum of `winning_counts` over any ascending range, if it has a closed form."""
         return None
 
+    def winning_count_in_box(self, box: Each, total: int) -> int | None:
+        """The same over a box of several sides, if its cells need not be visited."""
+        return None
+
+    def hopeful_places(self, box: Each, total: int) -> Iterator[int] | None:
+        """The places in such a box that may have a winning move, if others can be passed over."""
+        return None
+
     def meets_cycles(self, position: State) -> bool:
         """Whether play can go round in circles, so that winning moves must be put in order."""
         return False

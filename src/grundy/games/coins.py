@@ -11,16 +11,21 @@ from grundy.core.budget import Budget
 from grundy.core.cells import NO_POSITION
 from grundy.core.errors import BadInput
 from grundy.core.game import Game
-from grundy.core.integers import digits, length
+from grundy.core.integers import brief, digits, length
+from grundy.core.moves import ascending
 from grundy.core.options import Option, Parts, Split, State, Step, parts_of
 from grundy.core.period import Period
 from grundy.core.presentation import Json, Presentation, plain_json, show_plainly
+from grundy.core.range_sums import with_bit, xor_of
 from grundy.core.ruleset import Ruleset
 from grundy.core.space import Space
+from grundy.core.unlisted import Copies, Each, Unlisted, terms_of
 from grundy.core.valuation import Theorem
+from grundy.core.values import Value
 from grundy.engines.codes.code import Code, Digit
 from grundy.engines.codes.code_table import CodeTable
-from grundy.engines.offers import Tabulator, direct, families_of
+from grundy.engines.offers import Program, Tabulator, direct, families_of
+from grundy.engines.tables.coin_table import Runs
 from grundy.engines.tables.shifted_table import ShiftedTable
 from grundy.engines.tables.valuations import PeriodValuation
 
@@ -46,13 +51,43 @@ def _describe(position: State, parts: Parts) -> str:
     return "turn " + " ".join(map(_show, sorted(turned)))
 
 
+def runs_of(coins: Sequence[int], below: int) -> Runs:
+    """The coins that turn an odd number of times. All must be below the head."""
+    ends = set[int]()
+    for term in terms_of(coins):
+        if type(term) is Each and not term.size:
+            continue
+        last = term.greatest if type(term) is Each else getattr(term, "position", term)
+        if type(last) is not int:
+            raise BadInput(f"{last!r:.60} is no coin; give several coins as grundy.split(a, b)")
+        if last >= below:
+            raise BadInput(
+                f"it turns coin {brief(last)}, which is not below the head; "
+                "a coin game gives only the other coins that turn, and the head is the last"
+            )
+        if type(term) is not Each:
+            ends ^= {last, last + 1} if type(term) is not Copies or term.size % 2 else set()
+        elif abs(term.sides[0].step) == 1:
+            ends ^= {term.least, last + 1}
+        else:
+            ends ^= {end for coin in Unlisted((term,), term.size) for end in (coin, coin + 1)}
+    ordered = sorted(ends)
+    return tuple(map(range, ordered[::2], ordered[1::2]))
+
+
 class CoinGame(Game):
     space = Space(first=1, joins=True)
     presentation = Presentation("number", "5", _describe, _show, _to_json)
+    # The same moves as a function that can be compiled, for counting them where no formula does.
+    program: Program | None = None
 
     def turns(self, head: State) -> Iterable[Sequence[State]]:
         """For each move, the coins that turn besides the head."""
         raise NotImplementedError
+
+    def runs(self, head: int) -> Iterator[Runs]:
+        """`turns`, for coins in one row."""
+        return (runs_of(others, head) for others in self.turns(head))
 
     def admit(self, position: State) -> Hashable:
         return position if isinstance(position, Row) else super().admit(position)
@@ -96,6 +131,10 @@ class _NimHeap(PeriodValuation):
     def count_moves_to(self, position: int, target: int) -> int:
         return int(target + self.least < position)
 
+    def winning_count_in(self, span: range, total: int) -> int:
+        heaps = range(span.start - self.least, span.stop - self.least, span.step)
+        return with_bit(heaps, total.bit_length() - 1)
+
 
 class TurningTurtles(CoinGame):
     """Turn a head, and at most one coin to its left."""
@@ -127,11 +166,36 @@ def odious(index: int) -> int:
     return 2 * index + 1 - index.bit_count() % 2
 
 
+def _from_zero(coins: range) -> range:
+    return range(coins.start - 1, coins.stop - 1, coins.step)
+
+
 class _OdiousNumbers(Theorem):
     name = "the Mock Turtle theorem"
 
     def value(self, position: int) -> int:
         return odious(position - 1)
+
+    def box_value(self, box: Each) -> int:
+        indices = _from_zero(ascending(box.sides[0]))
+        bits = xor_of(indices)
+        return 2 * bits + (box.size + bits.bit_count()) % 2
+
+    def winning_count_in(self, span: range, total: int) -> int:
+        indices, half = _from_zero(span), total >> 1
+        if not total.bit_count() % 2:
+            return with_bit(indices, half.bit_length() - 1)
+        # Where an index first differs from `half` at one bit, its moves grow in a straight line.
+        count = int(half in indices)
+        for bit in range(max(half, indices.stop).bit_length()):
+            start = (half >> bit ^ 1) << bit
+            below, within = (
+                length(range(indices.start, start + size, indices.step)) for size in (0, 1 << bit)
+            )
+            if block := indices[below:within]:
+                ends = with_bit(range(block[0]), bit) + with_bit(range(block[-1]), bit)
+                count += ends * length(block) // 2
+        return count
 
     def reason(self, position: int) -> str:
         return "the value of coin n is the nth number with an odd count of binary ones"
@@ -184,6 +248,16 @@ class _RulerFunction(Theorem):
     def value(self, position: int) -> int:
         return position & -position
 
+    def box_value(self, box: Each) -> Value:
+        if abs(box.sides[0].step) > 1:
+            return super().box_value(box)
+        ends: int = box.least - 1 ^ box.greatest
+        return ends ^ ends >> 1
+
+    def winning_count_in(self, span: range, total: int) -> int:
+        # Undoing the Gray code keeps the top bit, which the head must have.
+        return with_bit(span, total.bit_length() - 1)
+
     def reason(self, position: int) -> str:
         return "the value of coin n is the largest power of 2 that divides n"
 
@@ -210,13 +284,19 @@ class Ruler(CoinGame):
         return [direct(self, _RulerFunction)]
 
 
+def _symmetric_coins(n: int) -> Iterator[Option]:
+    for inset in range(1, n // 2):
+        yield Split(1, 1 + inset, n - inset)
+
+
 class Grunt(CoinGame):
     """Turn four coins placed symmetrically, the first and a head among them."""
 
     name = "grunt"
+    program = Program(_symmetric_coins, {}, 1)
 
     def turns(self, head: int) -> Iterator[Sequence[int]]:
-        return ((1, 1 + inset, head - inset) for inset in range(1, head // 2))
+        return map(parts_of, _symmetric_coins(head))
 
     def strategies(self) -> Iterable[object]:
         return [Tabulator(lambda budget: ShiftedTable(CodeTable(GRUNDYS, budget), -1))]

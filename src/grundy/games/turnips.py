@@ -3,9 +3,11 @@
 from collections.abc import Iterable, Iterator, Sequence
 
 from grundy.core.budget import Budget
-from grundy.core.options import Step
+from grundy.core.options import Option, Split, Step, parts_of
+from grundy.core.unlisted import Each
 from grundy.core.valuation import Theorem
-from grundy.engines.offers import direct
+from grundy.core.values import Value
+from grundy.engines.offers import Program, direct
 from grundy.games.coins import CoinGame, odious
 
 # The borrow and the value so far of the nearer coin, then the same of the farther one.
@@ -21,12 +23,28 @@ def _ternary(number: int) -> list[int]:
     return found
 
 
+def _xor_of_first(coins: int) -> int:
+    """Each lap of 3^(k + 1) coins has 2^k whose lowest 2 is digit k, all in its last third."""
+    ternary, total = _ternary(coins), 0
+    free = 0  # how many numbers with no 2 are below the digits so far
+    for place, digit in enumerate(ternary):
+        laps = coins // 3 ** (place + 1)
+        total ^= ((laps << place) + free * (digit == 2)) % 2 * odious(place)
+        free = (digit << place) + free * (digit < 2)
+    return total
+
+
 class _TernaryDigits(Theorem):
     name = "the Turnips theorem"
 
     def value(self, position: int) -> int:
         ternary = _ternary(position - 1)
         return odious(ternary.index(2)) if 2 in ternary else 0
+
+    def box_value(self, box: Each) -> Value:
+        if abs(box.sides[0].step) > 1:
+            return super().box_value(box)
+        return _xor_of_first(box.least - 1) ^ _xor_of_first(box.greatest)
 
     def reason(self, position: int) -> str:
         return (
@@ -44,11 +62,17 @@ class _TernaryDigits(Theorem):
         return _Spacings(position, target, self.budget).count() - (target == 0)
 
 
+def _spaced_coins(n: int) -> Iterator[Option]:
+    for space in range(1, (n + 1) // 2):
+        yield Split(n - 2 * space, n - space)
+
+
 class Turnips(CoinGame):
     name = "turnips"
+    program = Program(_spaced_coins, {}, 1)
 
     def turns(self, head: int) -> Iterator[Sequence[int]]:
-        return ((head - 2 * space, head - space) for space in range(1, (head + 1) // 2))
+        return map(parts_of, _spaced_coins(head))
 
     def strategies(self) -> Iterable[object]:
         return [direct(self, _TernaryDigits)]

@@ -1,7 +1,7 @@
 """From one string to a game."""
 
 import re
-from collections.abc import Mapping, Set
+from collections.abc import Callable, Mapping, Set
 from typing import Any
 
 from grundy.core.errors import BadInput, excerpt
@@ -40,6 +40,21 @@ def game(description: str | Mapping[Any, Any] | Any) -> Game:
     return MoveGraph("graph", EdgeList.of(description))
 
 
+def tartan(a: Game | str | Callable[..., Any], b: Game | str | Callable[..., Any]) -> Game:
+    """The product of two coin games: a move turns the rows of a move in `a`, in the columns of
+    a move in `b`. A position is the row and column of one head.
+
+    Each is a built-in coin game or its name, or a rule of one number, the head. Such a rule
+    yields `split(...)` of the other coins that turn, which must all be below the head.
+    """
+    from grundy.games.rule import rule
+    from grundy.games.tartan import Tartan
+
+    return Tartan(
+        *(rule(f) if callable(f) and not isinstance(f, Game) else game(f) for f in (a, b))
+    )
+
+
 def read_game(text: str, *, files: bool = True, python: bool = False) -> Game:
     """`files` allows graph files to be read, and `python` allows a rule to be run."""
     head, colon, rest = _at_the_colon(text)
@@ -59,7 +74,7 @@ def read_game(text: str, *, files: bool = True, python: bool = False) -> Game:
         return _subtraction(word.replace("-", ""), tidy(rest))
     entry = CATALOGUE.get(_ALIASES.get(word, word))
     if entry is not None:
-        return _named(entry, rest.strip() if colon else None)
+        return _named(entry, rest.strip() if colon else None, python)
     if tidy(text).isdigit():
         raise BadInput(f"a game must come before {excerpt(text)}, such as nim or the code 0.77")
     if not colon and re.search(r"\.(txt|csv|tsv|json)$", word):
@@ -72,13 +87,29 @@ def read_game(text: str, *, files: bool = True, python: bool = False) -> Game:
     )
 
 
-def file_of(text: str) -> str | None:
-    """The file that holds the rules of the game that a string names, if one does."""
+def files_of(text: str) -> list[str]:
+    """The files that hold the rules of the game that a string names."""
     head, _, rest = _at_the_colon(text)
     if _plain_name(head) == "graph":
-        return rest
-    file = _PYTHON_FILE.fullmatch(text.strip())
-    return file[1] if file else None
+        return [rest]
+    names = (_factors(rest) or ()) if _plain_name(head) == "tartan" else [text]
+    return [file[1] for name in names if (file := _PYTHON_FILE.fullmatch(name.strip()))]
+
+
+def _factors(text: str) -> tuple[str, str] | None:
+    """The two games of `A,B`. The path and the settings of a rule may hold commas too."""
+    first, comma, second = text.replace("，", ",").partition(",")
+    if not (file := _PYTHON_FILE.fullmatch(text)):
+        return (first, second) if comma and "," not in second and ":" not in text else None
+    if _plain_name(first) in CATALOGUE:
+        return first, second
+    name, comma, second = (file[2] or "").partition(",")
+    if ":" in name:
+        # Settings end at the last comma before the next path's suffix.
+        later = _PYTHON_FILE.fullmatch(file[2])
+        name, comma, _ = (later[1] if later else file[2]).rpartition(",")
+        second = file[2][len(name) + 1 :]
+    return (f"{file[1]}:{name}", second) if comma else None
 
 
 def _at_the_colon(text: str) -> tuple[str, str, str]:
@@ -115,7 +146,7 @@ def _coded(name: str, text: str) -> Game:
     return TakeAndBreak(name, read_code(text))
 
 
-def _named(entry: Entry, argument: str | None) -> Game:
+def _named(entry: Entry, argument: str | None, python: bool) -> Game:
     form = f"write it like {entry.example.split()[0]}"
     if argument is not None and not entry.parameter:
         raise BadInput(f"{entry.name} takes nothing after a colon; {form}")
@@ -128,8 +159,9 @@ def _named(entry: Entry, argument: str | None) -> Game:
     if entry.parameter == ":GROUND":
         return entry.build(argument)
     if entry.parameter == ":A,B":
-        names = tidy(argument).split(",")
-        if len(names) != 2 or ":" in argument:
-            raise BadInput(f"{entry.name} is made of two games; {form}")
-        return entry.build(*(read_game(name, files=False) for name in names))
+        if (names := _factors(argument)) is None:
+            raise BadInput(
+                f"{entry.name} is made of two games; {form} or {entry.name}:FILE.py:A,FILE.py:B"
+            )
+        return entry.build(*(read_game(name, files=False, python=python) for name in names))
     return entry.build(natural(read_integer(argument), f"the number after {entry.name}:", 1))

@@ -176,7 +176,10 @@ class Analysis:
             elif type(term) is not Each:
                 listed.setdefault(valuation, []).append(term)
             elif len(term.sides) > 1:
-                boxes.append((term, valuation, 1))
+                if change and (count := valuation.winning_count_in_box(term, change)) is not None:
+                    total += count
+                else:
+                    boxes.append((term, valuation, 1))
             else:
                 span = ascending(term.sides[0])
                 if change and (count := valuation.winning_count_in(span, change)) is not None:

@@ -125,6 +125,9 @@ def disjoint(spans: list[range]) -> Iterator[tuple[range, int]]:
 def hopeful(box: Each, valuation: Valuation, total: int | None) -> Iterator[int]:
     """The places in a box, less those that are seen to have no move that changes it by `total`."""
     side = box.sides[0]
+    if total and box.sides[1:] and (places := valuation.hopeful_places(box, total)) is not None:
+        yield from places
+        return
     if total and len(box.sides) == 1 and valuation.winning_count_in(side[:0], total) is not None:
         pending = [side]
         while pending:

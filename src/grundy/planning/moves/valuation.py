@@ -32,10 +32,12 @@ class LawWithMoves(LawValuation):
         return _LawFinder(self)
 
     def moves_to(self, position: State, target: int) -> Iterator[Step]:
-        return self.finder.moves_to(position, target, self)
+        steps = self.shortcuts.moves_to(position, target, self)
+        return self.finder.moves_to(position, target, self) if steps is None else iter(steps)
 
     def count_moves_to(self, position: State, target: int) -> int | None:
-        return self.finder.count(position, target, self)
+        count = self.shortcuts.count(position, target, self)
+        return self.finder.count(position, target, self) if count is None else count
 
 
 class _LawFinder(MoveFinder):
