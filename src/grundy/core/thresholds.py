@@ -35,3 +35,5 @@ class Thresholds(NamedTuple):
     rare_heap_work: int = 300_000
     # The rare heaps that repay another thread in the sparse-space method.
     thread_rare_heaps: int = 100
+    # The work that a search for a misère quotient does in Python before its loops are compiled.
+    compiled_quotient_work: float = 120e6
