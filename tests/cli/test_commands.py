@@ -119,7 +119,7 @@ def test_ordinary_typing(cli, typed, plain):
 @pytest.mark.parametrize(
     ("line", "said"),
     [
-        ("table 0.6 1e15", "--memory-limit"),
+        ("table 0.6 1e8 --memory-limit 50M", "--memory-limit"),
         ("solve officers 1e18 --proved --upto 999", "up to 999"),
         ("table 0.007 1e7 --time-limit 0.3", "time limit"),
     ],

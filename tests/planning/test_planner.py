@@ -53,7 +53,7 @@ def test_allowances_double_and_the_whole_is_kept(budget_with):
     assert allowed == [1e7 * 2**turn for turn in range(len(allowed))] and len(allowed) > 2
     assert all(isinstance(attempt.result, GaveUp) for attempt in trace)
     assert 1e8 < sum(attempt.spent for attempt in trace) < 1.5 * 3e8
-    assert "has no proved period" in str(error) and "--upto" in str(error)
+    assert "has no proved period" in str(error) and "upto=" in str(error)
 
 
 def test_a_proof_is_sought_before_a_conjecture(budget_with):

@@ -9,6 +9,7 @@ from importlib import import_module
 import click
 
 from grundy import __version__
+from grundy.core.advice import FLAGS, spelled
 from grundy.core.errors import GrundyError, OutOfReach
 from grundy.core.policy import Policy
 
@@ -38,7 +39,8 @@ class _Commands(click.Group):
 
 @click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})
 @click.version_option(__version__, message="grundy %(version)s")
-def commands() -> None:
+@click.pass_context
+def commands(context: click.Context) -> None:
     """Solve impartial games: who wins, the Grundy value, the winning moves, and the law.
 
     \b
@@ -46,6 +48,9 @@ def commands() -> None:
       grundy solve kayles 1e18 + wythoff 3,5
       grundy pattern take:1,3,4
     """
+    command = commands.get_command(context, context.invoked_subcommand or "")
+    names = {parameter.name for parameter in command.params} if command else set()
+    context.with_resource(spelled({name: flag for name, flag in FLAGS.items() if name in names}))
 
 
 def status_of(error: GrundyError) -> int:

@@ -8,6 +8,7 @@ import click
 
 from grundy.cli import options
 from grundy.cli.job import Job, computing
+from grundy.core.advice import FLAGS, never_advising, spelled
 from grundy.core.budget import Budget, usable_cores
 from grundy.core.errors import BadInput, GrundyError, excerpt
 from grundy.core.integers import counted, natural
@@ -34,7 +35,8 @@ def survey_one(
     budget = Budget(time_limit=time_limit, memory_limit=memory_limit, threads=threads)
     budget.restart()
     try:
-        line = Watchdog(budget).run(work)
+        with spelled(FLAGS), never_advising("of", "proved"):
+            line = Watchdog(budget).run(work)
     except (GrundyError, MemoryError) as error:
         line = {"error": str(error) or "out of memory"}
     return line | {"source": source} if source else line

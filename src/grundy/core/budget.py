@@ -6,6 +6,7 @@ import time
 from collections.abc import Callable
 from contextvars import ContextVar
 
+from grundy.core.advice import advice
 from grundy.core.compiling import compiling
 from grundy.core.errors import BadInput, LimitMet
 from grundy.core.policy import Policy
@@ -90,8 +91,8 @@ class Budget:
             raise KeyboardInterrupt
         if self.overtime() > 0:
             raise LimitMet(
-                f"the time limit of {self.time_limit:g} s was met; "
-                "a larger --time-limit goes further"
+                f"the time limit of {self.time_limit:g} s was met"
+                + advice("; a larger {} goes further", "time_limit")
             )
         if self.memory_given:
             self._memory.check()
@@ -103,16 +104,21 @@ class Budget:
         try:
             self.check()
         except LimitMet as error:
-            raise LimitMet(f"{task}, with {done:,} done: {error}") from None
+            progress = f", with {done:,} done" if done else ""
+            raise LimitMet(f"{task}{progress}: {error}") from None
 
     def require(self, size: int, purpose: str) -> None:
         """Raise unless `size` bytes are within the memory limit."""
         if size >= 1 << 60:
             raise LimitMet(f"{purpose} needs more memory than any machine has")
         if size > self.memory_limit:
+            if size > (machine := _machine_memory()):
+                remedy = f"; this machine has only {show_bytes(machine)}"
+            else:
+                remedy = advice("; a larger {} goes further", "memory_limit")
             raise LimitMet(
                 f"{purpose} needs {show_bytes(size)}, over the memory limit of "
-                f"{show_bytes(self.memory_limit)}; a larger --memory-limit goes further"
+                f"{show_bytes(self.memory_limit)}{remedy}"
             )
 
 

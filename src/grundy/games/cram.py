@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from functools import cached_property, partial
 from itertools import pairwise
 
+from grundy.core.advice import advice
 from grundy.core.allowance import Allowance
 from grundy.core.budget import Budget
 from grundy.core.errors import BadInput, Infeasible, excerpt
@@ -183,7 +184,9 @@ class _Search(PieceSearch):
         first = _place(position, *centre) if centre and len(centre) == 2 and not target else None
         yield from filter(None, [first])
         if not self.covers(position):
-            raise Infeasible("a board this large is searched only under a --time-limit")
+            raise Infeasible(
+                "a board this large is not searched" + advice(" without a {}", "time_limit")
+            )
         yield from (step for step in super().moves_to(position, target) if step != first)
 
     def count_moves_to(self, position: Board, target: int) -> int:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from grundy.core.advice import advice
 from grundy.core.budget import Budget
 from grundy.core.errors import Infeasible
 from grundy.core.evidence import Evidence
@@ -84,8 +85,8 @@ class _Fraction(LawValuation):
         steps = min(heap // parts, parts * heap.bit_length())
         if steps > _MOST_STEPS and self.budget.time_limit is None:
             raise Infeasible(
-                f"the recurrence of {self.game.name} needs about {brief(steps)} steps here; "
-                "--time-limit goes further"
+                f"the recurrence of {self.game.name} needs about {brief(steps)} steps here"
+                + advice("; a {} goes further", "time_limit")
             )
         # The law's own code can't be stopped, so a long descent is made here.
         while steps > _STEPS_AT_ONCE and heap % parts:

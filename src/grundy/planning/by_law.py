@@ -74,7 +74,7 @@ def at_position(space: Workspace, query: PositionQuery, turn: Turn) -> Valued | 
             reason = f"a law of its {of} fits the table, but {objection}"
         if conjecture is not None:
             return conjecture
-    return GaveUp(reason, last, "--upto")
+    return GaveUp(reason, last, "upto")
 
 
 def of_table(space: Workspace, query: LawQuery, turn: Turn) -> Laws | GaveUp:
@@ -109,7 +109,7 @@ def of_table(space: Workspace, query: LawQuery, turn: Turn) -> Laws | GaveUp:
             reason = f"a law of its {of} fits the table, but {objection}"
         if kept:
             return kept[0]._replace(laws=[found.laws[0] for found in kept])
-    return GaveUp(reason, last, "--upto")
+    return GaveUp(reason, last, "upto")
 
 
 def _allowance(space: Workspace, turn: Turn) -> Allowance:

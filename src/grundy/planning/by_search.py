@@ -117,5 +117,5 @@ def _attempt(
     try:
         valuation.value(query.position)
     except Infeasible as error:
-        return GaveUp(str(error), option="--time-limit")
+        return GaveUp(str(error), setting="time_limit")
     return Valued(valuation, valuation.evidence)

@@ -167,4 +167,4 @@ def _grow(
 
 def _no_proof(space: Workspace, growing: GrowingTable, finished: bool) -> GaveUp:
     reach = f"its table up to {show_shape(growing.table.shape)}"
-    return GaveUp(f"{reach} has no proved period", finished, "--upto")
+    return GaveUp(f"{reach} has no proved period", finished, "upto")

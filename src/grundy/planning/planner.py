@@ -4,6 +4,7 @@ import math
 from contextlib import AbstractContextManager, nullcontext
 from typing import NamedTuple, cast
 
+from grundy.core.advice import advice
 from grundy.core.allowance import Allowance
 from grundy.core.convention import NORMAL, Convention
 from grundy.core.errors import Infeasible
@@ -134,10 +135,10 @@ class Planner:
     def _out_of_reach(self, where: str) -> Infeasible:
         results = [(a.strategy, a.result) for a in self.trace if isinstance(a.result, GaveUp)]
         # The searches tell one story, so the last of them stands for all.
-        failures = {r.option if r.option == "--time-limit" else name: r for name, r in results}
+        failures = {r.setting if r.setting == "time_limit" else name: r for name, r in results}
         tried = "; ".join(dict.fromkeys(failure.reason for failure in failures.values()))
-        options = sorted({failure.option for failure in failures.values()} - {""}, reverse=True)
-        advice = f". A larger {' or '.join(options)} goes further" if options else ""
-        if self.workspace.request.proved and "--upto" in options:
-            advice += ", and without --proved a conjecture may answer"
-        return Infeasible(f"{self.workspace.game.name} {where} is out of reach: {tried}{advice}")
+        settings = sorted({r.setting for r in failures.values() if r.setting}, reverse=True)
+        further = advice(". A larger {} goes further", *settings)
+        if self.workspace.request.proved and "upto" in settings:
+            further += advice(", and without {} a conjecture may answer", "proved")
+        return Infeasible(f"{self.workspace.game.name} {where} is out of reach: {tried}{further}")

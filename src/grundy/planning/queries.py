@@ -4,6 +4,7 @@ from collections.abc import Callable
 from os import PathLike
 from typing import TYPE_CHECKING, NamedTuple
 
+from grundy.core.advice import Setting
 from grundy.core.allowance import Allowance
 from grundy.core.arrays import Array
 from grundy.core.budget import Budget
@@ -90,8 +91,8 @@ class GaveUp(NamedTuple):
 
     reason: str
     final: bool = True
-    # The option that would go further.
-    option: str = ""
+    # What would go further.
+    setting: Setting | None = None
 
 
 # The strategy does not apply, or not until others have had their turn.
@@ -106,7 +107,7 @@ class Turn(NamedTuple):
     # What it may spend now, which is part of what the whole question may.
     allowance: Allowance
     whole: Allowance
-    # For work that the question's usual budget does not cover, as with --upto.
+    # For work that the question's usual budget does not cover, as with `upto`.
     unbounded: Allowance
     first: bool = True
     last: bool = False

@@ -7,6 +7,7 @@ from functools import cached_property
 from itertools import chain, islice
 from typing import NamedTuple
 
+from grundy.core.advice import advice
 from grundy.core.allowance import Allowance
 from grundy.core.errors import Infeasible, OutOfReach
 from grundy.core.evidence import Evidence
@@ -155,7 +156,8 @@ class Analysis:
             raise shortfall
         if not found and next(self.position.moves(), None) is not None:
             raise NoWinningMove(
-                "no move wins, so the law is wrong here; a larger --upto may mend it"
+                "no move wins, so the law is wrong here"
+                + advice("; a larger {} may mend it", "upto")
             )
 
     def winning_move_count(self) -> int:

@@ -11,6 +11,7 @@ from typing import cast
 
 import numpy as np
 
+from grundy.core.advice import never_advising
 from grundy.core.allowance import Allowance
 from grundy.core.budget import Budget
 from grundy.core.cells import N_CELL, P_CELL, UNKNOWN
@@ -35,6 +36,7 @@ _FAR_POSITIONS = 2000
 _LETTERS = {"P": 2, "N": 3}
 
 
+@never_advising("upto", "of", "proved")
 def check(
     game: Game,
     guess: Formula,

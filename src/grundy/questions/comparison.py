@@ -11,6 +11,7 @@ from typing import NamedTuple, TypeVar, cast
 
 import numpy as np
 
+from grundy.core.advice import advice
 from grundy.core.budget import Budget
 from grundy.core.cells import NO_POSITION, OUTCOME_LETTERS, as_outcomes
 from grundy.core.errors import BadInput, Infeasible, user_error
@@ -107,8 +108,8 @@ def next_answer(answers: queue.SimpleQueue[Item], budget: Budget, done: int) -> 
             budget.report("waiting for the guess", done)
             if budget.time_limit is None and time.monotonic() - began > silence:
                 raise Infeasible(
-                    f"the guess hangs: after {done:,} answers it gave none for {silence:g} s; "
-                    "--time-limit waits longer"
+                    f"the guess hangs: after {done:,} answers it gave none for {silence:g} s"
+                    + advice("; a {} waits longer", "time_limit")
                 ) from None
 
 

@@ -1,12 +1,12 @@
 """How many positions are P and how many N."""
 
-import re
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from typing import TypeVar
 
+from grundy.core.advice import never_advising
 from grundy.core.budget import Budget
-from grundy.core.errors import BadInput, Infeasible
+from grundy.core.errors import BadInput
 from grundy.core.evidence import certainty_of
 from grundy.core.game import Game
 from grundy.core.integers import counted, digits, length, natural
@@ -29,8 +29,6 @@ _SEPARATE_ROWS = (
     "these are sums of separate games of {}, with one heap each; for one game with several heaps, "
     "give a range for each heap, as in {}, or a total"
 )
-# Tables and positions advise options that a count does not have.
-_OTHERS_ADVICE = re.compile(r"[;.] [^;.]*--(of|upto|proved)\b[^;]*")
 
 
 @dataclass(frozen=True, repr=False)
@@ -47,6 +45,7 @@ class Count(Summary):
         return [("P", digits(self.P)), ("N", digits(self.N)), *added, ("certainty", self.certainty)]
 
 
+@never_advising("upto", "of", "proved")
 def count(
     game: Game,
     heaps: int | range = 1,
@@ -84,17 +83,14 @@ def count(
     if unordered and len(box) > 1 and (where is not None or sum is not None):
         raise BadInput("the coordinates of one component have an order; ask for a <= b instead")
     sources, is_row = Sources(game, budget or Budget()), game.space.rows and len(box) == 1
-    try:
-        if sums.heaps == _ONE:
-            found = methods.of_one(sources, Selection(box, condition, addend), listed, total)
-        elif is_row and (total is not None or listed is not None or isinstance(heaps, range)):
-            found = methods.of_rows(sources, box[0], listed, sums)
-        else:
-            if is_row:
-                note(_SEPARATE_ROWS.format(game.name, show_box(box * 2)), warning=True)
-            found = methods.of_sums(sources, box, listed, sums)
-    except Infeasible as error:
-        raise Infeasible(_OTHERS_ADVICE.sub("", str(error))) from None
+    if sums.heaps == _ONE:
+        found = methods.of_one(sources, Selection(box, condition, addend), listed, total)
+    elif is_row and (total is not None or listed is not None or isinstance(heaps, range)):
+        found = methods.of_rows(sources, box[0], listed, sums)
+    else:
+        if is_row:
+            note(_SEPARATE_ROWS.format(game.name, show_box(box * 2)), warning=True)
+        found = methods.of_sums(sources, box, listed, sums)
     losing, winning, added = (n if modulus is None else n % modulus for n in found)
     return Count(losing, winning, certainty_of(sources.evidence), None if sum is None else added)
 

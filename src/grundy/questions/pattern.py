@@ -8,6 +8,7 @@ from html import escape
 
 import numpy as np
 
+from grundy.core.advice import advice, never_advising
 from grundy.core.allowance import Allowance
 from grundy.core.arrays import Array
 from grundy.core.budget import Budget
@@ -110,6 +111,7 @@ class Pattern(Summary):
         )
 
 
+@never_advising("proved")
 def pattern(
     subject: Game | Iterable[int],
     *,
@@ -211,7 +213,10 @@ def game_pattern(
             cells[cells == D_CELL] = INFINITE_DRAW
         return _from_cells(cells, view.of, budget)
     if game.coordinates is None:
-        raise BadInput(f"{game.name} has rows of any length; say which with --upto, as in 7,7,7")
+        raise BadInput(
+            f"{game.name} has rows of any length"
+            + advice("; give a size for each heap with {}, as in 7,7,7", "upto")
+        )
     planner = view.planner(Request(budget, upto=box))
     with planner.saving(view.tabulated, checkpoint):
         found = planner.laws(LawQuery(view.of, view.losing, tested))

@@ -3,6 +3,7 @@
 import math
 from typing import NamedTuple
 
+from grundy.core.advice import advice
 from grundy.core.budget import Budget
 from grundy.core.errors import BadInput, Infeasible
 from grundy.core.game import Game
@@ -29,7 +30,7 @@ def law_program(
     game: Game, of: Quantity, misere: bool, upto: Size | None, budget: Budget
 ) -> LawProgram:
     box = None if upto is None else as_box(upto)
-    # A program answers far beyond --upto, so a conjecture is tested there all the same.
+    # A program answers far beyond `upto`, so a conjecture is tested there all the same.
     found = game_pattern(game, of, misere, box, None, budget, tested=True)
     law, last = found._law, found.checked_to
     shape = tuple(n + 1 for n in (last if isinstance(last, tuple) else (last,)))
@@ -40,10 +41,10 @@ def law_program(
             law.statement, found.formula, f"{found.certainty} ({found.method}{checked})"
         )
     if box is None:
-        outcomes = "--of outcomes has one, and " if found.outcomes is not None else ""
+        outcomes = advice("{} has one, and ", "of") if found.outcomes is not None else ""
         raise Infeasible(
             f"no law was found in the {found.of} of {game.name} up to {show_shape(shape)}; "
-            f"{outcomes}--upto SIZE exports the table itself"
+            + advice(outcomes + "a size in {} exports the table itself", "upto")
         )
     _require_small(math.prod(map(len, box)))
     table = tabulate(game, box, of, misere, None, budget)
@@ -69,7 +70,7 @@ def varied_program(
         raise BadInput("varying makes its own small tables, so it takes no size")
     found = varied_pattern(game, names, of, misere, budget)
     if not isinstance(law := found._law, ParametricLaw):
-        outcomes = "; --of outcomes has one" if found.outcomes is not None else ""
+        outcomes = advice("; {} has one", "of") if found.outcomes is not None else ""
         raise Infeasible(
             f"no law was found in the {found.of} of {game.name}: {found.method}{outcomes}"
         )

@@ -8,6 +8,7 @@ from functools import cached_property
 from itertools import islice
 from typing import Any
 
+from grundy.core.advice import advice, never_advising
 from grundy.core.budget import Budget
 from grundy.core.errors import BadInput, Infeasible
 from grundy.core.game import Game
@@ -22,6 +23,7 @@ _POOL = 2000
 _MOST_NUMBERS = 50_000_000
 
 
+@never_advising("upto", "of", "proved")
 def sample(
     game: Game, heaps: int, within: Size, count: int, *, seed: int = 0, budget: Budget | None = None
 ) -> list[Position]:
@@ -93,7 +95,9 @@ class _Sampler:
                     return position
         raise Infeasible(
             f"no {outcome}-position of {self.game.name} with {self.described} turned up in "
-            f"{_TRIES} tries; there may be none, so try a wider --range or another --heaps"
+            f"{_TRIES} tries; there may be none"
+            + advice(", so try a wider {}", "within")
+            + advice(" or another {}", "heaps")
         )
 
     def candidates(self, parts: list[Any], attempt: int) -> Iterator[list[Any]]:

@@ -4,6 +4,7 @@ from contextlib import suppress
 from functools import reduce
 from operator import xor
 
+from grundy.core.advice import advice
 from grundy.core.budget import Budget
 from grundy.core.convention import MISERE
 from grundy.core.errors import BadInput, Infeasible
@@ -145,7 +146,7 @@ def _normal_verdict(groups: list[Group]) -> Verdict:
         group = next(group for group in groups if POSITIVE in group.values)
         raise Infeasible(
             f"a sum needs the value of each part, and that of {group.game.name} is out of reach "
-            "here, though its outcome alone is known; a larger --upto goes further"
+            "here, though its outcome alone is known" + advice("; a larger {} goes further", "upto")
         )
 
     def rest(value: Value) -> Value:

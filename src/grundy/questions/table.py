@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from grundy.core.advice import advice, never_advising
 from grundy.core.arrays import Array
 from grundy.core.budget import Budget
 from grundy.core.cells import NO_POSITION, as_outcomes, cell_for
@@ -44,6 +45,7 @@ class Tabulation(NamedTuple):
         )
 
 
+@never_advising("upto", "proved")
 def table(
     game: Game,
     size: Size | None = None,
@@ -115,8 +117,8 @@ def _one_by_one(view: Viewpoint, budget: Budget, positions: Sequence[State]) -> 
         found = planner.value(PositionQuery(position, of, alone=True))
         if found.partial:
             raise Infeasible(
-                f"the value of {game.name} at {game.presentation.show(position)} is out of reach; "
-                "--of outcomes goes further"
+                f"the value of {game.name} at {game.presentation.show(position)} is out of reach"
+                + advice("; {} goes further", "of")
             )
         cells.append(cell_for(found.valuation.value(position)))
     return np.array(cells[::-1], np.int64 if max(cells, default=0) < 1 << 63 else object)

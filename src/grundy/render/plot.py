@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from grundy.core.advice import never_advising
 from grundy.core.budget import Budget
 from grundy.core.errors import BadInput, needs_extra
 from grundy.core.game import Game
@@ -30,6 +31,7 @@ _MOST_LABELLED_CELLS = 21
 _LARGEST_EXACT = 1 << 50
 
 
+@never_advising("upto", "proved")
 def plot(
     subject: Game | Position,
     size: Size | None = None,

@@ -9,6 +9,7 @@ from functools import partial
 from multiprocessing.connection import Connection
 from typing import NamedTuple
 
+from grundy.core.advice import spelled
 from grundy.core.budget import Budget
 from grundy.core.errors import BadInput, GrundyError
 from grundy.notation.games import read_game
@@ -48,7 +49,8 @@ def _work(pipe: Connection, settings: Settings) -> None:
         )
         try:
             work = partial(ROUTES[route], Views(own, budget), query)
-            pipe.send((200, Watchdog(budget).run(work)))
+            with spelled({}):
+                pipe.send((200, Watchdog(budget).run(work)))
         except GrundyError as error:
             failure = 400 if isinstance(error, BadInput) else 422, {"error": str(error)}
             pipe.send(_too_slow(settings.time_limit) if budget.overtime() > 0 else failure)

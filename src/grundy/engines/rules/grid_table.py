@@ -21,11 +21,11 @@ from grundy.core.cells import NO_POSITION, UNKNOWN, Shape, cell_for
 from grundy.core.compiling import compiling
 from grundy.core.convention import Convention
 from grundy.core.errors import Infeasible
-from grundy.core.notes import note
 from grundy.core.options import State
 from grundy.core.policy import SECOND
 from grundy.core.ruleset import Ruleset
 from grundy.engines.offers import Program
+from grundy.engines.rules.slowness import Slowness
 from grundy.engines.searches.search import Search
 from grundy.engines.tables.table import Table
 
@@ -58,7 +58,7 @@ class GridTable(Table):
 
     def __init__(self, game: Ruleset, budget: Budget, convention: Convention) -> None:
         super().__init__(budget, game.coordinates or 1, "i")
-        self.game = game
+        self.game, self.slowness = game, Slowness(game.name)
         self.program = self.predicate = game.offer(Program)
         self.gaps: GapKernel | None = None
         self.search = Search(game, budget, convention)
@@ -219,7 +219,8 @@ class GridTable(Table):
         search.allow(self.allowance.part(self.cell_work))
         self.cells[index] = cell = cell_for(search.value(self.position(index)))
         self.largest = max(self.largest, cell)
-        self.work += int((search.options_seen - before) * search.option_work)
+        self.work += (work := int((search.options_seen - before) * search.option_work))
+        self.slowness.interpreted(work + _CELL_WORK)
         self.spend(_CELL_WORK)
 
     def spend(self, work: int) -> None:
@@ -237,9 +238,9 @@ class GridTable(Table):
                 lifted = program.options(numpy_arrays=True)
                 self.kernel = RuleKernel(lifted, self.search.convention.ended)
         except Opaque as reason:
-            note(f"{self.game.name} runs in Python, because {reason}")
+            self.slowness.not_compiled(reason.reason, reason.line)
         else:
-            note(f"{self.game.name} runs as native code")
+            self.slowness.compiled()
             self.method = "compiled table of values"
             self.restart_count()
 

@@ -97,7 +97,7 @@ class Search(Valuation):
         if (left := self.allowance.left / self.option_work) <= 0:
             raise Infeasible(f"a search of {brief(options_seen)} options did not finish")
         self.memory.check()
-        self.budget.report("searching", len(self.memo))
+        self.budget.report("searching", options_seen)
         earlier, self.looked_at = self.looked_at, time.monotonic()
         quick = self.looked_at - earlier < _SECONDS_BETWEEN_LOOKS
         self.stride = min(2 * self.stride, _MOST_BETWEEN_LOOKS) if quick else self.stride // 4 + 1

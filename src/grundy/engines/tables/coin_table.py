@@ -15,16 +15,17 @@ from itertools import accumulate, compress, count, filterfalse, islice
 from operator import xor
 from typing import TYPE_CHECKING, NoReturn
 
+from grundy.core.advice import advice
 from grundy.core.budget import Budget
 from grundy.core.cells import NO_POSITION, UNKNOWN, WINS_AT_ONCE
 from grundy.core.errors import BadInput, Infeasible
 from grundy.core.integers import brief
 from grundy.core.moves import ascending
-from grundy.core.notes import note
 from grundy.core.policy import SECOND
 from grundy.core.ruleset import Ruleset
 from grundy.core.values import least_missing
 from grundy.engines.offers import Program
+from grundy.engines.rules.slowness import Slowness
 
 if TYPE_CHECKING:
     from grundy.engines.rules.changes import ChangeKernel
@@ -54,7 +55,7 @@ class CoinTable:
         self.game, self.runs, self.program, self.budget = game, runs, program, budget
         self.cells, self.size, self.largest = memoryview(array("i")), 0, 0
         self.prefixes, self.gaps = array("i", [0]), array("i")
-        self.work = 0
+        self.work, self.slowness = 0, Slowness(game.name)
         self.lifted: Lifted | None = None
         self.value_kernel: RuleKernel | None = None
         self.change_kernel: ChangeKernel | None = None
@@ -90,7 +91,8 @@ class CoinTable:
         """Each move of a head whose lower coins are in the table, and the value that it leaves."""
         limit = self.work + self.most_work
         for runs in self.runs(head):
-            self.work += _RUN_WORK * (1 + len(runs))
+            self.work += (work := _RUN_WORK * (1 + len(runs)))
+            self.slowness.interpreted(work)
             self.budget.check()
             if self.work > limit:
                 raise self.too_costly(head)
@@ -102,8 +104,8 @@ class CoinTable:
 
     def too_costly(self, head: int) -> Infeasible:
         return Infeasible(
-            f"{self.game.name} has too many moves up to coin {brief(head)}; "
-            "a --time-limit lets the work go on"
+            f"{self.game.name} has too many moves up to coin {brief(head)}"
+            + advice("; a {} lets the work go on", "time_limit")
         )
 
     def sweep(self, task: str, heads: range, step: Callable[[range], int]) -> None:
@@ -131,9 +133,9 @@ class CoinTable:
         try:
             self.lifted = program.options(numpy_arrays=True)
         except Opaque as reason:
-            note(f"{self.game.name} runs in Python, because {reason}")
+            self.slowness.not_compiled(reason.reason, reason.line)
         else:
-            note(f"{self.game.name} runs as native code")
+            self.slowness.compiled()
 
     def grow(self, stop: int) -> None:
         if stop <= self.size:
