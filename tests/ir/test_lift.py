@@ -18,7 +18,11 @@ from tests.ir import evaluators as by
 PRELUDE = """
 import grundy, math
 from functools import partial
+from itertools import *
 from grundy import WIN, move, split
+MANY = list(range(70, 0, -1))
+def same(x):
+    return x
 BANS, START, MODE, LOG = {3: 1, 10**30: 2}, (1, 2), "slow", []
 NAMED = (("up", 0, 1), ("left", 1, 0))
 def listed(n):
@@ -60,6 +64,21 @@ def rule_of(body):
         "found = set()\nfound.add((a, 0))\nif b: return found\nfound.add((0, 0))\nreturn found",
         "if not a: return []\nfound = [(0, b)]\nfound += [(a, 0)]\nreturn found",
         "for x in by_two(a): yield x, math.gcd(a, b, 12)",
+        "yield from product(range(a), (b, 2))\nyield from product(range(a, b), repeat=2)",
+        "for x, y in product(range(a), range(b)):\n a += 1\n yield x + a, y\n if x + y > 3: break",
+        "yield from product((), (6 // k for k in (a, b)))",
+        "yield from combinations(range(a, -1, b - 3), 2)\nyield from combinations((a, b, 7), r=2)",
+        "yield from combinations_with_replacement(range(a, 9, b + 1), 2)",
+        "yield from permutations((a, b))\nyield from permutations(range(a), 2)",
+        "for x, y in combinations(MANY, 2):\n if x + y < a + b: yield x, y",
+        "for r in range(3):\n for c in combinations((a, b, 1), r): yield sum(c), len(c)",
+        "t = [a, b]\nt[a - 3] = t[1] + 1\nt[0] -= 1\nyield tuple(t)",
+        "t = [a % 3, b % 2]\nt[t[0]], t[0] = 1, t[1]\nyield tuple(t)\nt.reverse()\nyield *t,",
+        "for i in range(2):\n t = list((a, b))\n t[i] //= 2\n t.sort()\n yield tuple(t)",
+        "t = [a, b]\nu = t[:]\nu[0] = 9\nyield t[0], u[0]",
+        "for i in range(3):\n if i == 0 or a > i: x = i\nyield x, 0",
+        "yield split(*[(x, 6 // y) for x, y in ((a, b), (b, a)) if x < y], (0, 0))",
+        "if isinstance(a, int) and not isinstance((a, b), (list, str)): yield 0, 0",
         # A list is made whole before it is used, and a generator only as far as it is read.
         "if any(listed(a)): yield 0, 0",
         "if any(lazy(a)): yield 0, 0",
@@ -90,6 +109,16 @@ def test_a_lifted_rule_does_what_python_does(body):
         ("yield noisy(a), 0", "it uses `LOG.append"),
         ("global START\nSTART = a\nyield 0, 0", "it uses `global START`"),
         ("LOG[0] = a\nyield 0, 0", "it assigns to `LOG"),
+        # A list that is changed in place must have no other name, and no loop over it.
+        ("t = [a, b]\nu = t\nt[0] = 1\nyield tuple(u)", "it assigns to `t"),
+        ("t = [a, b]\nu = t\nu[0] = 1\nyield tuple(t)", "it assigns to `u"),
+        ("t = [a, b]\nu = same(t)\nt[0] = 1\nyield tuple(u)", "it assigns to `t"),
+        ("t = u = [a, b]\nt[0] = 1\nyield tuple(u)", "it assigns to `t"),
+        ("t = [a, b]\nfor x in t:\n t[1] = 0\n yield x, 0", "it assigns to `t"),
+        ("t = [a, b]\nfor u in (t,):\n t[1] = 0\n yield tuple(u)", "it assigns to `t"),
+        ("list = same\nt = [a, b]\nu = list(t)\nt[0] = 1\nyield tuple(u)", "it assigns to `t"),
+        ("yield from combinations(range(a), b)", "needs a fixed number of items"),
+        ("yield split(*[(x, 0) for x in range(a)])", "needs a fixed number of items"),
         ("yield deep(a), 0", "deep is recursive"),
         ("yield a / 2, 0", "not a position"),
         ("yield int(a * 0.5), 0", "it computes with a float"),

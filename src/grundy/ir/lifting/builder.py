@@ -37,10 +37,13 @@ class Builder:
         self._taken.add(name)
         return name
 
-    def emit(self, *statements: Statement) -> None:
-        self._written += len(statements)
+    def spend(self, statements: int) -> None:
+        self._written += statements
         if self._written > _MOST_STATEMENTS:
             raise Opaque("it is too long")
+
+    def emit(self, *statements: Statement) -> None:
+        self.spend(len(statements))
         for statement in statements:
             if not ends(self.block):
                 self.block.append(statement if statement.source else statement.at(self.source))
@@ -50,8 +53,10 @@ class Builder:
         """Collect statements instead of writing them."""
         before = self.block, self.assigned
         self.block, self.assigned = [], set(self.assigned)
-        yield self.block
-        self.block, self.assigned = before
+        try:
+            yield self.block
+        finally:
+            self.block, self.assigned = before
 
     @contextmanager
     def scope(self, name: str) -> Iterator[ir.Exit]:
@@ -170,7 +175,8 @@ class Slot:
             raise Opaque(f"{self.name} holds both {describe(self.value)} and something else")
         for variable, number in zip(leaves(self.value), leaves(value), strict=True):
             assert isinstance(variable, Variable)
-            builder.emit(Assign(variable.name, number))
+            if number != variable:
+                builder.emit(Assign(variable.name, number))
         builder.emit(Assign(self.is_set.name, ONE))
         builder.assigned.add(self)
 

@@ -26,7 +26,7 @@ from grundy.ir.arithmetic import (
 from grundy.ir.lifting.builder import are_integers
 from grundy.ir.lifting.expressions import Expressions
 from grundy.ir.lifting.syntax import unsupported
-from grundy.ir.lifting.values import Compound, Static, Value, as_number, as_span
+from grundy.ir.lifting.values import Compound, Static, Value, as_number, as_span, describe
 from grundy.ir.nodes import Constant, Number
 from grundy.ir.source import Opaque
 
@@ -40,12 +40,18 @@ class Calls(Expressions):
     def inline(self, node: ast.Call) -> Value:
         """What a call of one of the user's functions returns."""
 
+    @abstractmethod
+    def present(self, node: ast.expr) -> tuple[Value, ...]:
+        """The items of a short iterable. One that may be missing is repeated 0 times or once."""
+
     def call(self, node: ast.Call) -> Value:
         function = self.callee(node)
         if is_helper(function):
             return self.inline(node)
         if function is sorted and len(node.args) == 1:
             return self.in_order(node)
+        if function is isinstance and len(node.args) == 2 and not node.keywords:
+            return self.is_instance(node)
         result = None
         if function is None and isinstance(node.func, ast.Attribute) and not node.keywords:
             result = self.method(
@@ -62,6 +68,24 @@ class Calls(Expressions):
             raise unsupported(node, "calls")
         return result.at(self.source(node)) if isinstance(result, ir.Binary) else result
 
+    def is_instance(self, node: ast.Call) -> Number:
+        kind, asked = self.type_of(self.value(node.args[0])), self.value(node.args[1])
+        kinds = [getattr(k, "item", None) for k in (asked if isinstance(asked, tuple) else [asked])]
+        if kind is None or not all(k in (int, tuple, list, str, set, frozenset) for k in kinds):
+            raise unsupported(node, "calls")
+        return ONE if kind in kinds else ZERO
+
+    def type_of(self, value: Value) -> type | None:
+        """The type of a value, where it is sure. A bool counts as an int."""
+        if isinstance(value, Compound):
+            return list if value.kind == "list" else None
+        return int if isinstance(value, Number) else tuple if isinstance(value, tuple) else None
+
+    def item_at(self, owner: Value, index: Number) -> Value:
+        if self.type_of(owner) is None and type(getattr(owner, "item", None)) not in (list, tuple):
+            raise Opaque(f"it selects from {describe(owner)}")
+        return self.subscript(owner, index)
+
     def method(self, owner: Value, name: str, arguments: tuple[Value, ...]) -> Value | None:
         match self.builder.opened(owner), name, arguments:
             case Number() as number, "bit_length" | "bit_count", ():
@@ -70,6 +94,8 @@ class Calls(Expressions):
                 assert isinstance(owner, Static)
                 found = ir.Member(key, self.builder.ascending(owner))
                 return self.choose(found, lambda: self.subscript(owner, key), lambda: default)
+            case Compound("list") as same, "copy", ():
+                return same
             case tuple(items) | Compound("list", items), "count", (wanted,):
                 return _total([indicator(self.relation("==", item, wanted)) for item in items])
         return None
@@ -89,10 +115,7 @@ class Calls(Expressions):
             parts = self.value(node.value)
             if isinstance(parts, Compound) and parts.kind in ("range", "repeat"):
                 return (parts,)
-        listed = self.items(node.value)
-        if any(isinstance(part, Compound) for part in listed):
-            raise unsupported(node, "makes parts of")
-        return listed
+        return self.present(node.value)
 
     def many_parts(self, node: ast.Call) -> Compound:
         """A call of `copies` or `each`."""
@@ -157,10 +180,12 @@ class Calls(Expressions):
                 numbers = [as_number(item) for item in self.items(node.args[0])]
             case _:
                 raise unsupported(node, "calls")
+        return self.ordered(numbers, any(ast.literal_eval(k.value) for k in node.keywords))
+
+    def ordered(self, numbers: list[Number], falling: bool) -> Compound:
         for i, j in combinations(range(len(numbers)), 2):
             low, high = binary("min", numbers[i], numbers[j]), binary("max", numbers[i], numbers[j])
             numbers[i], numbers[j] = self.builder.settled(low), self.builder.settled(high)
-        falling = any(ast.literal_eval(keyword.value) for keyword in node.keywords)
         return Compound("list", tuple(numbers[::-1] if falling else numbers))
 
     def of_values(self, function: object, node: ast.Call) -> Value | None:

@@ -151,7 +151,7 @@ class Expressions(ABC):
             return local.get() if isinstance(local, Slot) else local
         cells = dict(zip(function.__code__.co_freevars, function.__closure__ or (), strict=True))
         if name not in cells:
-            builtins = function.__builtins__  # type: ignore[attr-defined]
+            builtins = getattr(function, "__builtins__", {})
             home = function.__globals__ if name in function.__globals__ else builtins
             return self.member(home, name, home)
         try:

@@ -10,12 +10,23 @@ from functools import partial
 from typing import Self
 
 from grundy.ir import nodes as ir
-from grundy.ir.arithmetic import ONE, ZERO, binary, is_total, unary
+from grundy.ir.arithmetic import ONE, ZERO, binary, choice, compare, is_total, unary
 from grundy.ir.lifting.builder import MOST_UNROLLED, Slot, reads
 from grundy.ir.lifting.calls import Calls, is_helper
 from grundy.ir.lifting.expressions import Consumer
+from grundy.ir.lifting.selections import SELECTIONS, select
 from grundy.ir.lifting.syntax import names_in, unsupported
-from grundy.ir.lifting.values import BUFFER, Compound, Static, Value, as_number, as_span, leaves
+from grundy.ir.lifting.values import (
+    BUFFER,
+    Compound,
+    Static,
+    Value,
+    as_number,
+    as_span,
+    describe,
+    leaves,
+    mapped,
+)
 from grundy.ir.source import Opaque, nested
 
 
@@ -27,6 +38,10 @@ class Iteration(Calls):
     @abstractmethod
     def each_from(self, node: ast.Call, consume: Consumer) -> None:
         """Consume each item that one of the user's functions yields or returns."""
+
+    @abstractmethod
+    def owned(self, name: str) -> Slot | None:
+        """The slot of a local list or set that nothing else refers to."""
 
     def assign(self, target: ast.expr, value: Value) -> None:
         match target:
@@ -46,7 +61,22 @@ class Iteration(Calls):
                 assert isinstance(array, Static)
                 self.builder.emit(ir.Store(array.name, self.number(index), as_number(value)))
                 return
+            case ast.Subscript(ast.Name(name), index) if slot := self.owned(name):
+                slot.set(self.with_item(slot.get(), as_number(self.value(index)), value))
+                return
         raise unsupported(target, "assigns to")
+
+    def with_item(self, items: Value, index: ir.Number, item: Value) -> Value:
+        """A list with one item replaced."""
+        if self.type_of(items) is not list:
+            raise Opaque(f"it changes {describe(items)}")
+        old, new = self.unpacked(items), as_number(self.builder.frozen(item))
+        self.builder.settled(as_number(self.subscript(items, index)))  # it fails as reading does
+        place = self.builder.frozen(binary("%", index, ir.Constant(len(old) or 1)))
+        here = (compare("==", as_number(place), ir.Constant(i)) for i in range(len(old)))
+        return Compound(
+            "list", tuple(choice(c, new, as_number(n)) for c, n in zip(here, old, strict=True))
+        )
 
     def inner(self) -> Self:
         """This frame, for code that binds names of its own."""
@@ -81,6 +111,8 @@ class Iteration(Calls):
                 )
             case ast.Call() if is_helper(function):
                 self.each_from(node, consume)
+            case ast.Call() if any(function is selection for selection in SELECTIONS):
+                select(self, node, consume)
             case ast.ListComp():
                 self.eagerly(partial(self.comprehend, node), consume)
             case ast.Call(_, [items], []) if function in (list, tuple):
@@ -196,6 +228,31 @@ class Iteration(Calls):
             return self.unpacked(self.value(node))
         else:
             frame.each(node, keep)
+        return tuple(found)
+
+    def present(self, node: ast.expr) -> tuple[Value, ...]:
+        builder, frame, found = self.builder, self.inner(), list[Value]()
+        frame.unrolls, kept = True, list[str]()
+
+        def hold(number: ir.Number) -> ir.Number:
+            kept.append((variable := builder.temporary(number, "part")).name)
+            return variable
+
+        def keep(item: Value) -> None:
+            if isinstance(item, Compound):
+                raise unsupported(node, "makes parts of")
+            sure = builder.block is block
+            found.append(item if sure else mapped(Compound("repeat", ((item,), ONE)), hold))
+
+        with builder.apart() as block:
+            if isinstance(node, ast.ListComp | ast.GeneratorExp):
+                frame.comprehend(node, keep)
+            else:
+                frame.each_of(self.items(node), keep, "part")
+        loops = tuple(n for n in ir.walk(tuple(block)) if isinstance(n, ir.For | ir.While))
+        if any(isinstance(n, ir.Assign) and n.name in kept for n in ir.walk(loops)):
+            raise unsupported(node, "needs a fixed number of items in")
+        builder.emit(*(ir.Assign(name, ZERO) for name in kept), *block)
         return tuple(found)
 
     def comprehend(

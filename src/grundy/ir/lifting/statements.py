@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import ast
+import builtins
 import inspect
 from collections.abc import Callable, Mapping, Sequence
 from functools import partial
@@ -13,8 +14,10 @@ from grundy.ir.arithmetic import TRUE
 from grundy.ir.lifting.builder import Builder, Slot
 from grundy.ir.lifting.expressions import Consumer
 from grundy.ir.lifting.iteration import Iteration
+from grundy.ir.lifting.ownership import builtins_relied_on, changed_in, is_unshared, lasts
+from grundy.ir.lifting.selections import SELECTIONS
 from grundy.ir.lifting.syntax import appends_as_yields, names_in, unsupported, variables
-from grundy.ir.lifting.values import Value
+from grundy.ir.lifting.values import Compound, Static, Value, as_number, leaves
 from grundy.ir.source import Opaque
 
 _DEEPEST_CALLS = 8
@@ -78,7 +81,21 @@ class Frame(Iteration):
                 bound[name] = () if starred else self.builder.outer(parameter.default, name, home)
         return bound
 
+    def owned(self, name: str) -> Slot | None:
+        slot = self.names.get(name)
+        own = (
+            isinstance(slot, Slot)
+            and name not in self.arguments
+            and is_unshared(name, self.running, is_rule=not self.depth)
+            and all(
+                self.named(word) == Static(getattr(builtins, word), word)
+                for word in builtins_relied_on(self.running)
+            )
+        )
+        return slot if own and isinstance(slot, Slot) else None
+
     def start(self, body: list[ast.stmt]) -> None:
+        self.running = ast.Module(body, [])
         code = self.function.__code__
         used, stored = set(variables(body)), set(names_in(body, ast.Store))
         for name in code.co_varnames + code.co_cellvars:
@@ -142,7 +159,7 @@ class Frame(Iteration):
         if not all(keyword.arg for keyword in node.keywords):
             raise unsupported(node, "calls")
         keywords = {str(keyword.arg): hold(self.value(keyword.value)) for keyword in node.keywords}
-        return Frame(self.builder, self.callee(node), arguments, keywords, self)
+        return type(self)(self.builder, self.callee(node), arguments, keywords, self)
 
     def inline(self, node: ast.Call) -> Value:
         return self.called(node).returned()
@@ -175,6 +192,9 @@ class Frame(Iteration):
                 ast.Name() as target, _, ast.expr() as source
             ):
                 value = self.lazy(source)
+                if self.is_fixed(node, target.id, value):
+                    self.names[target.id] = value
+                    return
                 self.assign(
                     target, value if isinstance(value, ir.Number) else builder.frozen(value)
                 )
@@ -183,9 +203,12 @@ class Frame(Iteration):
                 for each in targets:
                     self.assign(each, value)
             case ast.AugAssign(target, operator, source):
-                self.assign(
-                    target, self.arithmetic(self.number(target), operator, self.lazy(source))
-                )
+                changed = self.arithmetic(self.number(target), operator, self.lazy(source))
+                self.assign(target, changed)
+            case ast.Expr(ast.Call(ast.Attribute(ast.Name(name))) as call) if slot := self.owned(
+                name
+            ):
+                slot.set(builder.frozen(self.after_method(slot.get(), call)))
             case ast.If(test, body, otherwise):
                 builder.branch(
                     self.truth(test), lambda: self.block(body), lambda: self.block(otherwise)
@@ -210,6 +233,24 @@ class Frame(Iteration):
                 builder.emit(ir.Fail("it raises an exception"))
             case _:
                 raise unsupported(node)
+
+    def is_fixed(self, assignment: ast.stmt, name: str, value: Value) -> bool:
+        """Whether a name may stand for the constant that it is given, with no variable."""
+        return (
+            all(isinstance(number, ir.Constant) for number in leaves(value))
+            and self.type_of(value) in (int, tuple, list)
+            and name not in changed_in(self.running.body)
+            and lasts(assignment, name, self.running)
+        )
+
+    def after_method(self, items: Value, call: ast.Call) -> Value:
+        """A list, once one of its methods has changed it."""
+        match items, ast.unparse(call).partition(".")[2]:
+            case Compound("list", row), "reverse()":
+                return Compound("list", row[::-1])
+            case Compound("list", row), "sort()" | "sort(reverse=True)":
+                return self.ordered([*map(as_number, row)], falling=bool(call.keywords))
+        raise unsupported(call)
 
     def lap(self, body: list[ast.stmt], leave: ir.Exit) -> None:
         with self.builder.scope("continue") as onward:
@@ -237,5 +278,20 @@ class Frame(Iteration):
             self.builder.source = before
 
         header = self.inner()
-        header.unrolls = any(isinstance(inner, ast.Slice) for inner in ast.walk(node))
+        header.unrolls = self.needs_constants(node)
         header.loop_over(node, lap)
+
+    def needs_constants(self, loop: ast.For) -> bool:
+        """Whether a loop should be written out, so that the places that it names are known."""
+        selections = {selection.__name__ for selection in SELECTIONS}
+        for node in (inner for part in loop.body for inner in ast.walk(part)):
+            match node:
+                case ast.Subscript(ast.Name(name), _, ast.Store()) if self.owned(name):
+                    return not _selects(loop.iter, selections)
+                case ast.Call() if _selects(node, selections):
+                    return True
+        return any(isinstance(inner, ast.Slice) for inner in ast.walk(loop))
+
+
+def _selects(node: ast.expr, names: set[str]) -> bool:
+    return isinstance(node, ast.Call) and ast.unparse(node.func).rpartition(".")[2] in names
