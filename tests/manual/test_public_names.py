@@ -12,8 +12,8 @@ from grundy.cli.app import COMMANDS, commands
 SIGNATURES = {
     "Budget": "* time_limit memory_limit threads progress",
     "Nimber": "value",
-    "Solver": "* misere proved of upto budget",
-    "check": "game guess upto * misere budget",
+    "Solver": "* misere compound proved of upto budget",
+    "check": "game guess upto * misere compound budget",
     "copies": "position k",
     "count": "game heaps within * sizes total where sum unordered modulus budget",
     "each": "sides",
@@ -28,23 +28,23 @@ SIGNATURES = {
     "plot": "subject size * of misere budget",
     "rule": "function * valid canonical",
     "sample": "game heaps within count * seed budget",
-    "solve": "position * misere proved of upto budget",
+    "solve": "position * misere compound proved of upto budget",
     "split": "parts",
     "table": "game size * of misere checkpoint budget",
     "tartan": "a b",
 }
 LIMITS = "--json --time-limit --memory-limit --threads -v --verbose"
 FLAGS = {
-    "solve": f"--of --misere --proved --upto --moves --explain --batch {LIMITS}",
+    "solve": f"--of --misere --compound --proved --upto --moves --explain --batch {LIMITS}",
     "table": f"--of --misere --format --wrap -o --output --checkpoint {LIMITS}",
     "pattern": f"--of --misere --upto --checkpoint --certificate --vary {LIMITS}",
     "export": f"--lang --of --misere --upto -o --output --vary {LIMITS}",
-    "check": f"--against --run --upto --misere --certificate {LIMITS}",
+    "check": f"--against --run --upto --misere --compound --certificate {LIMITS}",
     "count": f"--heaps --range --sizes --total --where --sum --unordered --mod {LIMITS}",
     "sample": f"--heaps --range --count --seed {LIMITS}",
     "survey": f"--upto -o --output --workers --scheduler {LIMITS}",
     "plot": f"-o --output --graph --of --misere {LIMITS}",
-    "play": "--first --misere",
+    "play": "--first --misere --compound",
     "serve": "--port --host --time-limit --memory-limit",
     "games": "--json",
 }
@@ -87,8 +87,8 @@ def test_what_results_offer():
     nim = grundy.game("nim")
     solution = grundy.solve(nim.at(1))
     offered = {
-        f"{SOLVE} drawing_moves position misere": solution,
-        "component game source to label wins after": next(solution.winning_moves()),
+        f"{SOLVE} drawing_moves position misere compound": solution,
+        "component game source to label wins after steps": next(solution.winning_moves()),
         f"{PATTERN} alternatives outcomes p_positions predict": grundy.pattern(nim),
         "P N certainty sum": grundy.count(nim, 1, 1),
         "agrees checked counterexample": grundy.check(nim, int, 1),

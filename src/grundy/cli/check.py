@@ -4,6 +4,7 @@ import click
 
 from grundy.cli import options
 from grundy.cli.job import Job, computing
+from grundy.core.compounds import compound_named
 from grundy.core.errors import BadInput
 from grundy.core.files import require_writable
 from grundy.planning.sizes import Box
@@ -17,6 +18,7 @@ from grundy.render import answers
 @click.option("--upto", type=options.SIZE, help="The positions to check. Without it: all.")
 @options.certificate
 @options.misere
+@options.compound
 @computing
 def command(
     job: Job,
@@ -25,6 +27,7 @@ def command(
     run: str | None,
     upto: Box | None,
     misere: bool,
+    compound: str,
     certificate: str | None,
 ) -> int:
     """Prove a guess for every position, or find where it differs from literal play.
@@ -50,11 +53,10 @@ def command(
     if against is not None:
         path, colon, name = against.rpartition(".py:")
         guess = load_function(*((path + ".py", name) if colon else (against, "")))
-        result = check(rules, guess, upto, misere=misere, budget=job.budget)
+        result = check(rules, guess, upto, misere=misere, compound=compound, budget=job.budget)
     else:
-        result = compare(
-            rules, partial(run_program, str(run), rules, job.budget), upto, misere, job.budget
-        )
+        program = partial(run_program, str(run), rules, job.budget)
+        result = compare(rules, program, upto, misere, job.budget, compound_named(compound))
     if job.as_json:
         job.say_json(answers.check_json(result, rules))
     else:

@@ -5,6 +5,7 @@ from typing import Any
 
 import click
 
+from grundy.core.compounds import DISJUNCTIVE, MEASURES, NAMES
 from grundy.core.errors import BadInput
 from grundy.notation.games import read_game
 from grundy.notation.numbers import read_bytes, read_integer, read_size
@@ -56,6 +57,18 @@ of = click.option(
     type=click.Choice(["values", "outcomes"]),
     default="values",
     help="With outcomes, no value is needed, so less work may do.",
+)
+table_of = click.option(
+    "--of",
+    type=click.Choice(["values", "outcomes", *MEASURES]),
+    default="values",
+    help="With outcomes, less work may do. Remoteness and suspense decide two of the compounds.",
+)
+compound = click.option(
+    "--compound",
+    type=click.Choice(NAMES),
+    default=DISJUNCTIVE,
+    help="In which components a move is made, and when play ends.",
 )
 misere = click.option("--misere", is_flag=True, help="Whoever can't move wins.")
 upto = click.option("--upto", type=SIZE, help="Tabulate this far, in place of the default budget.")

@@ -18,7 +18,7 @@ vary = click.option(
 
 @click.command("pattern")
 @click.argument("game", metavar="GAME|@FILE")
-@options.of
+@options.table_of
 @options.misere
 @options.upto
 @options.checkpoint

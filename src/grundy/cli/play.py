@@ -5,7 +5,9 @@ from itertools import islice
 import click
 
 from grundy.cli import options
+from grundy.core.compounds import compound_named
 from grundy.core.errors import BadInput, OutOfReach
+from grundy.core.joint_moves import joined, legal_moves, literal_form
 from grundy.core.position import Move, Position
 from grundy.notation.moves import read_move
 from grundy.notation.positions import PositionReader
@@ -27,7 +29,8 @@ _HELP = (
 @click.argument("positions", nargs=-1, required=True, metavar="POSITION...")
 @click.option("--first", type=click.Choice(["you", "computer"]), default="you", help="Who starts.")
 @options.misere
-def command(game: str, positions: tuple[str, ...], first: str, misere: bool) -> None:
+@options.compound
+def command(game: str, positions: tuple[str, ...], first: str, misere: bool, compound: str) -> None:
     """Play against the perfect player.
 
     \b
@@ -36,7 +39,7 @@ def command(game: str, positions: tuple[str, ...], first: str, misere: bool) -> 
     """
     options.refuse_options((game, *positions))
     start = PositionReader().read(game, positions)
-    _Match(start.for_misere() if misere else start, misere).play(your_turn=first == "you")
+    _Match(start, misere, compound).play(your_turn=first == "you")
 
 
 def _say(*lines: str) -> None:
@@ -60,9 +63,12 @@ def _picture(position: Position) -> Iterator[str]:
 
 
 class _Match:
-    def __init__(self, position: Position, misere: bool) -> None:
-        self.position, self.misere = position, misere
-        self.solver = Solver(misere=misere, of="outcomes")
+    def __init__(self, position: Position, misere: bool, compound: str) -> None:
+        self.misere, self.compound = misere, compound_named(compound)
+        if self.compound is not None:
+            position = literal_form(position)
+        self.position = position.for_misere() if misere else position
+        self.solver = Solver(misere=misere, compound=compound, of="outcomes")
         self.earlier: list[Position] = []  # the positions at your earlier turns
         self.listed = 0
 
@@ -70,9 +76,11 @@ class _Match:
         if self.solver.solve(self.position).certainty == "conjectured":
             _say("The computer plays by a conjectured law, so it may not be perfect.")
         _say(f"Whoever can't move {'wins' if self.misere else 'loses'}. {_HELP}")
+        if self.compound is not None:
+            _say(f"{self.compound.rules} Join the steps of one move with &.")
         while True:
             _say("", *_picture(self.position))
-            if next(self.position.moves(), None) is None:
+            if next(self.moves(), None) is None:
                 _say("You have no move." if your_turn else "The computer has no move.")
                 you_win = your_turn == self.misere
                 break
@@ -87,14 +95,18 @@ class _Match:
             self.position, your_turn = move.after, not your_turn
         _say("You win!" if you_win else "The computer wins.")
 
+    def moves(self) -> Iterator[Move]:
+        return legal_moves(self.position, self.compound) if self.compound else self.position.moves()
+
     def name(self, move: Move) -> str:
-        return (f"[{move.component}] " if len(self.position) > 1 else "") + move_text(move)
+        in_a_sum = len(self.position) > 1
+        return " & ".join(f"[{s.component}] " * in_a_sum + move_text(s) for s in move.steps)
 
     def computer_move(self) -> Move | None:
         return best_move(self.solver.solve(self.position))
 
     def list_moves(self, start: int) -> None:
-        moves = list(islice(self.position.moves(), start, start + _MENU + 1))
+        moves = list(islice(self.moves(), start, start + _MENU + 1))
         _say(*(f"{n:>6}. {self.name(move)}" for n, move in enumerate(moves[:_MENU], start + 1)))
         self.listed = start + _MENU if len(moves) > _MENU else 0
         if self.listed:
@@ -140,8 +152,11 @@ class _Match:
 
     def read(self, text: str) -> Move:
         if not (text.isascii() and text.isdigit() and len(text) < 7):
-            return read_move(text, self.position)
-        move = next(islice(self.position.moves(), int(text) - 1, None), None) if int(text) else None
+            if self.compound is None:
+                return read_move(text, self.position)
+            steps = [read_move(step, self.position) for step in text.split("&")]
+            return joined(self.position, steps, self.compound)
+        move = next(islice(self.moves(), int(text) - 1, None), None) if int(text) else None
         if move is None:
             raise BadInput(f"no move has the number {text}")
         return move

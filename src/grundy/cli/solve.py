@@ -31,6 +31,7 @@ _LINES_AT_ONCE = 256
 @click.argument("positions", nargs=-1, metavar="[POSITION]...")
 @options.of
 @options.misere
+@options.compound
 @click.option("--proved", is_flag=True, help="Refuse a conjectured answer.")
 @options.upto
 @click.option("--moves", type=options.MOVES, default="10", help="How many winning moves to list.")
@@ -46,6 +47,7 @@ def command(
     batch: str | None,
     of: Quantity,
     misere: bool,
+    compound: str,
     proved: bool,
     upto: tuple[range, ...] | None,
 ) -> int:
@@ -61,7 +63,9 @@ def command(
     options.refuse_options((game, *positions))
 
     def new_solver() -> Solver:
-        solver = Solver(budget=job.budget, of=of, misere=misere, proved=proved, upto=upto)
+        solver = Solver(
+            budget=job.budget, of=of, misere=misere, compound=compound, proved=proved, upto=upto
+        )
         solver._planners.watches_rules = False
         return solver
 

@@ -9,6 +9,7 @@ import click
 
 from grundy.cli import options
 from grundy.cli.job import Job, computing
+from grundy.core.compounds import MEASURES
 from grundy.core.errors import BadInput
 from grundy.core.files import require_writable
 from grundy.core.integers import natural
@@ -19,7 +20,7 @@ _FORMATS = ("text", "csv", "json", "bfile", "npy")
 @click.command("table", context_settings=options.POSITIONS)
 @click.argument("game")
 @click.argument("size", required=False)
-@options.of
+@options.table_of
 @options.misere
 @click.option("--format", "form", type=click.Choice(_FORMATS), help="Text, or as FILE's name ends.")
 @click.option("--wrap", type=options.INTEGER, help="Cells in each row of text.")
@@ -67,7 +68,9 @@ def command(
         if on_screen:
             plain = os.environ.get("NO_COLOR") or os.environ.get("TERM") == "dumb"
             look = Look(shutil.get_terminal_size().columns, "star" if plain else "colour")
-        period = table.period or (None if wrap else short_period(table.game, job.budget))
+        period = table.period or (
+            None if wrap or of in MEASURES else short_period(table.game, job.budget)
+        )
         pieces = text_pieces(table, look, wrap, period)
     else:
         pieces = getattr(table_files, f"{form}_pieces")(table)

@@ -192,6 +192,11 @@ class Move:
         return label_of(self.game, self.source, self.step)
 
     @property
+    def steps(self) -> tuple[Move, ...]:
+        """A move for each component that is played. Only in some compounds are there several."""
+        return (self,)
+
+    @property
     def after(self) -> Position:
         """The whole position after the move. An instant win leaves nothing."""
         return Position() if self.wins else self._before.replace(self.component, self.step.parts)

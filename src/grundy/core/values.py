@@ -11,6 +11,8 @@ from grundy.core.errors import BadInput
 Outcome = Literal["P", "N", "D"]
 Certainty = Literal["proved", "conjectured"]
 Quantity = Literal["values", "outcomes"]
+# What a table may hold.
+Measure = Literal["values", "outcomes", "remoteness", "suspense"]
 
 
 class Unvalued(Enum):
@@ -81,9 +83,10 @@ def outcome_of(value: Value) -> Outcome:
     return "P" if value == 0 else "N"
 
 
-def check_quantity(of: str) -> None:
-    if of not in ("values", "outcomes"):
-        raise BadInput(f"of must be 'values' or 'outcomes', not {of!r}")
+def check_quantity(of: str, *others: str) -> None:
+    if of not in (known := ("values", "outcomes", *others)):
+        listed = ", ".join(map(repr, known[:-1]))
+        raise BadInput(f"of must be {listed} or {known[-1]!r}, not {of!r}")
 
 
 def _naturals(values: Iterable[int], function: str) -> list[int]:

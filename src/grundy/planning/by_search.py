@@ -105,6 +105,7 @@ def _stalls(space: Workspace, query: PositionQuery) -> bool:
 def _attempt(
     space: Workspace, query: PositionQuery, allowance: Allowance, pruned: bool
 ) -> Valued | GaveUp:
+    pruned &= space.convention.form is None
     valuation: Valuation = space.pruning(query.of) if pruned else space.search
     search = space.pruning(query.of).search if pruned else space.search
     growing = space.tables.get(query.of)

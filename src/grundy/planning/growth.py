@@ -241,6 +241,8 @@ class GrowingTable:
         table = self.table
         if not table.size or (of == "values" and not table.knows_values):
             return []
+        if of == "outcomes" and self.convention.form is not None:
+            return []  # a compound's numbers do not tell P by being 0
         of_strip = self.strip.fit(of, losing, allowance, last) if self.strip else []
         if (laws := of_strip[:2] + self.fit(of, losing, allowance, last)) or not last:
             return laws

@@ -12,6 +12,7 @@ from grundy.core.policy import SECOND
 from grundy.laws.valuation import LawValuation
 from grundy.planning.doubts import Doubt, Doubts, exists, state
 from grundy.planning.law_check import LawCheck
+from grundy.planning.number_check import NumberCheck
 from grundy.planning.turns import Path, Point, TooManyTurns, first_outside
 
 # How many options a check may go through.
@@ -56,7 +57,11 @@ class LawTrial:
     def __init__(self, valuation: LawValuation, shape: Shape, convention: Convention) -> None:
         self.game, self.shape = valuation.game, shape
         self.doubts = Doubts(self.game, shape, valuation.budget)
-        self.check = LawCheck(valuation, convention.ended, self.doubts.lifted)
+        self.check = (
+            LawCheck(valuation, convention.ended, self.doubts.lifted)
+            if convention.form is None
+            else NumberCheck(valuation, convention)
+        )
         # Each verdict, with the number of options that it was allowed.
         self.verdicts: dict[Point, tuple[bool | None, int]] = {}
         self.cleared: list[_Cleared] = []

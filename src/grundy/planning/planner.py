@@ -31,6 +31,14 @@ from grundy.planning.queries import (
 from grundy.planning.strategies import STRATEGIES
 from grundy.planning.workspace import Workspace
 
+# The strategies that serve the numbers of a compound as they do Grundy values.
+_WITHOUT_THE_MEX = {
+    "by_theorem.own_method", "by_table.table_so_far", "by_table.towards_position",
+    "by_table.towards_period", "by_search.search", "by_search.down_to_the_table",
+    "by_search.last_resort", "by_law.at_position", "by_law.of_table", "by_box.apart",
+    "by_box.from_the_corner",
+}  # fmt: skip
+
 
 class Attempt(NamedTuple):
     """One line of the trace."""
@@ -91,6 +99,8 @@ class Planner:
         space, policy = self.workspace, self.workspace.budget.policy
         self.trace = []
         waiting = [strategy for strategy in STRATEGIES if strategy.serves is type(query)]
+        if space.convention.form is not None:
+            waiting = [strategy for strategy in waiting if strategy.function in _WITHOUT_THE_MEX]
         # What the user asks for outright, and what nothing else can replace, is not cut short.
         unbounded = Allowance(space.budget, math.inf)
         whole = unbounded.part(work, costs.question_seconds(work))

@@ -5,6 +5,7 @@ from functools import cached_property
 
 from grundy.core.allowance import Allowance
 from grundy.core.cells import UNKNOWN
+from grundy.core.convention import Convention
 from grundy.core.options import State
 from grundy.core.ruleset import Ruleset
 from grundy.core.values import Quantity
@@ -28,7 +29,7 @@ def claim_about(game: Ruleset, law: Definition, of: Quantity, ended: int) -> Cla
         return rules
     if game.space.canonical is not None:
         return Unproved("a prover can't check `canonical`")
-    return Claim(*rules, law, of, ended)
+    return Claim(*rules, law, of, ended, convention=game.offer(Convention))
 
 
 def rules_of(game: Ruleset) -> tuple[Moves, Condition] | Unproved:
@@ -76,8 +77,9 @@ def prove_formula(
     of: Quantity,
     ended: int,
     allowance: Allowance,
+    corollary: Condition = ALWAYS,
 ) -> Verdict:
-    """Prove a user's formula, and that none of its hazards applies."""
+    """Prove a formula and a corollary in its variables, and that none of the hazards applies."""
     claim = claim_about(game, formula, of, ended)
     if isinstance(claim, Unproved):
         return claim
@@ -85,7 +87,8 @@ def prove_formula(
         moves = _with_arrays(claim.moves, lifted)
     except Opaque as error:
         return Unproved(str(error))
-    own = []
+    names = [variable.name for variable in formula.parameters]
+    claim, own = claim._replace(corollary=renamed(corollary, names, moves.coordinates)), []
     for bound, guard, reason, source in hazards:
         closed = Exists(bound, guard) if bound else guard
         guard = renamed(closed, lifted.program.parameters, moves.coordinates)

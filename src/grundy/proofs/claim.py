@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import NamedTuple
 
+from grundy.core.convention import Convention
 from grundy.core.values import Quantity
 from grundy.ir.law_terms import Definition
 from grundy.ir.logic import Moves
@@ -32,6 +33,10 @@ class Claim(NamedTuple):
     # What is assumed of any inputs that are left in the moves and the law. They are integers, and
     # the claim is for all that meet it.
     assuming: Condition = ALWAYS
+    # Set where the cells are a compound's numbers, which obey its rule in place of the mex rule.
+    convention: Convention | None = None
+    # For those: what else is to be shown at each position. It may speak of the law's cell.
+    corollary: Condition = ALWAYS
 
 
 class Proved(NamedTuple):

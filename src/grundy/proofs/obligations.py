@@ -11,12 +11,14 @@ from functools import reduce
 from typing import Literal, NamedTuple
 
 from grundy.core.cells import N_CELL, P_CELL, WINS_AT_ONCE
+from grundy.core.convention import Flags
 from grundy.ir import nodes as ir
 from grundy.ir.arithmetic import TRUE, ZERO
 from grundy.ir.law_terms import all_of, any_of, binary, compare
 from grundy.ir.logic import Exists, Family
 from grundy.ir.nodes import Condition, Constant, Not, Number, Source, Variable
 from grundy.proofs.claim import Claim
+from grundy.proofs.number_rules import demands, total
 
 Point = tuple[Number, ...]
 # Numbers that are compared in lexicographic order.
@@ -85,7 +87,8 @@ def domain(claim: Claim) -> Condition:
 
 def obligations(claim: Claim) -> list[Obligation]:
     """All but that play ends. They must be shown in order: each relies on those before it."""
-    return [*_of_the_rule(claim), *_of_the_law(claim)]
+    of_the_law = _of_the_law if claim.convention is None else _of_the_numbers
+    return [*_of_the_rule(claim), *of_the_law(claim)]
 
 
 def descents(claim: Claim, rank: Rank) -> list[Obligation]:
@@ -184,6 +187,35 @@ def _of_the_law(claim: Claim) -> Iterator[Obligation]:
         yield whole("reaches", words, trouble, given, ways)
 
 
+def _of_the_numbers(claim: Claim) -> Iterator[Obligation]:
+    convention, start, cell = claim.convention, _start(claim), Cell(coordinates(claim))
+    assert convention is not None
+    silent: Condition = compare(cell, "<", 0)
+    if isinstance(convention.form, Flags):
+        silent = any_of([silent, compare(cell, ">", convention.form.largest)])
+    words, trouble = "the law gives each position's number", "the law gives no number"
+    yield Obligation("speaks", words, trouble, None, (), all_of([start, silent]))
+    moves = [family for family in _families(claim) if not _unserved(claim, family)]
+    totals = [total(convention, [(p, Cell(p)) for _, p in _parts(family)]) for family in moves]
+    # Each demand is made once for each family's option, and once so that there is at least one.
+    for own, *each in zip(
+        *(demands(convention, cell, t, VALUE) for t in (ZERO, *totals)), strict=True
+    ):
+        given = all_of([start, own.given])
+        ways = [
+            Way(f.bound, all_of([f.guard, d.option]), f) for f, d in zip(moves, each, strict=True)
+        ]
+        some, none = f"some move {own.words}", f"no move {own.words}"
+        if own.quantifier == "some":
+            free = (VALUE.name,) if VALUE in ir.walk(given) else ()
+            yield Obligation("reaches", some, none, None, free, given, tuple(ways))
+        for bound, meets, family in ways if own.quantifier == "no" else ():
+            yield Obligation("avoids", none, some, family.source, bound, all_of([given, meets]))
+    if claim.corollary != TRUE:
+        fails = all_of([start, Not(claim.corollary)])
+        yield Obligation("avoids", "the guess follows", "the guess is wrong", None, (), fails)
+
+
 def _start(claim: Claim) -> Condition:
     return all_of([claim.assuming, Inside(coordinates(claim))])
 
@@ -219,6 +251,9 @@ def _within(x: Number, span: ir.Span) -> Condition:
 
 def _unserved(claim: Claim, family: Family) -> str | None:
     """Why the law's cells would not give the worth of a family's options."""
+    if claim.convention is not None:
+        kinds = set(map(type, family.option.parts)) if type(family.option) is ir.Parts else {None}
+        return None if kinds <= {ir.Position} else "a move wins at once or leaves a run of parts"
     if not isinstance(family.option, ir.Parts):
         return "a rule that offers WIN has no misère form" if claim.ended else None
     parts = family.option.parts

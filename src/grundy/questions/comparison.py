@@ -12,15 +12,19 @@ from typing import NamedTuple, TypeVar, cast
 import numpy as np
 
 from grundy.core.advice import advice
+from grundy.core.arrays import Array
 from grundy.core.budget import Budget
 from grundy.core.cells import NO_POSITION, OUTCOME_LETTERS, as_outcomes
+from grundy.core.compounds import Compound
+from grundy.core.convention import Flags
 from grundy.core.errors import BadInput, Infeasible, user_error
 from grundy.core.game import Game
 from grundy.core.options import State
 from grundy.core.summary import Summary
 from grundy.core.values import Certainty
 from grundy.planning.sizes import Size, places_in
-from grundy.questions.table import Tabulation, tabulate
+from grundy.planning.viewpoint import compound_viewpoint
+from grundy.questions.table import Tabulation, table_from, tabulate
 
 Item = TypeVar("Item")
 # A value, None for no value, a bool for "the player to move wins", or an outcome's letter.
@@ -62,9 +66,32 @@ class Check(Summary):
         ]
 
 
-def compare(game: Game, guesser: Guesser, upto: Size | None, misere: bool, budget: Budget) -> Check:
-    table = tabulate(game, upto, "values", misere, None, budget)
-    outcomes = (table.cells if misere else as_outcomes(table.cells)).ravel()
+def _truth(
+    game: Game, upto: Size | None, misere: bool, compound: Compound | None, budget: Budget
+) -> "tuple[Tabulation, Array, Array | None]":
+    """A table, with each cell's outcome and, where a guess may give one, its value."""
+    if compound is None:
+        table = tabulate(game, upto, "values", misere, None, budget)
+        cells = table.cells.ravel()
+        return (table, cells, None) if misere else (table, as_outcomes(cells), cells)
+    view = compound_viewpoint(game, compound.convention(misere))
+    table, form = table_from(view, game, upto, misere, None, budget), view.convention.form
+    assert form is not None
+    numbers, places = np.unique(table.cells.ravel(), return_inverse=True)
+    outcomes = np.array([not form.loses(number) for number in numbers.tolist()], np.int8)
+    values = np.array([-1 if (v := form.shown(n)) is None else v for n in numbers.tolist()])
+    return table, outcomes[places], None if isinstance(form, Flags) else values[places]
+
+
+def compare(
+    game: Game,
+    guesser: Guesser,
+    upto: Size | None,
+    misere: bool,
+    budget: Budget,
+    compound: Compound | None = None,
+) -> Check:
+    table, outcomes, values = _truth(game, upto, misere, compound, budget)
     checked = 0
     with closing(guesser(position for position, _ in _cells(table))) as answers:
         for (position, place), got in zip(_cells(table), answers, strict=False):
@@ -74,15 +101,15 @@ def compare(game: Game, guesser: Guesser, upto: Size | None, misere: bool, budge
                 got, expected = bool(got), letter == "N"
             elif isinstance(got, str) and got in ("P", "N", "D"):
                 expected = letter
-            elif (got is None or hasattr(got, "__index__")) and not misere:
-                value = int(table.cells.flat[place])
+            elif (got is None or hasattr(got, "__index__")) and values is not None:
+                value = int(values[place])
                 got, expected = (
                     None if got is None else index(cast(int, got)),
                     value if value >= 0 else None,
                 )
                 got = None if got == NO_POSITION and expected is None else got
             else:
-                allowed = "True or False, N or P" if misere else "a value, True or False, N or P"
+                allowed = "a value, " * (values is not None) + "True or False, N or P"
                 shown = game.presentation.show(position)
                 raise BadInput(f"at {shown} the guess gave {got!r:.60}, not {allowed}")
             if got != expected:

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable, Mapping, Set
 from dataclasses import dataclass, field, replace
 from functools import partial
 from html import escape
+from typing import cast
 
 import numpy as np
 
@@ -21,12 +22,13 @@ from grundy.core.cells import (
     Shape,
     as_outcomes,
 )
+from grundy.core.compounds import MEASURES
 from grundy.core.errors import BadInput, Infeasible
 from grundy.core.evidence import certainty_of, method_of
 from grundy.core.game import Game
 from grundy.core.integers import natural
 from grundy.core.summary import Summary
-from grundy.core.values import Certainty, Quantity, check_quantity
+from grundy.core.values import Certainty, Measure, Quantity, check_quantity
 from grundy.laws.finders import find_laws
 from grundy.laws.known import shifted
 from grundy.laws.law import Law
@@ -48,7 +50,7 @@ _MOST_LEADING_GAPS = 4096
 class Pattern(Summary):
     """`kind` is "none" where no law was found. `checked_to` is the last position relied on."""
 
-    of: Quantity
+    of: Measure
     kind: str
     certainty: Certainty | None
     method: str
@@ -115,7 +117,7 @@ class Pattern(Summary):
 def pattern(
     subject: Game | Iterable[int],
     *,
-    of: Quantity = "values",
+    of: Measure = "values",
     misere: bool = False,
     upto: Size | None = None,
     checkpoint: Folder = None,
@@ -127,16 +129,19 @@ def pattern(
     The search has a budget of about ten seconds' worth, which `upto` replaces. `vary` names integer
     parameters of a rule, which then stay in the law.
     """
-    check_quantity(of)
+    check_quantity(of, *MEASURES)
     budget, box = budget or Budget(), None if upto is None else as_box(upto)
     if names := parameter_names(vary):
         if upto is not None or checkpoint is not None:
             raise BadInput("varying makes its own small tables, so it takes no size or checkpoint")
-        return varied_pattern(subject, names, of, misere, budget)
+        return varied_pattern(subject, names, cast(Quantity, of), misere, budget)
     if isinstance(subject, Game):
         return game_pattern(subject, of, misere, box, checkpoint, budget, tested=box is None)
     if misere or checkpoint is not None:
         raise BadInput("a bare sequence has no rules, so it has no misère form and no checkpoint")
+    if of in MEASURES:
+        raise BadInput(f"a bare sequence has no rules, so it has no {of}")
+    of = cast(Quantity, of)
     if isinstance(subject, Mapping) and subject:
         heaps = [natural(heap, "each key of a table of values") for heap in subject]
         if max(heaps) - min(heaps) > 100 * len(heaps):
@@ -150,6 +155,7 @@ def sequence_pattern(
     terms: Iterable[int | None], offset: int, of: Quantity, box: Box | None, budget: Budget
 ) -> Pattern:
     """The law of a sequence whose first term has index `offset`. None marks a gap."""
+    check_quantity(of)
     if isinstance(terms, str | Set) or not isinstance(terms, Iterable):
         raise BadInput(f"{terms!r:.60} is neither a game nor a sequence; try grundy.game(...)")
     if (
@@ -191,7 +197,7 @@ def _from_cells(cells: Array, of: Quantity, budget: Budget, shift: int = 0) -> P
 
 def game_pattern(
     game: Game,
-    of: Quantity,
+    of: Measure,
     misere: bool,
     box: Box | None,
     checkpoint: Folder,
@@ -200,18 +206,32 @@ def game_pattern(
 ) -> Pattern:
     """The law of a game's table. One that is `tested` has been tried far beyond the table."""
     view = viewpoint(game, of, misere)
+    found = _pattern_from(view, game, misere, box, checkpoint, budget, tested)
+    return found if view.convention.form is None else replace(found, of=view.measure)
+
+
+def _pattern_from(
+    view: Viewpoint,
+    game: Game,
+    misere: bool,
+    box: Box | None,
+    checkpoint: Folder,
+    budget: Budget,
+    tested: bool,
+) -> Pattern:
     if game.coordinates is None and not game.space.rows:
         raise no_table(game)
     if box is not None and (
         len(box) != game.coordinates or (len(box) > 1 and any(side.start for side in box))
     ):
-        inner = tabulate(game, box, view.of, misere, checkpoint, budget).cells
+        inner = tabulate(game, box, view.measure, misere, checkpoint, budget).cells
         budget.require(8 * int(np.prod([float(side.stop) for side in box])), "a table from 0")
         padding = [(side.start, 0) for side in box]
         cells = np.pad(inner.astype(np.int64), padding, constant_values=NO_POSITION)
         if view.of == "outcomes":
             cells[cells == D_CELL] = INFINITE_DRAW
-        return _from_cells(cells, view.of, budget)
+        result = _from_cells(cells, view.of, budget)
+        return result if result.kind != "none" else _with_parity(result, cells, view)
     if game.coordinates is None:
         raise BadInput(
             f"{game.name} has rows of any length"
@@ -228,8 +248,16 @@ def game_pattern(
     cells = planner.workspace.table(view.tabulated).sample(view.of, view.losing)
     reasons = (a.result.reason for a in reversed(planner.trace) if isinstance(a.result, GaveUp))
     withheld = next((reason for reason in reasons if "fits the table, but" in reason), None)
-    result = _lawless(view.of, cells, found)
+    result = _with_parity(_lawless(view.of, cells, found), cells, view)
     return replace(result, method=withheld) if withheld else result
+
+
+def _with_parity(lawless: Pattern, cells: Array, view: Viewpoint) -> Pattern:
+    """Remoteness and suspense tell the P-positions by their parity, and not by being 0."""
+    if (form := view.convention.form) is None:
+        return lawless
+    outcomes = np.where(cells < 0, NO_POSITION, (cells & 1) ^ form.misere)
+    return replace(_lawless("outcomes", outcomes, None), largest_value=lawless.largest_value)
 
 
 def parameter_names(vary: str | Iterable[str]) -> tuple[str, ...]:

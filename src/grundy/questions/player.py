@@ -3,7 +3,9 @@
 from collections import defaultdict
 from collections.abc import Hashable, Iterator
 from itertools import islice
+from typing import cast
 
+from grundy.core.compounds import Compound
 from grundy.core.errors import Infeasible
 from grundy.core.integers import length
 from grundy.core.options import WIN, State, Step, parts_of, unlabel, unordered
@@ -22,9 +24,20 @@ def best_move(solution: Solution) -> Move | None:
         good = solution.winning_moves() if solution.outcome == "N" else solution.drawing_moves()
         return next(good, None)
     position = solution.position
+    if (compound := solution._compound) is not None:
+        return _compound_defence(solution, compound)
     return _longest_defence(position, solution.misere) or max(
         _candidates(position), key=_room_left, default=None
     )
+
+
+def _compound_defence(solution: Solution, compound: Compound) -> Move | None:
+    """Where every component is played, the step in each that is best there. Otherwise any move."""
+    from grundy.core.joint_moves import legal_moves
+    from grundy.questions.compounds.analysis import CompoundAnalysis
+
+    best = solution._consult(lambda found: cast(CompoundAnalysis, found).best_defence())
+    return best or next(legal_moves(solution.position, compound), None)
 
 
 def _longest_defence(start: Position, misere: bool) -> Move | None:

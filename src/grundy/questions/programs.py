@@ -7,7 +7,7 @@ from grundy.core.advice import advice
 from grundy.core.budget import Budget
 from grundy.core.errors import BadInput, Infeasible
 from grundy.core.game import Game
-from grundy.core.values import Quantity
+from grundy.core.values import Quantity, check_quantity
 from grundy.ir.law_terms import Definition
 from grundy.laws.known import table_law
 from grundy.laws.law import Law
@@ -29,6 +29,7 @@ class LawProgram(NamedTuple):
 def law_program(
     game: Game, of: Quantity, misere: bool, upto: Size | None, budget: Budget
 ) -> LawProgram:
+    check_quantity(of)
     box = None if upto is None else as_box(upto)
     # A program answers far beyond `upto`, so a conjecture is tested there all the same.
     found = game_pattern(game, of, misere, box, None, budget, tested=True)
@@ -49,7 +50,7 @@ def law_program(
     _require_small(math.prod(map(len, box)))
     table = tabulate(game, box, of, misere, None, budget)
     return LawProgram(
-        table_law(table.cells, box, table.of).statement,
+        table_law(table.cells, box, "outcomes" if misere else of).statement,
         f"none found; this is the table of {show_box(box)}",
         "proved (computed from the rules)",
     )

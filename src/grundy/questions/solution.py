@@ -3,9 +3,11 @@
 from collections.abc import Callable, Iterator
 from functools import cached_property
 from itertools import filterfalse
+from operator import methodcaller
 from typing import TypeVar
 
 from grundy.core.allowance import Allowance
+from grundy.core.compounds import DISJUNCTIVE, Compound
 from grundy.core.errors import BadInput, Infeasible
 from grundy.core.evidence import certainty_of, method_of
 from grundy.core.integers import digits
@@ -28,8 +30,10 @@ class Solution(Summary):
         misere: bool,
         planners: Planners,
         analyse: Callable[[Position], Analysis],
+        compound: Compound | None = None,
     ) -> None:
         self.position, self.misere = position, misere
+        self.compound, self._compound = compound.name if compound else DISJUNCTIVE, compound
         self._planners, self._analyse = planners, analyse
         self._games = list(dict.fromkeys(game for game, _ in position.groups))
         self._generation, self._analysis = planners.run(
@@ -51,7 +55,7 @@ class Solution(Summary):
 
         Raises OutOfReach after the last move found, if there may be others.
         """
-        return self._lazily(Analysis.winning_moves) if self.outcome == "N" else iter(())
+        return self._lazily(methodcaller("winning_moves")) if self.outcome == "N" else iter(())
 
     def drawing_moves(self) -> Iterator[Move]:
         """The moves that keep a drawn position drawn, lazily."""
@@ -61,7 +65,11 @@ class Solution(Summary):
     def winning_move_count(self) -> int | None:
         """The exact number of winning moves, or None where they can't be counted."""
         try:
-            return self._consult(Analysis.winning_move_count) if self.outcome == "N" else 0
+            return (
+                self._consult(lambda found: found.winning_move_count())
+                if self.outcome == "N"
+                else 0
+            )
         except Infeasible:
             return None
 
@@ -113,7 +121,7 @@ class Solution(Summary):
         value = "none" if self.value is None else digits(self.value)
         return [
             ("outcome", self.outcome + (" (misère)" if self.misere else "")),
-            ("value", value),
+            ("compound", self.compound) if self._compound else ("value", value),
             ("certainty", self.certainty),
             ("method", self.method),
         ]

@@ -1,11 +1,12 @@
 """Who wins a sum of games, and how."""
 
 from contextlib import suppress
-from functools import reduce
+from functools import partial, reduce
 from operator import xor
 
 from grundy.core.advice import advice
 from grundy.core.budget import Budget
+from grundy.core.compounds import DISJUNCTIVE, compound_named
 from grundy.core.convention import MISERE
 from grundy.core.errors import BadInput, Infeasible
 from grundy.core.evidence import Evidence, certainty_of
@@ -36,6 +37,7 @@ def solve(
     position: Position,
     *,
     misere: bool = False,
+    compound: str = DISJUNCTIVE,
     proved: bool = False,
     of: Quantity = "values",
     upto: Size | None = None,
@@ -43,10 +45,14 @@ def solve(
 ) -> Solution:
     """Solve a position such as `game("nim").at(3, 4, 5)`.
 
+    `compound` says in which components a move is made, and when play ends.
     `proved` refuses an answer that rests on a fitted law. With `of="outcomes"` no value is
     needed, so less work may do. `upto` sets how far to tabulate, in place of the default budget.
     """
-    return Solver(misere=misere, proved=proved, of=of, upto=upto, budget=budget).solve(position)
+    solver = Solver(
+        misere=misere, compound=compound, proved=proved, of=of, upto=upto, budget=budget
+    )
+    return solver.solve(position)
 
 
 class Solver:
@@ -59,25 +65,33 @@ class Solver:
         self,
         *,
         misere: bool = False,
+        compound: str = DISJUNCTIVE,
         proved: bool = False,
         of: Quantity = "values",
         upto: Size | None = None,
         budget: Budget | None = None,
     ) -> None:
         check_quantity(of)
-        self._misere, self._of = misere, of
+        self._misere, self._of, self._compound = misere, of, compound_named(compound)
         request = Request(budget or Budget(), proved, None if upto is None else as_box(upto))
         self._planners = Planners(request, of)
 
     def solve(self, position: Position) -> Solution:
         if not isinstance(position, Position):
             raise BadInput(f"{position!r:.60} is not a position; make one with game.at(...)")
+        if (compound := self._compound) is not None:
+            from grundy.core.joint_moves import literal_form
+            from grundy.questions.compounds.analysis import analyse
+
+            misere, planners = self._misere, self._planners
+            analysis = partial(analyse, compound=compound, misere=misere, planners=planners)
+            return Solution(literal_form(position), misere, planners, analysis, compound)
         position = position.for_misere() if self._misere else position
         return Solution(position, self._misere, self._planners, self._analyse)
 
     def _total(self, game: Ruleset) -> Valuation | None:
         """Proved values of every position of a game, if the questions so far have found them."""
-        total = None if self._misere else self._planners.of(game).workspace.total
+        total = None if self._misere or self._compound else self._planners.of(game).workspace.total
         proved = total is not None and certainty_of([total.evidence]) == "proved"
         return total if proved and total and total.knows_values else None
 

@@ -17,7 +17,7 @@ from grundy.core.integers import brief, length
 from grundy.core.options import State
 from grundy.core.period import Period
 from grundy.core.ruleset import Ruleset
-from grundy.core.values import Quantity
+from grundy.core.values import Measure
 from grundy.planning.planner import Planner
 from grundy.planning.queries import BoxQuery, Folder, LawQuery, PositionQuery, Request
 from grundy.planning.sizes import Box, Size, as_box
@@ -28,7 +28,7 @@ class Tabulation(NamedTuple):
     """`cells` covers `box`, or else the list `positions`. A negative cell has no value."""
 
     game: Game
-    of: Quantity
+    of: Measure
     misere: bool
     cells: Array
     box: Box | None
@@ -50,7 +50,7 @@ def table(
     game: Game,
     size: Size | None = None,
     *,
-    of: Quantity = "values",
+    of: Measure = "values",
     misere: bool = False,
     checkpoint: Folder = None,
     budget: Budget | None = None,
@@ -58,7 +58,8 @@ def table(
     """A signed NumPy array of the values of 0..size, with -1 where there is none.
 
     `size` may be a range, or a tuple with one for each coordinate; a move graph needs none.
-    Outcomes, which misère play always gives, are 0 for P, 1 for N and 2 for D.
+    Outcomes, which misère play gives in place of values, are 0 for P, 1 for N and 2 for D.
+    `of` may also be "remoteness" or "suspense".
     """
     found = tabulate(game, size, of, misere, checkpoint, budget or Budget())
     cells = found.cells.astype(found.signed_type, copy=False)
@@ -67,9 +68,14 @@ def table(
 
 
 def tabulate(
-    game: Game, size: Size | None, of: Quantity, misere: bool, checkpoint: Folder, budget: Budget
+    game: Game, size: Size | None, of: Measure, misere: bool, checkpoint: Folder, budget: Budget
 ) -> Tabulation:
-    view = viewpoint(game, of, misere)
+    return table_from(viewpoint(game, of, misere), game, size, misere, checkpoint, budget)
+
+
+def table_from(
+    view: Viewpoint, game: Game, size: Size | None, misere: bool, checkpoint: Folder, budget: Budget
+) -> Tabulation:
     box, period, positions = None, None, game.space.listed
     if positions is not None:
         if size is not None:
@@ -92,7 +98,7 @@ def tabulate(
             query = BoxQuery(box, view.tabulated, partial(_one_by_one, view, budget))
             cells, period = planner.cells(query)
     cells = cells if view.of == "values" else as_outcomes(cells, view.losing)
-    return Tabulation(game, view.of, misere, cells, box, positions, period)
+    return Tabulation(game, view.measure, misere, cells, box, positions, period)
 
 
 def short_period(game: Ruleset, budget: Budget) -> Period | None:

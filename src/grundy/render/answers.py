@@ -9,12 +9,11 @@ from typing import TYPE_CHECKING
 from grundy.core.errors import Infeasible
 from grundy.core.integers import counted, digits
 from grundy.core.options import State, Step
-from grundy.core.position import label_of
+from grundy.core.position import Move, label_of
 from grundy.core.unlisted import MOST_PARTS, Unlisted, show_terms, size_of
 from grundy.core.values import POSITIVE
 
 if TYPE_CHECKING:
-    from grundy.core.position import Move
     from grundy.core.ruleset import Ruleset
     from grundy.questions.comparison import Check
     from grundy.questions.pattern import Pattern
@@ -56,6 +55,14 @@ def label_text(move: Move) -> str:
     return move.game.presentation.show(move.label) if type(move.label) is int else str(move.label)
 
 
+def placed_text(move: Move, in_a_sum: bool) -> str:
+    """Each step of a move, with its component where there are several."""
+    return " & ".join(
+        f"[{step.component}] {step.game.name:.40} " * in_a_sum + move_text(step)
+        for step in move.steps
+    )
+
+
 def move_text(move: Move) -> str:
     return step_text(move.game, move.source, move.step)
 
@@ -80,7 +87,10 @@ def step_text(game: Ruleset, source: State, step: Step) -> str:
 
 
 def move_json(move: Move) -> Record:
-    return step_json(move.game, move.component, move.source, move.step)
+    steps = [step_json(s.game, s.component, s.source, s.step) for s in move.steps]
+    if type(move) is Move:
+        return steps[0]
+    return ({"label": move.label} if steps[1:] else steps[0]) | {"steps": steps}
 
 
 def step_json(game: Ruleset, component: int, source: State, step: Step) -> Record:
@@ -115,6 +125,7 @@ def solution_lines(
 ) -> Iterator[str]:
     """The verdict comes first, before any move is sought."""
     play = " under misère play" if solution.misere else ""
+    play = f" in the {solution.compound} compound{play}" if solution._compound else play
     yield f"{solution.outcome}: {MEANINGS[solution.outcome]}{play}"
     if solution.value is not None:
         yield f"value: {digits(solution.value)}"
@@ -133,8 +144,7 @@ def solution_lines(
     listed = 0
     for move in listing:
         listed += 1
-        where = f"[{move.component}] {move.game.name:.40} " if solution.position.size > 1 else ""
-        yield f"  {where}{move_text(move)}"
+        yield f"  {placed_text(move, solution.position.size > 1)}"
     if listing.shortfall:
         yield f"  there may be {'others' if listed else 'many'}, but {listing.shortfall}"
     elif not drawn:
@@ -151,7 +161,10 @@ def solution_lines(
 
 def batch_line(solution: Solution, limit: int | None) -> str:
     """Tab-separated: outcome, value, certainty, the number of winning moves, and those listed."""
-    moves = [f"{m.component}: {move_text(m)}" for m in Listing(solution.winning_moves(), limit)]
+    moves = [
+        " & ".join(f"{step.component}: {move_text(step)}" for step in move.steps)
+        for move in Listing(solution.winning_moves(), limit)
+    ]
     numbers = solution.value, None if limit == 0 else solution.winning_move_count
     value, count = ("-" if number is None else digits(number) for number in numbers)
     fields = solution.outcome, value, solution.certainty, count, " ".join("; ".join(moves).split())

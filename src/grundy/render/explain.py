@@ -19,16 +19,22 @@ from grundy.questions.workings import (
     working,
 )
 from grundy.render.answers import Listing, move_text
+from grundy.render.explain_compound import compound_paragraphs
 
 _MOST_COMPONENTS = 12
 _WIDEST_BINARY = 64
+_CONJECTURE = (
+    "\nThis is a conjecture. The law fits the whole table and passed the tests made "
+    "against the rule further out, but nothing proves that it holds for ever."
+)
 
 
 def explain(solution: Solution) -> str:
     """Why the outcome is what it is, as lines of text."""
     if not isinstance(solution, Solution):
         raise BadInput(f"{solution!r:.60} is not a solution; make one with grundy.solve")
-    return "\n".join(_paragraphs(solution))
+    argue = _paragraphs if solution._compound is None else compound_paragraphs
+    return "\n".join([*argue(solution), *[_CONJECTURE] * (solution.certainty == "conjectured")])
 
 
 def _paragraphs(solution: Solution) -> Iterator[str]:
@@ -59,11 +65,6 @@ def _paragraphs(solution: Solution) -> Iterator[str]:
             )
     for argument in dict.fromkeys(tuple(part.argument) for part in shown if part.argument):
         yield from ("\nWhy the law holds:", *(f"  {sentence}" for sentence in argument))
-    if solution.certainty == "conjectured":
-        yield (
-            "\nThis is a conjecture. The law fits the whole table and passed the tests made "
-            "against the rule further out, but nothing proves that it holds for ever."
-        )
 
 
 def _name(part: Working) -> str:

@@ -15,7 +15,7 @@ from grundy.core.errors import BadInput, needs_extra
 from grundy.core.game import Game
 from grundy.core.period import Period
 from grundy.core.position import Position
-from grundy.core.values import Quantity
+from grundy.core.values import Quantity, check_quantity
 from grundy.planning.sizes import Size
 from grundy.questions.move_map import move_map
 from grundy.questions.table import Tabulation, short_period, tabulate
@@ -52,6 +52,7 @@ def plot(
     ):
         draw_graph(figure, move_map(subject, misere, budget))
         return figure
+    check_quantity(of)
     table = tabulate(subject, size, of, misere, None, budget)
     if table.box is None or len(table.box) > 2:
         raise BadInput("a plot shows one coordinate or two; for more, use table")

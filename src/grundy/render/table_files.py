@@ -25,6 +25,10 @@ def words(cells: Any, of: str, blank: str, quote: str = "") -> list[str]:
     return [str(cell) if cell >= 0 else blank for cell in cells.tolist()]
 
 
+def singular(of: str) -> str:
+    return of[:-1] if of in ("values", "outcomes") else of
+
+
 def _chunks(cells: Any) -> Iterator[Any]:
     flat = cells.reshape(-1)
     return (flat[start : start + CHUNK] for start in range(0, len(flat), CHUNK))
@@ -80,7 +84,7 @@ def csv_pieces(table: Tabulation) -> Iterator[str]:
     else:
         heads, places = [chr(97 + axis) for axis in range(len(table.box))], product(*table.box)
     named = columns(table)
-    yield ",".join([*heads, *(of[:-1] for of in named)]) + "\n"
+    yield ",".join([*heads, *map(singular, named)]) + "\n"
     for chunks in zip(*map(_chunks, named.values()), strict=True):
         cells = zip(
             *(words(chunk, of, "") for chunk, of in zip(chunks, named, strict=True)), strict=True

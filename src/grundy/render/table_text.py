@@ -7,7 +7,7 @@ from typing import Any, Literal, NamedTuple
 from grundy.core.period import Period
 from grundy.questions.table import Tabulation
 from grundy.render.printable import printable
-from grundy.render.table_files import CHUNK, columns, words
+from grundy.render.table_files import CHUNK, columns, singular, words
 
 _USUAL_WRAP = 20
 _LONGEST_PIPED_WRAP = 200
@@ -65,10 +65,14 @@ def _vertices(table: Tabulation, look: Look) -> Iterator[str]:
         printable(table.game.presentation.show(position)) for position in table.positions or ()
     ]
     margin = min(max(map(len, ["vertex", *names])), 40)
-    named = {of[:-1]: words(cells, of, "-") for of, cells in columns(table).items()}
-    yield look.frame("vertex".ljust(margin) + "".join(look.cell(head, 8) for head in named)) + "\n"
+    named = {singular(of): words(cells, of, "-") for of, cells in columns(table).items()}
+    width = max(8, *map(len, named))
+    yield (
+        look.frame("vertex".ljust(margin) + "".join(look.cell(head, width) for head in named))
+        + "\n"
+    )
     for name, *cells in zip(names, *named.values(), strict=True):
-        yield name.ljust(margin) + "".join(look.cell(word, 8) for word in cells) + "\n"
+        yield name.ljust(margin) + "".join(look.cell(word, width) for word in cells) + "\n"
 
 
 def _folded(

@@ -233,16 +233,22 @@ class GridTable(Table):
         self.program = None
         try:
             with compiling():
-                from grundy.engines.rules.kernel import RuleKernel
-
-                lifted = program.options(numpy_arrays=True)
-                self.kernel = RuleKernel(lifted, self.search.convention.ended)
+                self.kernel = self.kernel_for(program)
         except Opaque as reason:
             self.slowness.not_compiled(reason.reason, reason.line)
         else:
             self.slowness.compiled()
             self.method = "compiled table of values"
             self.restart_count()
+
+    def kernel_for(self, program: Program) -> RuleKernel:
+        from grundy.engines.rules.kernel import RuleKernel
+        from grundy.engines.rules.number_kernel import NumberKernel
+
+        lifted, convention = program.options(numpy_arrays=True), self.search.convention
+        if convention.form is None:
+            return RuleKernel(lifted, convention.ended)
+        return NumberKernel(lifted, convention)
 
     def run(self, kernel: RuleKernel, start: int, stop: int) -> int:
         """Let the kernel go as far as it can from `start`, and return where to go on."""

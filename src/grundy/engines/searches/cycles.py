@@ -38,6 +38,11 @@ class Search(Protocol):
 
 def explore_cycles(search: Search, root: State) -> None:
     """Tarjan's algorithm, solving each component as soon as it is closed."""
+    if search.convention.form is not None:
+        raise BadInput(
+            f"play can go round in circles from {search.game.name} "
+            f"{search.game.presentation.show(root):.60}, and only an ordinary sum allows that"
+        )
     options: dict[State, list[Parts]] = {}
     order: dict[State, int] = {}
     unfinished: list[State] = []

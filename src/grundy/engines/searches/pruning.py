@@ -70,6 +70,7 @@ class Pruning(Valuation):
         self, game: Ruleset, budget: Budget, convention: Convention, knows_values: bool
     ) -> None:
         super().__init__(game, budget, Evidence("computation", "pruned search"))
+        assert convention.form is None, "pruning rests on the mex"
         self.search = Search(game, budget, convention)
         self.knows_values, self.is_exact = knows_values, False
         self.refuted: dict[State, int] = {}  # the values that a position does not have, as bits

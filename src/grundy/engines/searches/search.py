@@ -178,7 +178,7 @@ class Search(Valuation):
     def explore(self, root: State) -> None:
         """Put `root` in the memo, with every position that it needs."""
         memo, options_of, check = self.memo, self.options_of, self.check
-        known, (_, plus, from_options) = memo.get, self.convention
+        known, (_, plus, from_options, _) = memo.get, self.convention
         plain = self.game.space.canonical is None and self.table is None
         count, next_look = self.options_seen + 1, self.next_look
         stack: list[tuple[State, Iterator[Option], Iterator[Option] | None, set[int], bool]] = []

@@ -41,6 +41,9 @@ def certificate(claim: Claim, ending: Ending, goals: Sequence[Goal]) -> str:
 
 def argument(claim: Claim, ending: Ending, goals: Sequence[Goal]) -> list[str]:
     names = claim.moves.coordinates
+    if claim.convention is not None:
+        shown = dict.fromkeys(goal.obligation.words for goal in goals if goal.obligation.refutes)
+        return [ending.words(names), f"At each position that it applies to: {'; '.join(shown)}."]
     phrases = Phrases(Definition(coordinates(claim), ir.Constant(0)), names)
     value = phrases.fresh("vuw")
     reaching = [goal for goal in goals if goal.obligation.kind == "reaches"][-1]

@@ -1,0 +1,1 @@
+"""Sums that are played as one of Conway's other compounds."""
