@@ -22,6 +22,12 @@ SAID = [
     (lambda a, b: (a - b) % 3 == 1, SQUARE, "P iff (a - b) mod 3 = 1"),
     (lambda a, b: abs(a - b) < 3, SQUARE, "P iff |a - b| ≤ 2"),
     (lambda a, b: a * b == 0, SQUARE, "P iff a = 0 or b = 0"),
+    (lambda a, b, c: a * b * c == 0, (14,) * 3, "P iff a = 0 or b = 0 or c = 0"),
+    (
+        lambda a, b: (a + b) % 2 == 0 and (a <= 7 or b <= 1),
+        SQUARE,
+        "P iff a + b is even and (a ≤ 7 or b ≤ 1)",
+    ),
     (lambda a, b: b - a if a <= b else None, SQUARE, "g(a, b) = b - a"),
     (
         lambda a, b: min(a, b) == golden(abs(a - b)),

@@ -103,6 +103,8 @@ class Phrases:
             case And(operands) | Or(operands) if shared := self.alike(condition):
                 return shared
             case Or(operands):
+                if all(self.axis_of(c) >= 0 for c in operands):
+                    operands = tuple(sorted(operands, key=self.axis_of))
                 plain = [self.clause(c, " and ") for c in operands if not isinstance(c, terms.Some)]
                 some = [self.some(c.comparisons) for c in operands if isinstance(c, terms.Some)]
                 found = [f"{' or '.join(some)} for some {self.k} ≥ 0"] if some else []
@@ -117,6 +119,13 @@ class Phrases:
                 rest = (self.clause(c, " or ") for c in operands if c not in links)
                 return " and ".join([*map(self.chain, chains(links)), *rest])
         raise TypeError(f"{type(condition).__name__} can't stand in a law")
+
+    def axis_of(self, condition: Condition) -> int:
+        """The place of the coordinate that a condition compares with a constant, or -1."""
+        match condition:
+            case Compare(_, Variable() as x, Constant()) if x in self.coordinates:
+                return self.coordinates.index(x)
+        return -1
 
     def clause(self, condition: Condition, rival: str) -> str:
         text = self.condition(condition)

@@ -55,6 +55,18 @@ def _listed(clauses: list[Condition], variables: Sequence[Variable]) -> list[Con
     ]
 
 
+def _factored(condition: Condition) -> Condition:
+    """With what all the alternatives ask for said once."""
+    if not isinstance(condition, Or) or len(condition.operands) < 2:
+        return condition
+    clauses = [c.operands if isinstance(c, And) else (c,) for c in condition.operands]
+    shared = [part for part in clauses[0] if all(part in clause for clause in clauses)]
+    rests = [[part for part in clause if part not in shared] for clause in clauses]
+    if not shared or not all(rests):
+        return condition
+    return And((*shared, terms.any_of(map(terms.all_of, rests))))
+
+
 class _Words(Phrases):
     def __init__(self, definition: terms.Definition, outcomes: bool, names: Sequence[str]) -> None:
         super().__init__(definition, names)
@@ -113,7 +125,7 @@ class _Words(Phrases):
 
     def up_to_symmetry(self, condition: Condition) -> str:
         """A condition, with one alternative for all its images if that is much shorter."""
-        whole = self.condition(condition)
+        whole = min(map(self.condition, (condition, _factored(condition))), key=len)
         if not isinstance(condition, Or) or len(whole) < _LONGEST_UNREDUCED:
             return whole
         if (reduced := reduce_by_symmetry(condition, self.coordinates, self.condition)) is None:
