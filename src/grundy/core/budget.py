@@ -50,6 +50,8 @@ class Budget:
         self._progress = progress
         self._started = time.monotonic()
         self._cancelled = False
+        # Processor time that other threads have spent for this one, while it waited.
+        self.delegated_seconds = 0.0
         self._compile_clock = compiling()
         self._compiled_before: float | None = None
         self.memory_given = memory_limit is not None
@@ -79,7 +81,7 @@ class Budget:
 
     def processor_seconds(self) -> float:
         """A clock of this thread's work, compiling aside. Only its differences mean anything."""
-        return time.thread_time() - compiling().processor_seconds
+        return time.thread_time() + self.delegated_seconds - compiling().processor_seconds
 
     def cancel(self) -> None:
         """Make the work raise KeyboardInterrupt soon. Safe to call from another thread."""

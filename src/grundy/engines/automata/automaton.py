@@ -19,7 +19,7 @@ from grundy.core.errors import Infeasible
 MOST_STATES = 30_000
 MOST_LETTERS = 1 << 18
 MOST_TRANSITIONS = 1 << 23
-# Array cells that one step handles, so that limits are looked at often.
+# Cells that one step handles, so that limits are looked at often.
 _CHUNK = 1 << 21
 # Nominal nanoseconds: for a round of NumPy calls, an array cell, and a step in Python.
 _ROUND, _CELL, _STEP = 60_000, 12, 300

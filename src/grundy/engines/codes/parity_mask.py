@@ -1,7 +1,7 @@
 """Split values into rare and common by the parity of some of their bits.
 
 Two common parts, or two rare ones, always make a rare value. Where every amount that splits has
-the same parity, the heap's own parity may join in. Array choice gives exact results: a poor one
+the same parity, the heap's own parity may join in. Any choice gives exact results: a poor one
 costs time only.
 """
 

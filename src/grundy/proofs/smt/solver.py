@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import time
 from collections.abc import Mapping
 from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import suppress
@@ -9,6 +10,7 @@ from contextlib import suppress
 import z3
 
 from grundy.core.allowance import Allowance
+from grundy.core.policy import SECOND
 from grundy.proofs.smt.script import FIRST_POWERS, Script
 from grundy.proofs.smt.terms import Term, Terms
 from grundy.proofs.smt.window import NoWindow, Window
@@ -22,6 +24,7 @@ _MOST_UNITS = 2**32 - 1
 # A query that is not linear may have no answer, so it can't take everything.
 _HARD_TRIES, _HARD_UNITS = 2, 4_000_000
 _PATIENCE = 0.2
+_SLOWEST = 3  # times a query's nominal work
 # Below this, Z3 is quick enough.
 _MANY_FORMULAS = 12
 
@@ -58,9 +61,14 @@ class Solver:
         """Whether a solver's assertions have a model."""
         allowed = int(min(self.allowance.left / _UNIT + 1, units))
         solver.set(rlimit=allowed, ctrl_c=False)
+        budget, clock = self.allowance.budget, time.process_time()
+        # Z3's count can all but stop in arithmetic on huge numbers, so time bounds a query too.
+        end = clock + _PATIENCE + _SLOWEST * allowed * _UNIT / SECOND
         running = self.thread.submit(solver.check)
         try:
-            while not wait([running], _PATIENCE).done:
+            while not wait([running], _PATIENCE).done and clock < end:
+                earlier, clock = clock, time.process_time()
+                budget.delegated_seconds += min(clock - earlier, _PATIENCE)
                 self.spend(0)
         finally:
             while not running.done():
