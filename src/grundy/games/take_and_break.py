@@ -78,13 +78,13 @@ def prove_period(code: Code, table: Table) -> Proof | None:
     return None
 
 
-class _Splits(MoveFinder):
-    def __init__(self, code: Code) -> None:
-        self.code = code
+class Splits(MoveFinder):
+    def __init__(self, code: Code, finder: type[SplitFinder] = SplitFinder) -> None:
+        self.code, self.finder = code, finder
 
     def moves_to(self, position: int, target: int, values: Valuation) -> Iterator[Step]:
         yield from moves.moves_to(_unsplit_options(self.code, position), target, values)
-        finder, shortfall = SplitFinder(values), None
+        finder, shortfall = self.finder(values), None
         for splitting in _splittings(self.code, position):
             finder.spend(1)
             try:
@@ -95,7 +95,7 @@ class _Splits(MoveFinder):
             raise shortfall
 
     def count(self, position: int, target: int, values: Valuation) -> int:
-        finder = SplitFinder(values)
+        finder = self.finder(values)
         return moves.count_moves_to(_unsplit_options(self.code, position), target, values) + sum(
             finder.count(*splitting, target) for splitting in _splittings(self.code, position)
         )
@@ -125,11 +125,11 @@ class TakeAndBreak(Game):
     def options(self, position: int) -> Iterator[Option]:
         yield from _unsplit_options(self.code, position)
         for rest, count, modifier in _splittings(self.code, position):
-            yield from (Split(*parts) for parts in _partitions(rest, count, modifier))
+            yield from (Split(*parts) for parts in partitions(rest, count, modifier))
 
     def strategies(self) -> Iterator[object]:
         code = self.code
-        yield from (Tabulator(partial(CodeTable, code)), _Splits(code))
+        yield from (Tabulator(partial(CodeTable, code)), Splits(code))
         yield Families(partial(_moves, code))
         yield StoredAs(partial(_identity, code))
         if code in _SOLVED:
@@ -153,7 +153,7 @@ def _identity(code: Code) -> str:
     return f"code {[[(sorted(d.counts), d.at_least, d.modifier) for d in part] for part in code]}"
 
 
-def _partitions(total: int, count: int, modifier: Modifier) -> Iterator[tuple[int, ...]]:
+def partitions(total: int, count: int, modifier: Modifier) -> Iterator[tuple[int, ...]]:
     """The ways to write `total` as `count` ascending parts."""
     if modifier == "=":
         if total % count == 0:

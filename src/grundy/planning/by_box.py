@@ -44,7 +44,7 @@ def from_the_corner(space: Workspace, query: BoxQuery, turn: Turn) -> Cells:
         return _one_by_one(space, query)
     period = growing.proof and growing.proof.period
     if period is not None and not growing.table.holds(goal):
-        return Cells(_unrolled(period, box[0], space.budget), period)
+        return Cells(unrolled(period, box[0], space.budget), period)
     return Cells(growing.sample("values")[tuple(slice(s.start, s.stop) for s in box)], period)
 
 
@@ -68,7 +68,7 @@ def _admitted(game: Ruleset, place: State) -> State:
         return None
 
 
-def _unrolled(period: Period, heaps: range, budget: Budget) -> Array:
+def unrolled(period: Period, heaps: range, budget: Budget) -> Array:
     import numpy as np
 
     known = np.asarray(period.values[: period.end])

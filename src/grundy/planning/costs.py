@@ -34,6 +34,13 @@ PROBED_OPTIONS = 200
 # A search that is this deep when it stops is descending by small steps, as a table does better.
 HOPELESS_DEPTH = 10_000
 
+# In misère play with splits, a search gets to about this heap, and to sums of so many tokens.
+SEARCHED_HEAP, SEARCHED_SUM_TOKENS = 44, 100
+# Beyond those, a quotient has this share of a question's work at once.
+QUOTIENT_SHARE = 0.6
+# The heaps of a rule that has no code are listed for a quotient below this one.
+MOST_LISTED_HEAPS = 3000
+
 
 def fitting(shape: Shape) -> float:
     """Running every finder on a table."""

@@ -12,7 +12,7 @@ from grundy.core.allowance import Allowance
 from grundy.core.errors import Infeasible
 from grundy.core.evidence import Evidence
 from grundy.core.integers import brief
-from grundy.core.options import Option, Step
+from grundy.core.options import Option, Parts, Step
 from grundy.core.ruleset import Ruleset
 from grundy.core.stalling import patient_options
 from grundy.core.valuation import Valuation
@@ -95,6 +95,9 @@ class _Borrowed(Valuation):
 
     def run(self, span: range) -> Sequence[int]:
         return self.theirs.run(span)
+
+    def leaves(self, parts: Parts, target: int) -> bool:
+        return self.theirs.leaves(parts, target)
 
     def heaps_with(self, value: int, span: range) -> Iterator[int]:
         return self.theirs.heaps_with(value, span)

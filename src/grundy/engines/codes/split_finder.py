@@ -44,7 +44,7 @@ class SplitFinder:
         if modifier == "=":
             self.spend(1)
             part, left_over = divmod(total, count)
-            if part and not left_over and (self.value(part) if count % 2 else 0) == target:
+            if part and not left_over and self.copies_leave(part, count, target):
                 yield (part,) * count
             return
         if self.rising is not None and self.rising.suits(total, count):
@@ -57,7 +57,7 @@ class SplitFinder:
 
     def count(self, total: int, count: int, modifier: Modifier, target: int) -> int:
         if count == 2 and modifier != "=":
-            halves = int(total % 2 == 0 and total > 0 and target == 0)
+            halves = int(total % 2 == 0 and total > 0 and self.copies_leave(total // 2, 2, target))
             if self.rising is not None and self.rising.suits(total, 2):
                 unequal = (self.rising.count_ordered_pairs(total, target) - halves) // 2
             else:
@@ -78,6 +78,20 @@ class SplitFinder:
     def value(self, heap: int) -> int:
         return self.values.run(range(heap, heap + 1))[0]
 
+    # These three are all that depends on how values add.
+
+    def after(self, target: int, part: int) -> int:
+        """The target for the other parts, once one is chosen."""
+        return target ^ self.value(part)
+
+    def copies_leave(self, part: int, count: int, target: int) -> bool:
+        return (self.value(part) if count % 2 else 0) == target
+
+    def matching(self, smaller: range, larger: range, target: int) -> Iterator[int]:
+        """The smaller parts that meet the target beside the larger ones, taken backwards."""
+        values = map(xor, self.values.run(smaller), reversed(self.values.run(larger)))
+        return compress(smaller, map(target.__eq__, values))
+
     def stretches(self, start: int, stop: int) -> tuple[range, range, range]:
         """Smaller parts: those before the period, one lap of it, and the laps that repeat that."""
         if self.repeating is None:
@@ -91,9 +105,7 @@ class SplitFinder:
         while smaller:
             chunk, smaller, size = smaller[:size], smaller[size:], min(2 * size, 1 << 16)
             self.spend(len(chunk) + 20)
-            larger = self.values.run(range(total - chunk[-1], total - chunk[0] + 1))
-            values = map(xor, self.values.run(chunk), reversed(larger))
-            yield from compress(chunk, map(target.__eq__, values))
+            yield from self.matching(chunk, range(total - chunk[-1], total - chunk[0] + 1), target)
 
     def ascending(
         self, total: int, count: int, least: int, gap: int, target: int
@@ -116,7 +128,7 @@ class SplitFinder:
                 continue
             for part in stretch:
                 self.spend(20)
-                rest = total - part, count - 1, part + gap, gap, target ^ self.value(part)
+                rest = total - part, count - 1, part + gap, gap, self.after(target, part)
                 for others in self.ascending(*rest):
                     found = True
                     yield part, *others
