@@ -1,0 +1,1 @@
+"""Misère play, in which Grundy values do not add."""

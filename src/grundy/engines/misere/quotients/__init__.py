@@ -1,0 +1,1 @@
+"""Misère quotients, after Plambeck and Siegel. docs/misere.md states what is checked."""

@@ -1,0 +1,60 @@
+"""Runs the loops in Python until compiling them pays, and charges them to an allowance."""
+
+from array import array
+from collections.abc import Callable
+from typing import TypeVar, cast
+
+from grundy.core.allowance import Allowance
+from grundy.core.errors import Infeasible
+
+Loop = TypeVar("Loop", bound=Callable[..., object])
+
+# Nominal nanoseconds: a step of a loop, a call of one, and loading the compiled loops.
+_PYTHON_STEP, _COMPILED_STEP, _CALL, _LOADING = 100, 2, 5000, 4e8
+# The steps between two looks at the budget, where a loop can be cut up.
+STEPS_AT_ONCE = 1 << 24
+
+
+class Paused(Infeasible):
+    """The allowance is spent. With another, the work goes on from its last whole step."""
+
+
+class Meter:
+    def __init__(self, allowance: Allowance) -> None:
+        self.allowance, self.budget = allowance, allowance.budget
+        self.spent = self.interpreted = 0.0
+        self.compiled: dict[Callable[..., object], Callable[..., object]] | None = None
+
+    def charge(self, work: float) -> None:
+        self.budget.check()
+        if self.allowance.left <= 0:
+            raise Paused("the work allowed was spent")
+        self.allowance.spend(work)
+        self.spent += work
+
+    def loop(self, loop: Loop, steps: float) -> Loop:
+        """A loop to call now, which will take about so many steps."""
+        if self.compiled is None:
+            work = steps * _PYTHON_STEP
+            if self.interpreted + work < self.budget.policy.engines.compiled_quotient_work:
+                self.charge(work + _CALL)
+                self.interpreted += work
+                return loop
+            if self.allowance.work < _LOADING:
+                raise Paused("the work allowed was spent")
+            self.charge(_LOADING)
+            from grundy.engines.misere.quotients.loops_kernel import COMPILED
+
+            self.compiled = COMPILED
+        self.charge(steps * _COMPILED_STEP + _CALL)
+        return cast(Loop, self.compiled[loop])
+
+    def require(self, size: int, purpose: str) -> None:
+        """Unlike a user's own limit, the default one leaves other methods their turn."""
+        if size > self.budget.memory_limit and not self.budget.memory_given:
+            raise Infeasible(f"{purpose} needs too much memory")
+        self.budget.require(size, purpose)
+
+
+def zeros(count: int, typecode: str = "i") -> "array[int]":
+    return array(typecode, [0]) * count
