@@ -130,7 +130,7 @@ def test_proved_laws_are_exported(name, of, exported):
 def test_without_a_law_the_table_is_exported(exported, cli):
     game = grundy.game("take:squares")
     assert exported(game, range(202), upto=200) == [*map(str, grundy.table(game, 200)), "?"]
-    assert cli("export take:squares --lang cpp", policy=Policy(table_work=1e8)).status == 3
+    assert cli("export take:squares --lang cpp", policy=Policy(table_work=1e8)).status == 0
 
 
 def test_fitted_laws_give_moves(cli):

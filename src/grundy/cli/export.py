@@ -8,8 +8,6 @@ from grundy.cli.pattern import vary
 from grundy.core.files import require_writable
 from grundy.core.notes import note
 
-_JUDGES_LIMIT = 64 << 10
-
 
 @click.command("export")
 @click.argument("game")
@@ -19,21 +17,23 @@ _JUDGES_LIMIT = 64 << 10
 @options.upto
 @options.output
 @vary
+@click.option("--sums", is_flag=True, help="Read a sum a line, and print P, or N and a move.")
 @computing
 def command(job: Job, game: str, lang: Any, output: str | None, **settings: Any) -> None:
     """Write a stand-alone solution from the game's law.
 
-    Where there is no law, --upto puts the table in its place. With --vary, the program reads those
-    parameters before each position.
+    Where there is no law, the program builds the table, to --upto or as far as its input needs.
+    With --vary, it reads those parameters before each position.
 
     \b
       grundy export kayles --lang cpp -o kayles.cpp
+      grundy export take:squares --sums --lang cpp
     """
-    from grundy.render.export import export
+    from grundy.render.export import JUDGES_LIMIT, export
 
     require_writable(output)
     source = export(options.load_game(game), lang, budget=job.budget, **settings)
-    if len(source) > _JUDGES_LIMIT:
+    if len(source) > JUDGES_LIMIT:
         note(
             f"the program has {len(source) // 1024:,} KB, more than many judges take", warning=True
         )

@@ -7,6 +7,7 @@ from grundy.core.errors import Infeasible
 from grundy.ir import nodes
 from grundy.ir.lowering import Lowered
 from grundy.ir.nodes import walk
+from grundy.ir.routines import Attempt, Do
 
 _FUNCTIONS = {
     "//": "quotient", "%": "residue", "**": "power", "<<": "shift_left", ">>": "shift_right",
@@ -96,7 +97,7 @@ def to_cpp(lowered: Lowered) -> str:
 
 def _function(function: nodes.Function) -> str:
     assigned = dict.fromkeys(n.name for n in walk(function.body) if isinstance(n, nodes.Assign))
-    local = ", ".join(name for name in assigned if name not in function.parameters)
+    local = ", ".join(f"{x} = 0" for x in assigned if not (x in function.parameters or x.isupper()))
     lines = [f"    num {local};"] * bool(local) + list(_block(function.body))
     signature = ", ".join(f"num {parameter}" for parameter in function.parameters)
     return "\n".join([f"\nstatic num {function.name}({signature}) {{", *lines, "}\n"])
@@ -110,6 +111,16 @@ def _statement(statement: nodes.Statement, keyword: str = "if") -> Iterator[str]
     match statement:
         case nodes.Assign(name, value):
             yield f"{name} = {_expression(value)};"
+        case nodes.Store(array, index, value):
+            yield f"{array}[{_expression(index)}] = {_expression(value)};"
+        case Do(call):
+            yield f"{_expression(call)};"
+        case Attempt(body, rescue):
+            yield from ("try {", *_block(body), "} catch (int) {", *_block(rescue), "}")
+        case nodes.For(x, nodes.Span(start, stop, nodes.Constant(step) as stride), body):
+            first = f"num {x}_end = {_expression(stop)}, {x} = {_expression(start)}"
+            head = f"{first}; {x} {'<' if step > 0 else '>'} {x}_end; {x} += {_expression(stride)}"
+            yield from (f"for ({head}) {{", *_block(body), "}")
         case nodes.Return(value):
             yield f"return {_expression(value)};"
         case nodes.While(condition, body):

@@ -10,6 +10,7 @@ from grundy.ir import nodes
 from grundy.ir.law_terms import Definition
 from grundy.ir.lowering import Lowered, lower
 from grundy.ir.nodes import walk
+from grundy.ir.routines import Attempt, Do
 
 _POWER, _ATOM = 12, 13
 _LEVELS = {"|": 5, "^": 6, "&": 7, "<<": 8, ">>": 8, "+": 9, "-": 9, "*": 10, "//": 10, "%": 10}
@@ -94,19 +95,34 @@ def to_python(lowered: Lowered) -> str:
 def _functions(lowered: Lowered) -> str:
     return "".join(
         f"\n\ndef {function.name}({', '.join(function.parameters)}):\n"
-        + "".join(f"{line}\n" for line in _block(function.body))
+        + "".join(f"{line}\n" for line in (*_globals(function), *_block(function.body)))
         for function in lowered.functions
     )
 
 
+def _globals(function: nodes.Function) -> list[str]:
+    names = {n.name for n in walk(function) if isinstance(n, nodes.Assign) and n.name.isupper()}
+    return [f"    global {', '.join(sorted(names))}"] * bool(names)
+
+
 def _block(block: nodes.Block) -> Iterator[str]:
-    return (f"    {line}" for statement in block for line in _statement(statement))
+    lines = [line for statement in block for line in _statement(statement)]
+    return (f"    {line}" for line in lines or ["pass"])
 
 
 def _statement(statement: nodes.Statement, keyword: str = "if") -> Iterator[str]:
     match statement:
         case nodes.Assign(name, value):
             yield f"{name} = {_text(value)}"
+        case nodes.Store(array, index, value):
+            yield f"{array}[{_text(index)}] = {_text(value)}"
+        case Do(call):
+            yield _text(call)
+        case Attempt(body, rescue):
+            yield from ("try:", *_block(body), "except ArithmeticError:", *_block(rescue))
+        case nodes.For(name, nodes.Span(start, stop, step), body):
+            ends = (start, stop) if step == nodes.Constant(1) else (start, stop, step)
+            yield from (f"for {name} in range({', '.join(map(_text, ends))}):", *_block(body))
         case nodes.Return(value):
             yield f"return {_text(value)}"
         case nodes.While(condition, body):

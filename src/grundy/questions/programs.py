@@ -1,85 +1,164 @@
-"""A game's law, or failing that its table, as a program."""
+"""What an exported program rests on: a game's law, or the loop that builds its table."""
 
 import math
+from itertools import islice
 from typing import NamedTuple
 
 from grundy.core.advice import advice
 from grundy.core.budget import Budget
 from grundy.core.errors import BadInput, Infeasible
 from grundy.core.game import Game
+from grundy.core.integers import length
+from grundy.core.notes import note
+from grundy.core.offers import Tame
+from grundy.core.options import unlabel
+from grundy.core.period import Period
 from grundy.core.values import Quantity, check_quantity
+from grundy.ir import nodes as ir
 from grundy.ir.law_terms import Definition
+from grundy.ir.source import Opaque
 from grundy.laws.known import table_law
 from grundy.laws.law import Law
 from grundy.laws.overflow import without_overflow
 from grundy.laws.parametric import ParametricLaw
-from grundy.planning.sizes import Size, as_box, show_box, show_shape
-from grundy.questions.pattern import game_pattern, varied_pattern
+from grundy.planning.rule_programs import RulePrograms, ends_near_zero, rule_programs
+from grundy.planning.sizes import Box, show_box, show_shape
+from grundy.planning.viewpoint import viewpoint
+from grundy.questions.pattern import Pattern, game_pattern, varied_pattern
 from grundy.questions.table import tabulate
 
 _MOST_ENTRIES = 20_000_000
+_MOST_OPTIONS_IN_A_PERIOD = 10**9
+_COMPUTED = "proved (computed from the rules)"
 
 
-class LawProgram(NamedTuple):
-    statement: Definition
+class TableLoop(NamedTuple):
+    programs: RulePrograms
+    first: int
+    # The positions that the program answers for, or None for whichever it is asked about.
+    box: Box | None
+    # The value that is P, where outcomes are wanted.
+    losing: int | None
+    # Whether a position with no move has the value 1.
+    misere: bool
+    period: Period | None = None
+
+
+class Basis(NamedTuple):
+    cells: Definition | TableLoop
     formula: str
     certainty: str
 
 
-def law_program(
-    game: Game, of: Quantity, misere: bool, upto: Size | None, budget: Budget
-) -> LawProgram:
-    check_quantity(of)
-    box = None if upto is None else as_box(upto)
-    # A program answers far beyond `upto`, so a conjecture is tested there all the same.
-    found = game_pattern(game, of, misere, box, None, budget, tested=True)
-    law, last = found._law, found.checked_to
-    shape = tuple(n + 1 for n in (last if isinstance(last, tuple) else (last,)))
-    if isinstance(law, Law):
-        _require_small(law.hidden_entries)
-        checked = f", checked up to {show_shape(shape)}" if shape != (1,) else ""
-        return LawProgram(
-            law.statement, found.formula, f"{found.certainty} ({found.method}{checked})"
-        )
-    if box is None:
-        outcomes = advice("{} has one, and ", "of") if found.outcomes is not None else ""
-        raise Infeasible(
-            f"no law was found in the {found.of} of {game.name} up to {show_shape(shape)}; "
-            + advice(outcomes + "a size in {} exports the table itself", "upto")
-        )
-    _require_small(math.prod(map(len, box)))
-    table = tabulate(game, box, of, misere, None, budget)
-    return LawProgram(
-        table_law(table.cells, box, "outcomes" if misere else of).statement,
-        f"none found; this is the table of {show_box(box)}",
-        "proved (computed from the rules)",
-    )
+class Export(NamedTuple):
+    """What is asked for. With `sums`, `of` is "values" and `misere` is false."""
+
+    game: Game
+    varied: tuple[str, ...]
+    of: Quantity
+    misere: bool
+    box: Box | None
+    sums: bool
+    budget: Budget
+
+    def pattern(self) -> Pattern:
+        game, of, misere, budget = self.game, self.of, self.misere, self.budget
+        check_quantity(of)
+        if not self.varied:
+            # A program answers far beyond --upto, so a conjecture is tested there all the same.
+            return game_pattern(game, of, misere, self.box, None, budget, tested=True)
+        if self.box is not None:
+            raise BadInput("varying makes its own small tables, so it takes no size")
+        return varied_pattern(game, self.varied, of, misere, budget)
+
+    def programs(self) -> RulePrograms:
+        """Raises `Opaque`."""
+        if self.box is not None and len(self.box) != self.game.coordinates:
+            raise Opaque("its positions have no fixed number of coordinates")
+        return rule_programs(self.game, self.varied)
+
+    def basis(self, found: Pattern, *, wraps: bool) -> Basis:
+        """Where arithmetic `wraps` at 128 bits, a law is silent wherever that could happen."""
+        law, formula = found._law, found.formula
+        if isinstance(law, ParametricLaw):
+            statement, limits = without_overflow(law) if wraps else (law.statement, "")
+            formula += f". In 128 bits, only for {limits}" if limits else ""
+            return Basis(statement, formula, _certainty(found, checked=False))
+        if isinstance(law, Law):
+            _require_small(law.hidden_entries)
+            return Basis(law.statement, formula, _certainty(found))
+        return self._lawless(found)
+
+    def shorter_basis(self, found: Pattern) -> Basis | None:
+        """The loop in place of a long period. For single heaps it must also end in good time."""
+        law = found._law
+        if not isinstance(law, Law) or law.period is None:
+            return None
+        try:
+            loop = self._loop()._replace(box=None, period=law.period)
+        except Opaque:
+            return None
+        end = law.period.end
+        most = 2 * _MOST_OPTIONS_IN_A_PERIOD // end
+        options = (option for _, option in map(unlabel, islice(self.game.options(end), most + 1)))
+        if sum(length(x) if isinstance(x, range) else 1 for x in options) > most:
+            if not self.sums:
+                return None
+            note(f"the program will be slow: it builds {end:,} values first", warning=True)
+        formula = f"{found.formula}. The first {end} values are built from the rule"
+        return Basis(loop, formula, _certainty(found))
+
+    def _lawless(self, found: Pattern) -> Basis:
+        searched = f": {found.method}" if self.varied else f" up to {show_shape(_shape(found))}"
+        lack = f"no law was found in the {found.of} of {self.game.name}{searched}"
+        if found.outcomes is not None:
+            only = "; only the outcomes have one, and a sum needs values"
+            lack += only if self.sums else advice("; {} has one", "of")
+        if self.varied and found.outcomes is not None:
+            raise Infeasible(lack)
+        try:
+            loop = self._loop()
+        except Opaque as error:
+            if self.box is None:
+                other = advice("; a size in {} exports the table itself", "upto")
+                raise Infeasible(
+                    f"{lack}. A program can't build the table, because {error}"
+                    + ("" if self.varied else other)
+                ) from None
+            return self._table(self.box)
+        if self.box is None:
+            note(f"{lack}. The program builds the table as far as it is asked", warning=True)
+        extent = "as far as the input needs" if self.box is None else f"for {show_box(self.box)}"
+        return Basis(loop, f"none found; the table is built from the rule, {extent}", _COMPUTED)
+
+    def _loop(self) -> TableLoop:
+        game, programs = self.game, self.programs()
+        view = viewpoint(game, self.of, self.misere)
+        misere = self.misere and not game.offer(Tame)
+        for node in ir.walk(programs.options.program) if misere else ():
+            if isinstance(node, ir.Parts) and tuple(map(type, node.parts)) != (ir.Position,):
+                raise Opaque("in misère play a move that splits needs more than a table")
+        if not ends_near_zero(game, self.varied, self.budget):
+            raise Opaque("play may never end")
+        losing = view.losing if view.of == "outcomes" else None
+        return TableLoop(programs, game.space.first, self.box, losing, misere)
+
+    def _table(self, box: Box) -> Basis:
+        _require_small(math.prod(map(len, box)))
+        table = tabulate(self.game, box, self.of, self.misere, None, self.budget)
+        statement = table_law(table.cells, box, "outcomes" if self.misere else self.of).statement
+        return Basis(statement, f"none found; this is the table of {show_box(box)}", _COMPUTED)
 
 
-def varied_program(
-    game: Game,
-    names: tuple[str, ...],
-    of: Quantity,
-    misere: bool,
-    upto: Size | None,
-    budget: Budget,
-    *,
-    wraps: bool,
-) -> LawProgram:
-    """Where arithmetic `wraps` at 128 bits, the program is silent wherever that could happen."""
-    if upto is not None:
-        raise BadInput("varying makes its own small tables, so it takes no size")
-    found = varied_pattern(game, names, of, misere, budget)
-    if not isinstance(law := found._law, ParametricLaw):
-        outcomes = advice("; {} has one", "of") if found.outcomes is not None else ""
-        raise Infeasible(
-            f"no law was found in the {found.of} of {game.name}: {found.method}{outcomes}"
-        )
-    statement, formula = law.statement, found.formula
-    if wraps:
-        statement, limits = without_overflow(law)
-        formula += f". In 128 bits, only for {limits}" if limits else ""
-    return LawProgram(statement, formula, f"{found.certainty} ({found.method})")
+def _shape(found: Pattern) -> tuple[int, ...]:
+    last = found.checked_to
+    return tuple(n + 1 for n in (last if isinstance(last, tuple) else (last,)))
+
+
+def _certainty(found: Pattern, checked: bool = True) -> str:
+    shape = _shape(found)
+    extent = f", checked up to {show_shape(shape)}" if checked and shape != (1,) else ""
+    return f"{found.certainty} ({found.method}{extent})"
 
 
 def _require_small(entries: int) -> None:

@@ -6,17 +6,30 @@ from collections.abc import Iterable
 from typing import Literal
 
 from grundy.core.budget import Budget
-from grundy.core.cells import WINS_AT_ONCE
 from grundy.core.errors import BadInput
 from grundy.core.game import Game
+from grundy.core.notes import note
+from grundy.core.offers import Tame
 from grundy.core.values import Quantity
-from grundy.ir.cpp import to_cpp, wrapped
+from grundy.ir.law_terms import default_names
 from grundy.ir.lowering import Lowered, lower
-from grundy.ir.python import imports, to_python
-from grundy.planning.sizes import Size
+from grundy.ir.plain_rule import PlainRules
+from grundy.ir.routines import needed
+from grundy.ir.source import Opaque
+from grundy.planning.sizes import Size, as_box, require_game
 from grundy.questions.pattern import parameter_names
-from grundy.questions.programs import law_program, varied_program
+from grundy.questions.programs import Basis, Export, TableLoop
+from grundy.render.move_search import MoveSearch
+from grundy.render.sources import Source
+from grundy.render.sum_solver import MOST_STEPS, sum_functions
+from grundy.render.table_loop import table_functions
 
+JUDGES_LIMIT = 64_000
+_FAR_MOVES = (
+    f"one is found wherever the rule lists a component's options in {MOST_STEPS // 4:,} steps. "
+    "Longer loops are tried at their ends, by inverting the law and by bisection. If that finds no "
+    "move, it prints N ?, and the verdict still stands"
+)
 _IN_ASCII = str.maketrans(
     {
         "≠": "!=",
@@ -28,64 +41,11 @@ _IN_ASCII = str.maketrans(
         "⌋": ")",
         "φ": "phi*",
         "√": "sqrt ",
+        "Ω": "Omega",
+        "ω": "omega",
         "è": "e",
     }
 )
-
-_PYTHON = """import sys
-{imports}
-{constants}{functions}
-
-def {entry}({names}):
-    return law({names}){test}
-
-
-def main():
-    for line in sys.stdin:
-        numbers = line.replace(",", " ").split()
-        if numbers:
-            cell = law(*map(int, numbers))
-            print({answer})
-
-
-if __name__ == "__main__":
-    main()
-"""
-
-_CPP = r"""#include <cstdio>
-
-__extension__ typedef __int128 num;
-
-{body}
-{result} {entry}({parameters}) {{
-    return law({names}){test};
-}}
-
-static bool read_number(num &number) {{
-    int c;
-    while ((c = getchar()) != EOF && (c < '0' || c > '9')) {{}}
-    if (c == EOF) return false;
-    for (number = 0; c >= '0' && c <= '9'; c = getchar()) number = number * 10 + (c - '0');
-    return true;
-}}
-{printer}
-int main() {{
-    num {names};
-    while ({reads}) {{
-        num cell = law({names});
-        if (cell < 0) putchar(cell == {instant} ? 'N' : '?');
-        else {answer};
-        putchar('\n');
-    }}
-}}
-"""
-
-_CPP_PRINTER = """
-static void print_number(num number) {
-    if (number > 9) print_number(number / 10);
-    putchar('0' + (int)(number % 10));
-}
-"""
 
 
 def export(
@@ -96,33 +56,102 @@ def export(
     misere: bool = False,
     upto: Size | None = None,
     vary: str | Iterable[str] = (),
+    sums: bool = False,
     budget: Budget | None = None,
 ) -> str:
     """The source of a program with `sg(...)`, or `wins(...)` for outcomes, and a main.
 
-    Without a law, it holds the table up to `upto`; without that either, OutOfReach is raised.
+    With `sums`, the main reads a sum a line, and prints P, or N and a winning move. Without a law,
+    the program builds the table, up to `upto` or as far as its input needs. If the rule can't be
+    translated, it holds the table up to `upto`; without that either, OutOfReach is raised.
     The parameters named in `vary` come before the position, in the functions and in the input.
     """
     if lang not in ("python", "cpp"):
         raise BadInput(f"the language must be 'python' or 'cpp', not {lang!r:.40}")
-    budget = budget or Budget()
-    if names := parameter_names(vary):
-        found = varied_program(game, names, of, misere, upto, budget, wraps=lang == "cpp")
-    else:
-        found = law_program(game, of, misere, upto, budget)
-    line = f"{', '.join(names)} and a position on each line" if names else "one position a line"
-    outcomes = misere or of == "outcomes"
+    if sums:
+        _require_values(game, of, misere)
+    box = None if upto is None else as_box(upto)
+    wanted = Export(
+        game, parameter_names(vary), of, misere and not sums, box, sums, budget or Budget()
+    )
+    found = wanted.pattern()
+    source = _source(wanted, wanted.basis(found, wraps=lang == "cpp"), lang, misere)
+    if len(source) > JUDGES_LIMIT and (basis := wanted.shorter_basis(found)) is not None:
+        return _source(wanted, basis, lang, misere)
+    return source
+
+
+def _require_values(game: Game, of: Quantity, misere: bool) -> None:
+    require_game(game)
+    if of == "outcomes":
+        raise BadInput("the outcomes of its components don't decide a sum; export their values")
+    if misere and not game.offer(Tame):
+        raise BadInput(
+            f"misère sums can be exported only for a game that is known to be tame, such as Nim "
+            f"or a subtraction game, and {game.name} is not"
+        )
+
+
+def _source(wanted: Export, basis: Basis, lang: str, misere: bool) -> str:
+    outcomes = wanted.misere or wanted.of == "outcomes"
+    program, moves = _program(wanted, basis, misere)
     notes = [
-        f"Written by grundy. It reads {line}, with numbers up to 2^63 - 1, and prints "
-        + ("N if the player to move wins, or P if not." if outcomes else "its Grundy value.")
-        + " It prints ? for a position that it does not cover.",
-        f"Game: {game.name}, misère" if misere else f"Game: {game.name}",
-        f"Law: {found.formula}",
-        f"Certainty: {found.certainty}",
+        f"Written by grundy. {_usage(wanted, outcomes)} It prints ? for a position that it does "
+        "not cover.",
+        f"Game: {wanted.game.name}, misère" if misere else f"Game: {wanted.game.name}",
+        f"Law: {basis.formula}",
+        f"Certainty: {basis.certainty}",
+        *[f"Moves: {moves}"] * wanted.sums,
     ]
-    marker, write = ("#", _python) if lang == "python" else ("//", _cpp)
-    comment = "".join(f"{marker} {line}\n" for note in notes for line in _comment_lines(note))
-    return f"{comment}\n{write(lower(found.statement), outcomes)}"
+    source = Source(program, outcomes, wanted.sums)
+    marker, text = ("#", source.python()) if lang == "python" else ("//", source.cpp())
+    comment = "".join(f"{marker} {line}\n" for each in notes for line in _comment_lines(each))
+    return f"{comment}\n{text}"
+
+
+def _usage(wanted: Export, outcomes: bool) -> str:
+    names = ", ".join(wanted.varied)
+    if not wanted.sums:
+        line = f"{names} and a position on each line" if names else "one position a line"
+        answer = "N if the player to move wins, or P if not" if outcomes else "its Grundy value"
+        return f"It reads {line}, with numbers up to 2^63 - 1, and prints {answer}."
+    own = f" A line starts with {names}, which commas may join anew to any component."
+    return (
+        "It reads one sum a line, with spaces between components, commas between coordinates, and "
+        f"numbers up to 2^63 - 1.{own * bool(names)} It prints P if the player to move loses. "
+        "Otherwise it prints N and a winning move: the component, counted from 0, and the "
+        "components that the move leaves of it, where 5*3 is three of 5. A move that wins at once "
+        "leaves the word win, and N stands alone where play has ended."
+    )
+
+
+def _program(wanted: Export, basis: Basis, misere: bool) -> tuple[Lowered, str]:
+    """The functions, and how far they find moves."""
+    cells = basis.cells
+    if isinstance(cells, TableLoop):
+        plain = PlainRules(wanted.varied, default_names(wanted.game.coordinates or 1))
+        law = Lowered(tuple(table_functions(plain, cells)), {})
+    else:
+        law = lower(cells)
+        if not wanted.sums:
+            return law, ""
+        plain = PlainRules(wanted.varied, law.functions[-1].parameters[len(wanted.varied) :])
+    functions, moves = list(law.functions), ""
+    if wanted.sums:
+        limited = not isinstance(cells, TableLoop) or cells.period is not None
+        try:
+            rule = wanted.programs().jumping
+        except Opaque as error:
+            search, moves = None, f"none is found, because {error}. It prints N ? instead"
+            note(f"the program finds no moves, because {error}", warning=True)
+        else:
+            search = MoveSearch(plain, None if isinstance(cells, TableLoop) else cells, law).of(
+                rule
+            )
+            moves = _FAR_MOVES if limited else "one is found in every sum that is covered"
+        functions += sum_functions(plain, misere, search, limited)
+    reached = needed([*functions, *plain.functions], "law", *["answer"] * wanted.sums)
+    return Lowered(reached, {**law.arrays, **plain.arrays}), moves
 
 
 def _comment_lines(text: str) -> list[str]:
@@ -130,35 +159,3 @@ def _comment_lines(text: str) -> list[str]:
     plain = text.replace("φ²", "phi^2*").translate(_IN_ASCII)
     plain = re.sub(r"\\|\?(?=\?)|[^ -~]", lambda odd: f"<U+{ord(odd[0]):04X}>", plain)
     return textwrap.wrap(plain[:4000], 96, subsequent_indent="  ")
-
-
-def _python(program: Lowered, outcomes: bool) -> str:
-    return _PYTHON.format(
-        constants="".join(
-            f"{name} = [{wrapped(items)}]\n" for name, items in program.arrays.items()
-        ),
-        imports=imports(program),
-        functions=to_python(program),
-        entry="wins" if outcomes else "sg",
-        names=", ".join(program.functions[-1].parameters),
-        test=" == 1" if outcomes else "",
-        answer='"PND"[cell] if cell >= 0 else "?"'
-        if outcomes
-        else f'cell if cell >= 0 else "N" if cell == {WINS_AT_ONCE} else "?"',
-    )
-
-
-def _cpp(program: Lowered, outcomes: bool) -> str:
-    names = program.functions[-1].parameters
-    return _CPP.format(
-        body=to_cpp(program),
-        result="bool" if outcomes else "num",
-        entry="wins" if outcomes else "sg",
-        parameters=", ".join(f"num {name}" for name in names),
-        names=", ".join(names),
-        test=" == 1" if outcomes else "",
-        reads=" && ".join(f"read_number({name})" for name in names),
-        printer=_CPP_PRINTER * (not outcomes),
-        instant=WINS_AT_ONCE,
-        answer='putchar("PND"[(int)cell])' if outcomes else "print_number(cell)",
-    )
