@@ -110,11 +110,11 @@ def loop{id}({live}start, stop, step):
 _CLIMB = """
 def heir{id}({inputs}heap, high):
     later = heap + 1
-    short = heap - source{id}({inputs}later)
-    while short > 0 and later <= high:
+    gap = heap - source{id}({inputs}later)
+    while gap > 0 and later <= high:
         spend()
-        later += short
-        short = heap - source{id}({inputs}later)
+        later += gap
+        gap = heap - source{id}({inputs}later)
     return {heir}
 """
 _CLIMBING = """
