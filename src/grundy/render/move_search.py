@@ -107,6 +107,7 @@ def loop{id}({live}start, stop, step):
 """
 
 # Under a recurrence a value is handed up from heap to heap. These follow it until it reaches `low`.
+# A source that rounds rises in jumps, so the approach may pass the heir, and then steps back.
 _CLIMB = """
 def heir{id}({inputs}heap, high):
     later = heap + 1
@@ -115,6 +116,9 @@ def heir{id}({inputs}heap, high):
         spend()
         later += gap
         gap = heap - source{id}({inputs}later)
+    while later > heap + 1 and source{id}({inputs}later - 1) >= heap:
+        spend()
+        later -= 1
     return {heir}
 """
 _CLIMBING = """
