@@ -21,6 +21,7 @@ from grundy.core.cells import NO_POSITION, UNKNOWN, Shape, cell_for
 from grundy.core.compiling import compiling
 from grundy.core.convention import Convention
 from grundy.core.errors import Infeasible
+from grundy.core.notes import note
 from grundy.core.options import State
 from grundy.core.policy import SECOND
 from grundy.core.ruleset import Ruleset
@@ -36,6 +37,8 @@ _FUEL = 30_000_000
 _FUEL_WORK = 1.2
 _CELL_WORK = 2000
 _GAP_WORK = 600
+# A guess at a compiled cell whose loops are run as they are written.
+_LOOP_CELL_WORK = 500
 _MOST_COMPILED_CELLS = 2**31 - 2
 _LARGEST_MEMO = 1_000_000
 # After this many cells of one box have been left to the search, its moves are taken to leave it.
@@ -60,6 +63,8 @@ class GridTable(Table):
         super().__init__(budget, game.coordinates or 1, "i")
         self.game, self.slowness = game, Slowness(game.name)
         self.program = self.predicate = game.offer(Program)
+        # The program while its kernel runs the loops as they are written.
+        self.literal: Program | None = None
         self.gaps: GapKernel | None = None
         self.search = Search(game, budget, convention)
         self.search.table = self
@@ -103,10 +108,16 @@ class GridTable(Table):
         while start < stop:
             least_work = self.work + (stop - start) * cell_work
             if self.program is not None and least_work > compile_from:
-                self.compile(self.program)
+                cells = max(stop, self.wanted)
+                self.compile(self.program, at_length=cells * _LOOP_CELL_WORK > compile_from)
                 next_look = 0
             if self.kernel is not None and stop <= _MOST_COMPILED_CELLS:
+                before, first = self.work, start
                 start = self.run(self.kernel, start, stop)
+                ahead = (self.work - before) * (stop - start) // max(1, start - first)
+                if self.literal and self.work + min(ahead, 50 * self.work) > compile_from:
+                    self.compile(self.literal, at_length=True)
+                    next_look = 0
             else:
                 self.interpret(start)
                 start += 1
@@ -227,27 +238,41 @@ class GridTable(Table):
         self.work += work
         self.allowance.spend(work)
 
-    def compile(self, program: Program) -> None:
+    def compile(self, program: Program, *, at_length: bool) -> None:
+        """Make the kernel. Only one that runs `at_length` repays a look at the moves' shapes."""
         from grundy.ir.lift import Opaque
 
-        self.program = None
+        self.program, self.literal = None, None if at_length else program
         try:
             with compiling():
-                self.kernel = self.kernel_for(program)
+                kernel = self.kernel_for(program, at_length)
         except Opaque as reason:
             self.slowness.not_compiled(reason.reason, reason.line)
-        else:
+            return
+        if self.kernel is None:
             self.slowness.compiled()
-            self.method = "compiled table of values"
+        if kernel is not self.kernel:
+            self.kernel, self.method = kernel, "compiled table of values"
             self.restart_count()
 
-    def kernel_for(self, program: Program) -> RuleKernel:
+    def kernel_for(self, program: Program, at_length: bool) -> RuleKernel:
         from grundy.engines.rules.kernel import RuleKernel
         from grundy.engines.rules.number_kernel import NumberKernel
 
         lifted, convention = program.options(numpy_arrays=True), self.search.convention
+        methods: tuple[str, ...] = ()
+        if at_length and convention.form is None:
+            from grundy.engines.rules.shapes.rewriting import fastest
+
+            lifted, methods = fastest(program)
+        for method in methods:
+            note(f"{self.game.name} uses {method}")
+        if self.kernel is not None:
+            if not methods:
+                return self.kernel
+            self.largest = max(self.largest, self.kernel.size - 1)
         if convention.form is None:
-            return RuleKernel(lifted, convention.ended)
+            return RuleKernel(lifted, convention.ended, self.budget.memory_limit / 4)
         return NumberKernel(lifted, convention)
 
     def run(self, kernel: RuleKernel, start: int, stop: int) -> int:
@@ -257,8 +282,12 @@ class GridTable(Table):
         if self.largest >= kernel.size:
             self.budget.require(10 * self.largest + len(self.buffer), "marking the values")
             kernel.reset(self.largest)
-        status, index, fuel = kernel.fill(self.buffer, self.laid_out, start, stop, _FUEL)
-        self.spend(int((_FUEL - max(fuel, 0)) * _FUEL_WORK))
+        # The first try at a cell may go in catching up with the cells before it.
+        for _ in range(2):
+            status, index, fuel = kernel.fill(self.buffer, self.laid_out, start, stop, _FUEL)
+            self.spend(int((_FUEL - max(fuel, 0)) * _FUEL_WORK))
+            if status != Stop.OUT_OF_FUEL or index > start:
+                break
         if status == Stop.VALUE_TOO_LARGE:
             self.largest = kernel.size
         elif status == Stop.ESCAPED or (status == Stop.OUT_OF_FUEL and index == start):

@@ -3,13 +3,15 @@
 from array import array
 from collections.abc import Callable
 
-from grundy.core.cells import NO_POSITION, UNKNOWN, WINS_AT_ONCE
+from grundy.core.cells import NO_POSITION, UNKNOWN, WINS_AT_ONCE, Shape
 from grundy.engines.rules.compiler import Compiled, Stop
-from grundy.engines.rules.machine import I8, I32, I64, Bit, Buffer, Span, Word
-from grundy.engines.rules.sweep import ENDED, Kernel, Reading, ReadingKernel, Sweep
+from grundy.engines.rules.machine import I8, I32, I64, Bit, Span, Word
+from grundy.engines.rules.routines import inline
+from grundy.engines.rules.shapes.host import Host, Stores
+from grundy.engines.rules.sweep import ENDED, Cells, Kernel, ReadingKernel, Sweep
 from grundy.engines.tables import windows
 from grundy.ir import nodes as ir
-from grundy.ir.lift import Lifted, lift_routine
+from grundy.ir.lift import Lifted
 
 __all__ = ["GapKernel", "RuleKernel", "Stop"]
 
@@ -30,11 +32,15 @@ class RuleKernel(ReadingKernel):
     """`fill` writes the mex of each position's options, or `ended` where there is none.
 
     `ended` is 0, or 1 for misère play, where a WIN or a split into other than one part escapes.
+    The methods of a reshaped rule keep within `memory` bytes.
     """
 
-    def __init__(self, lifted: Lifted, ended: int = 0) -> None:
+    _stores: Stores | None = None
+
+    def __init__(self, lifted: Lifted, ended: int = 0, memory: float = 1 << 30) -> None:
         super().__init__(_MisereValues if ended else _Values, lifted)
         self._ended = ended
+        self._stores = Stores(lifted.program, memory)
         self.reset(0)
 
     def reset(self, largest_value: int) -> None:
@@ -47,6 +53,12 @@ class RuleKernel(ReadingKernel):
             array("q", bytes(16 * _WINDOWS)),
         )
 
+    def arrays(self, cells: Cells, shape: Shape) -> tuple["array[int]", ...]:
+        *own, prefixes = super().arrays(cells, shape)
+        if self._stores is not None:
+            own.append(self._stores.addresses(cells, shape, self.size))
+        return *own, prefixes
+
 
 class _Gaps(Sweep):
     item_types = I32, I64
@@ -58,13 +70,14 @@ class _Gaps(Sweep):
         self.machine.write(self.cells, self.index, I64(NO_POSITION))
 
 
-class _Values(Reading):
-    item_types = I32, I64, I32, I32, I8, I64, I64
+class _Values(Host):
+    item_types = I32, I64, I32, I32, I8, I64, I64, I64
     uses_windows = False
 
     def visit(self, position: list[Word]) -> None:
         machine = self.machine
-        self.stamps = self.arguments[2]
+        self.stamps, self.addresses = self.arguments[2], self.arguments[6]
+        self.clear_sets()
         self.next_window, self.has_moved = machine.slot(I64(0)), machine.slot(I64(0))
         self.extend_prefixes()
         self.run(self.program, position)
@@ -127,24 +140,13 @@ class _Values(Reading):
         machine.count(span, lambda heap: self.mark(self.cell(heap)), whole=True)
         machine.jump(onward, onward)
 
-    def routine(self, function: Callable[..., int], *arguments: Word) -> Word:
-        """Build one of the functions of `windows` in place. Its arrays are found by name."""
-        before = self.inputs, self.arrays, self.variables, self.labels, self.wide
-        buffers = map(Buffer, [self.cells, *self.arguments[3:6]])
-        self.arrays = dict(zip(("cells", "counts", "full", "bounds"), buffers, strict=True))
-        program, inputs, _ = lift_routine(function, self.arrays)
-        self.inputs = {name: I64(value) for name, value in inputs.items()}
-        self.variables, self.labels, self.wide, self.machine.may_stop = {}, {}, frozenset(), False
-        words = iter(arguments)
-        result = self.run(
-            program, [I64(0) if p in self.arrays else next(words) for p in program.parameters]
-        )
-        self.inputs, self.arrays, self.variables, self.labels, self.wide = before
-        self.machine.may_stop = True
-        return result
+    def sliding(self, function: Callable[..., int], *arguments: Word) -> Word:
+        """Build one of the functions of `windows` in place."""
+        names, arrays = ("cells", "counts", "full", "bounds"), [self.cells, *self.arguments[3:6]]
+        return inline(self, function, dict(zip(names, arrays, strict=True)), *arguments)
 
     def slide(self, window: Word, start: Word, stop: Word) -> None:
-        moved = self.routine(windows.slide, self.size, window, start, stop)
+        moved = self.sliding(windows.slide, self.size, window, start, stop)
         self.machine.escape_if(self.machine.test(moved, "==", 0))
 
     def mex(self) -> Word:
@@ -152,14 +154,20 @@ class _Values(Reading):
         if self.uses_windows:
             unused = builder.load(self.next_window), I64(_WINDOWS), I64(1)
             machine.count(unused, lambda window: self.slide(window, I64(0), I64(0)))
-        candidate = machine.slot(I64(0))
+        candidate = machine.slot(self.floor())
         with machine.loop() as end:
-            value = builder.load(candidate)
+            value, again = builder.load(candidate), machine.block()
             if self.uses_windows:
-                value = self.routine(windows.next_free, self.size, value)
+                value = self.sliding(windows.next_free, self.size, value)
+            if self.sets:
+                value, untried = self.next_outside(value), value
+                if self.uses_windows:
+                    builder.store(value, candidate)
+                    machine.leave_if(machine.test(value, "!=", untried), again)
             machine.leave_if(builder.not_(self.is_marked(value)), end)
             builder.store(builder.add(value, I64(1)), candidate)
-        if not self.uses_windows:
+            machine.jump(again, again)
+        if not (self.uses_windows or self.sets):
             machine.charge(builder.lshr(value, I64(1)))
         return value
 

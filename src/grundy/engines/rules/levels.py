@@ -12,6 +12,7 @@ import numpy as np
 from grundy.core.arrays import Array
 from grundy.core.cells import NO_POSITION, UNKNOWN, Shape
 from grundy.engines.rules.kernel import GapKernel, RuleKernel, Stop
+from grundy.engines.rules.sweep import Cells
 
 _FUEL = 30_000_000
 _CALL_WORK = 5000
@@ -45,11 +46,12 @@ def fill_by_levels(
     if len(todo) > _MOST_WASTE * len(wanted):
         return
     todo, direction = todo[np.argsort(sums[todo], kind="stable")], 1
+    data = flat.data  # the kernel keeps what it knows while it is given the same object
     try:
         for level in np.split(todo, np.flatnonzero(np.diff(sums[todo])) + 1):
             # Moves that keep the sum may lead either way within a level.
             for _ in range(2 * len(shape)):
-                yield from _visit(level[::direction], flat, shape, kernel)
+                yield from _visit(level[::direction], data, shape, kernel)
                 if not (level := level[flat[level] == UNKNOWN]).size:
                     break
                 direction = -direction
@@ -60,11 +62,11 @@ def fill_by_levels(
         kernel.reset(kernel.size - 1)
 
 
-def _visit(indices: Array, flat: Array, shape: Shape, kernel: RuleKernel) -> Iterator[int]:
+def _visit(indices: Array, cells: Cells, shape: Shape, kernel: RuleKernel) -> Iterator[int]:
     # The kernel's marks are told apart by index, so an earlier visit's must go.
     kernel.reset(kernel.size - 1)
     for index in indices.tolist():
-        status, _, fuel = kernel.fill(flat.data, shape, index, index + 1, _FUEL)
+        status, _, fuel = kernel.fill(cells, shape, index, index + 1, _FUEL)
         if status == Stop.VALUE_TOO_LARGE:
             kernel.reset(kernel.size)
         yield _CALL_WORK + _FUEL - max(fuel, 0)

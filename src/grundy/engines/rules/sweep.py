@@ -168,11 +168,14 @@ class Reading(Sweep):
 
     def cell(self, *coordinates: Word) -> Word:
         """What the table holds for a position. One outside it escapes."""
+        return self.machine.read(self.cells, self.index_of(*coordinates))
+
+    def index_of(self, *coordinates: Word) -> Word:
         index, limits = I64(0), self.extents if len(coordinates) > 1 else [self.index]
         for coordinate, limit in zip(coordinates, limits, strict=True):
             self.machine.require_below(coordinate, limit)
             index = self.builder.add(self.builder.mul(index, limit), coordinate)
-        return self.machine.read(self.cells, index)
+        return index
 
     def part(self, part: ir.Part) -> Word:
         """The cell of a position, or the nim-sum of many. One of many with no value escapes."""
