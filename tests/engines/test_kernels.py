@@ -10,6 +10,7 @@ from brute import mex
 import grundy
 from grundy.core.thresholds import Thresholds
 from grundy.engines.codes.code_sets import CodeSets
+from grundy.engines.offers import Tabulator
 
 AT_ONCE = Thresholds(compiled_table_work=0)
 
@@ -18,7 +19,7 @@ def compiled(name, size, thresholds=AT_ONCE, **limits):
     """The table without any period to cut it short."""
     budget = grundy.Budget(**limits)
     budget.policy = budget.policy._replace(engines=thresholds)
-    table = grundy.game(name).tabulator(budget)
+    table = grundy.game(name).offer(Tabulator).table(budget)
     for stop in size // 3, size:
         table.grow((stop,))
     assert table.kernel is not None
@@ -143,7 +144,7 @@ def test_the_sieve_agrees_with_the_values(name, size):
 def test_a_table_goes_on_rightly_after_an_interruption(name, budget_with):
     size, chance = 60 if "!" in name else 3000, random.Random(0)
     game, budget = grundy.game(name), budget_with(compiled_table_work=0)
-    expected, table = game.tabulator(budget), game.tabulator(budget)
+    expected, table = (game.offer(Tabulator).table(budget) for _ in range(2))
     expected.grow((size,))
     stops = []
 
