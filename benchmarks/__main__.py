@@ -19,6 +19,7 @@ USUAL = [
     "counting",
     "long_sums",
     "coin_products",
+    "winning_moves",
     "cookbook",
     "boards",
 ]

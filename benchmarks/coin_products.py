@@ -1,11 +1,10 @@
 """Products of coin games with a head on every cell of a square, each as a whole process."""
 
 import json
-import sys
 from math import isqrt
 
 import grundy
-from benchmarks.timing import header, process, row
+from benchmarks.timing import GRUNDY, header, processor_time, row
 
 
 def square_runs(n):
@@ -41,7 +40,7 @@ def every_other(n):
 # The two factors, and the side of the square.
 CASES = [
     (f"{__file__}:square_runs", f"{__file__}:triangular_runs", 100),
-    (f"{__file__}:square_runs", f"{__file__}:triangular_runs", 999_000),
+    (f"{__file__}:square_runs", f"{__file__}:triangular_runs", 10**6 - 1),
     (f"{__file__}:near_pairs:reach=12", f"{__file__}:every_other", 10**6 + 1),
     (f"{__file__}:square_runs", "mock-turtles", 10**5 + 1),
     ("ruler", "twins", 10**5 + 2),
@@ -49,10 +48,10 @@ CASES = [
 
 
 def main():
-    header("rows", "columns", "side", "winning moves", "seconds")
+    header("rows", "columns", "side", "winning moves", "processor seconds")
     for *factors, side in CASES:
         game, box = "tartan:" + ",".join(factors), f"1..{side},1..{side}"
-        seconds, output = process(sys.executable, "-m", "grundy", "solve", game, box, "--json")()
+        seconds, output = processor_time(*GRUNDY, "solve", game, box, "--json")
         count = json.loads(output)["winning_move_count"]
         assert count is not None and (side != 100 or count == 31395), game
         names = (name.removeprefix(f"{__file__}:") for name in factors)

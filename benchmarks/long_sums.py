@@ -1,14 +1,12 @@
 """Long sums and long batches, each as a whole process. An argument divides the sizes."""
 
-import resource
-import subprocess
 import sys
 import tempfile
 from pathlib import Path
 from random import Random
 
 import grundy
-from benchmarks.timing import GRUNDY, header, row
+from benchmarks.timing import GRUNDY, header, processor_time, row
 
 BIG = 10**18
 
@@ -62,11 +60,6 @@ def cases():
         yield game, 10**5, 2, component
 
 
-def processor_seconds():
-    usage = resource.getrusage(resource.RUSAGE_CHILDREN)
-    return usage.ru_utime + usage.ru_stime
-
-
 def main(divisor=1):
     header("game", "lines", "components", "processor seconds", "last answer")
     with tempfile.TemporaryDirectory() as folder:
@@ -75,10 +68,8 @@ def main(divisor=1):
             lines, count = (lines // divisor, count) if lines > 1 else (1, count // divisor)
             sums = (" ".join(component() for _ in range(count)) for _ in range(lines))
             path.write_text("\n".join(sums))
-            before = processor_seconds()
-            done = subprocess.run([*GRUNDY, "solve", game, "--batch", path], capture_output=True)
-            answer = " ".join(done.stdout.decode().splitlines()[-1].split("\t")[:4])
-            seconds = f"{processor_seconds() - before:.2f}"
+            seconds, output = processor_time(*GRUNDY, "solve", game, "--batch", path)
+            answer = " ".join(output.splitlines()[-1].split("\t")[:4])
             row(game.removeprefix(f"{__file__}:"), lines, count, seconds, answer[:200])
 
 

@@ -1,5 +1,6 @@
 """Timing on a machine that others share: rivals take turns, and each keeps its best run."""
 
+import resource
 import subprocess
 import sys
 import tempfile
@@ -33,6 +34,18 @@ def timed(work):
 def process(*command, **options):
     """A contestant that is a whole process. Its result is what it prints."""
     return timed(lambda: subprocess.run(command, capture_output=True, check=True, **options).stdout)
+
+
+def processor_time(*command):
+    """The processor seconds of a whole process, and what it prints."""
+
+    def used():
+        usage = resource.getrusage(resource.RUSAGE_CHILDREN)
+        return usage.ru_utime + usage.ru_stime
+
+    before = used()
+    output = subprocess.run(command, capture_output=True, check=True, text=True).stdout
+    return used() - before, output
 
 
 def best(*contestants, rounds=3):

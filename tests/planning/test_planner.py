@@ -134,3 +134,20 @@ def test_a_long_misere_sum_meets_its_time_limit():
     position = grundy.game("kayles").at(*range(1, 8000))
     with pytest.raises(grundy.OutOfReach, match="time limit"):
         grundy.solve(position, misere=True, budget=grundy.Budget(time_limit=0.2))
+
+
+def test_a_law_that_has_answered_comes_first_at_huge_positions():
+    def largest(a, b):
+        """Lower a largest heap."""
+        yield from ((x, b) for x in range(a) if a >= b)
+        yield from ((a, x) for x in range(b) if b >= a)
+
+    planner = Planner(grundy.rule(largest), Request(grundy.Budget()))
+
+    def ask(position):
+        found = planner.value(PositionQuery(position, "outcomes", alone=True))
+        return found.valuation.value(position) != 0, planner.trace[0].strategy
+
+    assert ask((BIG, BIG + 1)) == (True, "a search")
+    assert ask((BIG, 7)) == (True, "the law in use")
+    assert ask((60, 0))[1] != "the law in use"

@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
+import math
 from contextlib import suppress
 from itertools import chain, islice
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, cast
 
 from grundy.core.allowance import Allowance
 from grundy.core.cells import Shape
@@ -15,6 +16,7 @@ from grundy.core.integers import brief
 from grundy.core.valuation import Valuation
 from grundy.core.values import Quantity, outcome_of
 from grundy.planning import by_table, costs
+from grundy.planning.kept import kept
 from grundy.planning.queries import (
     NOT_FOR_THIS,
     NOT_YET,
@@ -48,33 +50,59 @@ def at_position(space: Workspace, query: PositionQuery, turn: Turn) -> Valued | 
         return NOT_FOR_THIS
     if by_table.may_yet_answer(space, query, turn):
         return NOT_YET
-    from grundy.proofs.claim import Proved, Refuted
-
     growing, last = space.table(query.of), TABLE not in turn.others
     reason = "no law that applies was found in it"
     quantities: list[Quantity] = ["values", "outcomes"] if query.alone else ["values"]
     for of in sorted(quantities, key=query.of.__ne__):
-        conjecture = None
-        for law in growing.laws(of, 0, turn.whole, last)[:_MOST_TRIED]:
-            valuation, trial = _trial(space, law, growing.table.shape, 0)
-            if not valuation.covers(query.position):
-                continue
-            proofs = _proofs(space, law, 0)
-            verdict = proofs.from_position(query.position, _allowance(space, turn))
-            if isinstance(verdict, Proved):
-                return _proved(space, valuation, verdict, proofs.is_general)
-            if isinstance(verdict, Refuted):
-                objection: str | None = _refutation(growing, verdict)
-            elif space.request.proved:
-                objection = f"it is not proved: {verdict}"
-            elif conjecture is None:
-                objection, untested = trial.examine(query.position)
-                if objection is None:
-                    conjecture = Valued(valuation, valuation.evidence._replace(untested=untested))
-            reason = f"a law of its {of} fits the table, but {objection}"
-        if conjecture is not None:
-            return conjecture
+        laws = growing.laws(of, 0, turn.whole, last)[:_MOST_TRIED]
+        found = _best_at(space, query, turn, laws)
+        if isinstance(found, Valued):
+            space.law_in_use = cast("LawValuation", found.valuation).law, growing.table.shape
+            return found
+        reason = found or reason
     return GaveUp(reason, last, "upto")
+
+
+def again(space: Workspace, query: PositionQuery, turn: Turn) -> Valued | GaveUp:
+    """Once a law has answered, another huge position need not wait for the searches to fail."""
+    goal, growing = space.goal(query.position), space.tables.get(query.of)
+    if space.law_in_use is None or goal is None or growing is None or turn.optional:
+        return NOT_FOR_THIS
+    law, shape = space.law_in_use
+    if math.prod(goal) < costs.HUGE_POSITION or (law.of == "outcomes" and not query.alone):
+        return NOT_FOR_THIS
+    # A table that has grown since may contradict it, or show a better law.
+    if shape != growing.table.shape or growing.can_reach(goal, turn.whole.left):
+        return NOT_FOR_THIS
+    found = _best_at(space, query, turn, [law])
+    return found if isinstance(found, Valued) else NOT_FOR_THIS
+
+
+def _best_at(space: Workspace, query: PositionQuery, turn: Turn, laws: list[Law]) -> Valued | str:
+    """The first law that is proved at a position, or else that stands there, or an objection."""
+    from grundy.proofs.claim import Proved, Refuted
+
+    growing, conjecture, reason = space.table(query.of), None, ""
+    for law in laws:
+        valuation, trial = _trial(space, law, growing.table.shape, 0)
+        if not valuation.covers(query.position):
+            continue
+        proofs = _proofs(space, law, 0)
+        verdict = proofs.from_position(query.position, _allowance(space, turn))
+        if isinstance(verdict, Proved):
+            return _proved(space, valuation, verdict, proofs.is_general)
+        if isinstance(verdict, Refuted):
+            objection: str | None = _refutation(growing, verdict)
+        elif space.request.proved:
+            objection = f"it is not proved: {verdict}"
+        elif conjecture is not None:
+            continue
+        else:
+            objection, untested = trial.examine(query.position)
+            if objection is None:
+                conjecture = Valued(valuation, valuation.evidence._replace(untested=untested))
+        reason = f"a law of its {law.of} fits the table, but {objection}"
+    return conjecture or reason
 
 
 def of_table(space: Workspace, query: LawQuery, turn: Turn) -> Laws | GaveUp:
@@ -89,7 +117,7 @@ def of_table(space: Workspace, query: LawQuery, turn: Turn) -> Laws | GaveUp:
     shape, reason = growing.table.shape, "no law fits the table"
     quantities: list[Quantity] = [query.of, "outcomes"] if last else [query.of]
     for of in dict.fromkeys(quantities):
-        kept: list[Laws] = []
+        standing: list[Laws] = []
         for law in growing.laws(of, query.losing, turn.whole, last)[:_MOST_TRIED]:
             verdict = _proofs(space, law, query.losing).everywhere(_allowance(space, turn))
             found = Laws([law], FITTED, law.checked_shape or shape)
@@ -102,13 +130,13 @@ def of_table(space: Workspace, query: LawQuery, turn: Turn) -> Laws | GaveUp:
             else:
                 objection, untested = _far_out(space, law, shape, query)
                 if objection is None:
-                    kept.append(
+                    standing.append(
                         found._replace(evidence=FITTED._replace(untested=untested), proof=verdict)
                     )
                     continue
             reason = f"a law of its {of} fits the table, but {objection}"
-        if kept:
-            return kept[0]._replace(laws=[found.laws[0] for found in kept])
+        if standing:
+            return standing[0]._replace(laws=[found.laws[0] for found in standing])
     return GaveUp(reason, last, "upto")
 
 
@@ -135,7 +163,12 @@ def _proved(space: Workspace, fitted: LawValuation, proof: Proved, general: bool
 
     source = f"{fitted.law.kind} law of the {fitted.law.of}, {proof.method}"
     evidence = Evidence("machine proof", source)
-    valuation = LawWithMoves(space.game, space.budget, fitted.law, evidence, proof.argument)
+    # It is kept for the sake of what it learns in solving for moves.
+    valuation = kept(
+        space,
+        (fitted.law, proof),
+        lambda: LawWithMoves(space.game, space.budget, fitted.law, evidence, proof.argument),
+    )
     if general and valuation.knows_values:
         space.total = valuation
     return Valued(valuation, evidence)

@@ -40,6 +40,7 @@ STRATEGIES = [
     Strategy("the game's own method", PositionQuery, "by_theorem.own_method"),
     Strategy("the table so far", PositionQuery, "by_table.table_so_far"),
     Strategy("the method that last answered", PositionQuery, "kept.again", Program),
+    Strategy("the law in use", PositionQuery, "by_law.again"),
     Strategy("a part of the game", PositionQuery, "by_restriction.at_position", Restriction),
     Strategy(SEARCH, PositionQuery, "by_search.search"),
     Strategy("a known game", PositionQuery, "by_recognition.at_position", Program),

@@ -39,6 +39,8 @@ class Workspace:
         self.prunings: dict[Quantity, Pruning] = {}
         self.proofs: dict[Law, LawProofs] = {}
         self.trials: dict[Law, tuple[LawValuation, LawTrial]] = {}
+        # The fitted law that last answered, and the shape of the table at that time.
+        self.law_in_use: tuple[Law, Shape] | None = None
 
     @property
     def long_search(self) -> float:
