@@ -7,7 +7,7 @@ from itertools import islice
 from typing import TYPE_CHECKING
 
 from grundy.core.cells import N_CELL, NO_POSITION, P_CELL
-from grundy.core.errors import BadInput, Infeasible, LimitMet
+from grundy.core.errors import BadInput, Infeasible
 from grundy.core.options import State, expand
 from grundy.core.stalling import patient_options
 from grundy.planning import costs
@@ -44,8 +44,6 @@ def at_position(space: Workspace, query: PositionQuery, turn: Turn) -> Valued | 
         is_zero = search.value(query.position) == 0
     except (BadInput, Infeasible) as error:
         return GaveUp(str(error))
-    except LimitMet as error:
-        raise LimitMet(f"{error} (play can keep climbing, and may never end)") from None
     return Valued(search, search.evidence, partial=query.of == "values" and not is_zero)
 
 

@@ -12,7 +12,7 @@ from grundy.core.allowance import Allowance
 from grundy.core.errors import Infeasible
 from grundy.core.evidence import Evidence
 from grundy.core.integers import brief
-from grundy.core.options import Option, Parts, Step
+from grundy.core.options import Option, Parts, State, Step
 from grundy.core.ruleset import Ruleset
 from grundy.core.stalling import patient_options
 from grundy.core.valuation import Valuation
@@ -86,6 +86,14 @@ class _Borrowed(Valuation):
         super().__init__(rule, values.budget, evidence)
         self.twin, self.theirs = twin, values
         self.total, self.period = values.total, values.period
+
+    def covers(self, position: State) -> bool:
+        return type(position) is int and position >= 0 and self.theirs.covers(position)
+
+    def covered_values(self, positions: Sequence[State]) -> Sequence[Value] | None:
+        if {*map(type, positions)} - {int} or min(positions, default=0) < 0:
+            return None
+        return self.theirs.covered_values(positions)
 
     def value(self, position: int) -> Value:
         return self.theirs.value(position)
