@@ -55,7 +55,7 @@ class Budget:
         self._compile_clock = compiling()
         self._compiled_before: float | None = None
         self.memory_given = memory_limit is not None
-        self._memory = MemoryWatch(self, "the work", spare=True)
+        self._memory = MemoryWatch(self, "the work", spare=1)
         self.policy = Policy()
 
     def restart(self) -> None:
@@ -132,10 +132,11 @@ class MemoryWatch:
     """Holds the growth of the process, from the first `check` on, to the memory limit.
 
     Growth that comes with importing or compiling is the libraries', and is not counted.
-    With `spare`, the watch is a last resort, which leaves an engine room to fill the limit.
+    With `spare`, the watch is a last resort. The more of it, the longer it leaves an engine to fill
+    the limit and say what for.
     """
 
-    def __init__(self, budget: Budget, purpose: str, *, spare: bool = False) -> None:
+    def __init__(self, budget: Budget, purpose: str, *, spare: float = 0) -> None:
         self._budget = budget
         self._purpose = purpose
         self._spare = spare * _SPARE_BYTES

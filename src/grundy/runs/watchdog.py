@@ -25,7 +25,7 @@ class Watchdog:
     def __init__(self, budget: Budget) -> None:
         self.budget = budget
         self.waiting = False
-        self._memory = MemoryWatch(budget, "the work", spare=True)
+        self._memory = MemoryWatch(budget, "the work", spare=1.5)
         self._turn = threading.Lock()
 
     def set_waiting(self, waiting: bool) -> None:
