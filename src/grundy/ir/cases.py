@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
 from functools import reduce
+from itertools import permutations
 from typing import NamedTuple
 
 from grundy.ir import nodes as ir
@@ -96,7 +97,8 @@ def remainder_test(test: Condition) -> tuple[Number, Number, int] | None:
 
 def cut(case: Case) -> list[Case] | None:
     """Simpler cases with the same options between them, if there are any. They may overlap."""
-    for way in _by_value, _by_alternative, _by_formula, _by_residue, _by_corner, _by_side:
+    ways = _by_value, _by_alternative, _by_formula, _by_residue, _by_offset, _by_corner, _by_side
+    for way in ways:
         if (pieces := next(way(case), None)) is not None:
             return [piece for piece in pieces if not piece.is_empty]
     return None
@@ -159,6 +161,16 @@ def _by_residue(case: Case) -> Iterator[list[Case]]:
             )
             for first in firsts
         ]
+
+
+def _by_offset(case: Case) -> Iterator[list[Case]]:
+    """An inner variable that stays near an outer one, as in abs(i - j) < 3."""
+    for variable in case.bound[1:]:
+        own = (limit(test, variable) for test in case.tests if case.innermost(test) == variable)
+        for (low_above, low), (above, high) in permutations(filter(None, own), 2):
+            gap = difference(high, low)
+            if above and not low_above and not gap.weights and gap.constant < MOST_UNROLLED:
+                yield [case.having(variable, plus(low, k)) for k in range(gap.constant + 1)]
 
 
 def _by_corner(case: Case) -> Iterator[list[Case]]:

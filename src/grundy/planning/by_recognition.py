@@ -5,12 +5,15 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from grundy.core.errors import Infeasible
-from grundy.engines.offers import PeriodTheorem
-from grundy.planning import by_table, by_theorem
+from grundy.core.notes import note
+from grundy.engines.offers import PeriodTheorem, Tabulator
+from grundy.planning import by_box, by_table, by_theorem
 from grundy.planning.kept import first_next_time, kept
 from grundy.planning.one_heap import heap_rule
 from grundy.planning.queries import (
     NOT_FOR_THIS,
+    BoxQuery,
+    Cells,
     GaveUp,
     LawQuery,
     Laws,
@@ -24,6 +27,8 @@ if TYPE_CHECKING:
     from grundy.planning.twin import Twin
 
 NAME = "a known game"
+# About what a heap costs where its splits are listed, in a table of some thousands.
+_HEAP_WORK = 10_000
 
 
 @first_next_time
@@ -57,6 +62,26 @@ def law(space: Workspace, query: LawQuery, turn: Turn) -> Laws | GaveUp:
     for each in found.laws:
         each.names = space.game.space.names or each.names
     return found._replace(evidence=twin.explained(found.evidence))
+
+
+def box(space: Workspace, query: BoxQuery, turn: Turn) -> Cells | GaveUp:
+    """The known game's table, where its kernel and its period repay recognising it."""
+    heaps = query.box[0].stop
+    few = heaps * _HEAP_WORK <= space.budget.policy.engines.compiled_rule_work
+    if few or len(query.box) > 1 or space.convention.form is not None:
+        return NOT_FOR_THIS
+    work = space.budget.policy.question_work
+    if (known := _known(space, turn._replace(whole=turn.whole.part(work)))) is None:
+        return NOT_FOR_THIS
+    twin, theirs = known
+    if twin.game.offer(PeriodTheorem) is None or twin.game.offer(Tabulator) is None:
+        return NOT_FOR_THIS
+    note(f"{space.game.name} uses the table of {twin.game.name}")
+    if (checkpoint := space.table(query.of).table.checkpoint) is not None:
+        # The rule's checkpoint holds values, whichever table finds them.
+        query = query._replace(of="values")
+        theirs.table("values").table.save_to(checkpoint)
+    return by_box.from_the_corner(theirs, query, turn)
 
 
 def _at_once(turn: Turn) -> Turn:

@@ -47,6 +47,7 @@ STRATEGIES = [
     Strategy("the form of the rule", PositionQuery, "by_heap.at_position", Program),
     Strategy("a bounded search", PositionQuery, "by_forcing.at_position", Interpreted),
     Strategy(TABLE, PositionQuery, "by_table.towards_position"),
+    Strategy("a table of outcomes", PositionQuery, "by_outcomes.at_position", Program),
     Strategy("a search down to the table", PositionQuery, "by_search.down_to_the_table"),
     Strategy(FITTED_LAW, PositionQuery, "by_law.at_position"),
     Strategy("a law of smaller parameters", PositionQuery, "by_parameters.at_position", Program),
@@ -58,5 +59,7 @@ STRATEGIES = [
     Strategy("a law of smaller parameters", LawQuery, "by_parameters.of_table", Program),
     Strategy("a bounded search", BoxQuery, "by_forcing.box", Interpreted),
     Strategy("each position by itself", BoxQuery, "by_box.apart"),
+    Strategy("a known game", BoxQuery, "by_recognition.box", Program),
+    Strategy("a table of outcomes", BoxQuery, "by_outcomes.box", Program),
     Strategy(TABLE, BoxQuery, "by_box.from_the_corner"),
 ]

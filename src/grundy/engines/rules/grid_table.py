@@ -255,7 +255,7 @@ class GridTable(Table):
             self.kernel, self.method = kernel, "compiled table of values"
             self.restart_count()
 
-    def kernel_for(self, program: Program, at_length: bool) -> RuleKernel:
+    def kernel_for(self, program: Program, at_length: bool = False) -> RuleKernel:
         from grundy.engines.rules.kernel import RuleKernel
         from grundy.engines.rules.number_kernel import NumberKernel
 

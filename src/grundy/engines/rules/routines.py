@@ -9,6 +9,7 @@ from llvmlite.ir import FunctionType, IntType
 
 from grundy.engines.rules.compiler import Compiled, Compiler
 from grundy.engines.rules.machine import I64, Buffer, Pointer, Word
+from grundy.engines.rules.packed import Packed
 from grundy.ir.lift import lift_routine
 
 Routine = Callable[..., int]
@@ -30,7 +31,7 @@ def inline(host: Compiler, function: Routine, arrays: Mapping[str, Pointer], *gi
     return result
 
 
-def call(host: Compiler, function: Routine, arrays: Mapping[str, Pointer], *given: Word) -> Word:
+def call(host: Packed, function: Routine, arrays: Mapping[str, Pointer], *given: Word) -> Word:
     """As `inline`, but the function is compiled once, however many places call it."""
     machine, builder = host.machine, host.builder
     arrays = {name: arrays[name] for name in signature(function).parameters if name in arrays}
@@ -41,7 +42,9 @@ def call(host: Compiler, function: Routine, arrays: Mapping[str, Pointer], *give
         machine.write(numbers, I64(place), word)
     arguments = [numbers.type(None), numbers, *arrays.values()]
     kind = FunctionType(I64, [argument.type for argument in arguments])
-    target = builder.inttoptr(I64(_compiled(function, kinds).address), kind.as_pointer())
+    target = builder.inttoptr(
+        I64(_compiled(function, kinds, host.planes).address), kind.as_pointer()
+    )
     result = builder.call(target, arguments)
     machine.charge(machine.read(numbers, I64(0)))
     return result
@@ -54,13 +57,14 @@ class _Callee(Compiled):
 
 
 @cache
-def _compiled(function: Routine, kinds: tuple[tuple[str, IntType], ...]) -> _Callee:
+def _compiled(function: Routine, kinds: tuple[tuple[str, IntType], ...], packing: int) -> _Callee:
     names = tuple(name for name, _ in kinds)
 
-    class Body(Compiler):
+    class Body(Packed):
         """Its first array takes the fuel that it used, and holds the numbers that it is given."""
 
         item_types = I64, *(kind for _, kind in kinds)
+        planes = packing
 
         def build(self) -> None:
             machine, builder, (numbers, *arrays) = self.machine, self.builder, self.arguments

@@ -5,7 +5,7 @@ from array import array
 
 from grundy.core.cells import UNKNOWN, Shape
 from grundy.engines.rules.compiler import Compiled, Compiler, Stop
-from grundy.engines.rules.machine import I64, Bit, Span, Word
+from grundy.engines.rules.machine import I64, Bit, Pointer, Span, Word
 from grundy.ir import nodes as ir
 from grundy.ir.lift import Lifted
 
@@ -69,12 +69,17 @@ def _summed_steps(program: ir.Function) -> list[int]:
 class Sweep(Compiler):
     """The loop over the cells."""
 
+    most_cells = 1 << 31
+
     def visit(self, position: list[Word]) -> None:
         """Do the cell at `self.index`."""
         raise NotImplementedError
 
     def skips(self, cell: Word) -> Bit:
         return self.machine.test(cell, "!=", UNKNOWN)
+
+    def is_skipped(self, position: list[Word]) -> Bit:
+        return self.skips(self.machine.read(self.cells, self.index))
 
     def given(self, place: int) -> Word:
         return self.machine.read(self.arguments[1], I64(place))
@@ -85,6 +90,7 @@ class Sweep(Compiler):
         self.size, self.too_large = self.given(_SIZE), machine.block()
         self.extents = [self.given(_EXTENTS + i) for i in range(len(self.program.parameters))]
         cursor, stop = machine.slot(self.given(_INDEX)), self.given(_STOP)
+        places = self.places_of(self.given(_INDEX))
         builder.store(self.given(_FUEL), machine.fuel)
         with machine.loop() as done:
             self.index, self.onward = builder.load(cursor), machine.block()
@@ -92,27 +98,42 @@ class Sweep(Compiler):
             # Written for each cell and not at each way out, so that no loop has to keep it current.
             machine.write(numbers, I64(_FUEL), builder.load(machine.fuel))
             machine.leave_if(builder.icmp_unsigned(">=", self.index, stop), done)
-            builder.assume(builder.icmp_unsigned("<", self.index, I64(1 << 31)))
-            machine.leave_if(self.skips(machine.read(self.cells, self.index)), self.onward)
+            builder.assume(builder.icmp_unsigned("<", self.index, I64(self.most_cells)))
+            machine.leave_if(self.is_skipped(position := self.position(places)), self.onward)
             machine.burn(I64(2 + 2 * len(self.extents)))
-            self.visit(self.position())
+            self.visit(position)
             machine.jump(self.onward, self.onward)
             builder.store(self.stamp, cursor)
+            self.step(places)
         ways_out = done, machine.escape, machine.out_of_fuel, self.too_large
         for status, block in zip(Stop, ways_out, strict=False):
             builder.position_at_end(block)
             machine.write(numbers, I64(_INDEX), builder.load(cursor))
             builder.ret(I64(int(status)))
 
-    def position(self) -> list[Word]:
-        rest, coordinates = self.index, []
+    def places_of(self, index: Word) -> list[Pointer]:
+        """A slot for each coordinate of a cell. In one coordinate the index is enough."""
+        places = []
         for extent in self.extents[:0:-1]:
-            coordinates.append(self.builder.urem(rest, extent))
-            rest = self.builder.udiv(rest, extent)
-        position = [rest, *coordinates[::-1]]
+            places.append(self.machine.slot(self.builder.urem(index, extent)))
+            index = self.builder.udiv(index, extent)
+        return [self.machine.slot(index), *places[::-1]] if places else []
+
+    def position(self, places: list[Pointer]) -> list[Word]:
+        position = list(map(self.builder.load, places)) or [self.index]
         for coordinate in position:
             self.builder.assume(self.builder.icmp_unsigned("<", coordinate, I64(1 << 31)))
         return position
+
+    def step(self, places: list[Pointer]) -> None:
+        """Move the coordinates on to the next cell."""
+        machine, builder, stepped = self.machine, self.builder, self.machine.block()
+        for axis in reversed(range(len(places))):
+            builder.store(onward := builder.add(builder.load(places[axis]), I64(1)), places[axis])
+            if axis:
+                machine.leave_if(machine.test(onward, "!=", self.extents[axis]), stepped)
+                builder.store(I64(0), places[axis])
+        machine.jump(stepped, stepped)
 
 
 class Reading(Sweep):

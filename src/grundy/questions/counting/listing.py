@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from functools import cache
 from itertools import product
 
@@ -30,6 +31,16 @@ _CHUNK = 1 << 16
 _MOST_EVALUATED, _MOST_ONE_BY_ONE = 1 << 30, 1 << 23
 
 
+@contextmanager
+def failing_as_input() -> Iterator[None]:
+    """Blame the user's condition or sum for a fault of arithmetic."""
+    try:
+        yield
+    except (ArithmeticError, ValueError) as error:
+        cause = "division by zero" if isinstance(error, ZeroDivisionError) else error
+        raise BadInput(f"the condition or the sum fails in the range: {cause}") from None
+
+
 class Listing(Source):
     def chunks(self, box: Box) -> Iterator[Chunk]:
         raise NotImplementedError
@@ -39,16 +50,11 @@ class Listing(Source):
         for locate, cells in self.chunks(selection.box):
             if selection.where != TRUE or selection.addend is not None:
                 places, cells = _kept(locate(), cells, cells != NO_POSITION)
-                try:
+                with failing_as_input():
                     if selection.where != TRUE and len(cells):
                         places, cells = _kept(places, cells, holding(selection.where, places))
                     if selection.addend is not None:
                         total += summed(selection.addend, _kept(places, cells, cells == 0)[0])
-                except (ArithmeticError, ValueError) as error:
-                    cause = "division by zero" if isinstance(error, ZeroDivisionError) else error
-                    raise BadInput(
-                        f"the condition or the sum fails in the range: {cause}"
-                    ) from None
             counts.update(_histogram(np.minimum(cells, 3)))
         return tally_of(counts, self.of, total)
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
-from functools import cached_property
+from functools import cached_property, partial
 from math import prod
 from typing import TypeVar
 
@@ -16,6 +16,7 @@ from grundy.core.evidence import Evidence, certainty_of
 from grundy.core.game import Game
 from grundy.core.notes import note
 from grundy.core.options import State
+from grundy.core.policy import SECOND
 from grundy.core.values import Quantity
 from grundy.engines.offers import PeriodTheorem, Program
 from grundy.ir.arithmetic import TRUE
@@ -24,6 +25,7 @@ from grundy.ir.nodes import Condition
 from grundy.laws.law import Law
 from grundy.laws.valuation import LawValuation
 from grundy.planning import costs
+from grundy.planning.by_outcomes import sweep_for
 from grundy.planning.planner import Planner
 from grundy.planning.queries import LawQuery, Laws, PositionQuery, Request, Turn, Valued
 from grundy.planning.sizes import Box, places_in, show_box
@@ -39,7 +41,7 @@ Candidate = tuple[Callable[[], Source], Evidence]
 
 TABLE = Evidence("computation", "a table")
 _FEW = 4096
-_HOPELESS = 1 << 32
+_HOPELESS, _HOPELESS_WORK = 1 << 32, 1000 * SECOND
 
 
 class Sources:
@@ -99,11 +101,20 @@ class Sources:
         game, budget, size = self.game, self.budget, volume(box)
         small = budget.policy.engines.tabulated_count_heaps
         untried: list[Candidate] = [(lambda: self._table(box, of), TABLE)]
+        last_resort: list[Candidate] = []
         if game.coordinates != len(box) or (size <= small and self._is_quick(box, of)):
             yield untried.pop()
             if game.coordinates != len(box):
                 return
         yield from self._from_the_rule(box)
+        if of == "outcomes" and (sweep := sweep_for(self.planner.workspace, _corner(box))):
+            from grundy.questions.counting.swept import Swept
+
+            swept = partial(Swept, sweep, budget), Evidence("computation", sweep.method)
+            if (work := sweep.work(_corner(box))) <= budget.policy.table_work:
+                yield swept
+            elif work <= _HOPELESS_WORK:
+                last_resort.append(swept)
         if size <= min(_FEW, small):
             yield lambda: self._one_by_one(box, of), TABLE
         for found in self._laws(of):
@@ -114,6 +125,7 @@ class Sources:
                     yield untried.pop()
             yield from ((make, evidence) for make in self._from_a_law(found.laws[0], box))
         reasons += [] if reasons else [f"no law of its {of} was found"]
+        yield from last_resort
         if size <= _HOPELESS:
             yield from untried
         else:

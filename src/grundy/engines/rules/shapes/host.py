@@ -5,6 +5,7 @@ from functools import reduce
 
 from grundy.core.cells import Shape
 from grundy.engines.rules.machine import I1, I32, I64, Pointer, Word
+from grundy.engines.rules.packed import Packed
 from grundy.engines.rules.shapes.method import BITS, FLOOR, Method, SetMethod, row_width
 from grundy.engines.rules.sweep import Cells, Reading
 from grundy.ir import nodes as ir
@@ -41,7 +42,7 @@ class Stores:
         return self._addresses
 
 
-class Host(Reading):
+class Host(Reading, Packed):
     """`addresses` holds that of an empty set of values, and then two for each store."""
 
     addresses: Pointer

@@ -1,0 +1,1 @@
+"""Who wins at each cell of a box, without the values."""
