@@ -17,6 +17,7 @@ from .notation.games import tartan as tartan
 from .questions.check import check as check
 from .questions.count import count as count
 from .questions.pattern import pattern as pattern
+from .questions.quotient import quotient as quotient
 from .questions.sample import sample as sample
 from .questions.solve import Solver as Solver
 from .questions.solve import solve as solve

@@ -26,6 +26,7 @@ SIGNATURES = {
     "nim_sum": "values",
     "pattern": "subject * of misere upto checkpoint vary budget",
     "plot": "subject size * of misere budget",
+    "quotient": "game upto * checkpoint budget",
     "rule": "function * valid canonical",
     "sample": "game heaps within count * seed budget",
     "solve": "position * misere compound proved of upto budget",
@@ -41,6 +42,7 @@ FLAGS = {
     "export": f"--lang --of --misere --upto -o --output --vary --sums {LIMITS}",
     "check": f"--against --run --upto --misere --compound --certificate {LIMITS}",
     "count": f"--heaps --range --sizes --total --where --sum --unordered --mod {LIMITS}",
+    "quotient": f"--upto --checkpoint {LIMITS}",
     "sample": f"--heaps --range --count --seed {LIMITS}",
     "survey": f"--upto -o --output --workers --scheduler {LIMITS}",
     "plot": f"-o --output --graph --of --misere {LIMITS}",
@@ -50,6 +52,8 @@ FLAGS = {
 }
 SOLVE = "outcome value certainty method winning_move_count winning_moves"
 PATTERN = "kind certainty method checked_to formula of preperiod period saltus"
+QUOTIENT = "order p_count preperiod period checked_to certainty method stopped presentation"
+QUOTIENT += " elements table P pretending"
 KEYS = {
     "solve nim 1": SOLVE,
     "solve graph:g.txt a --explain": f"{SOLVE} drawing_moves explanation",
@@ -62,6 +66,8 @@ KEYS = {
     "check nim --upto 1 --run cat": "agrees checked counterexample certainty",
     "count nim --heaps 1 --range 1": "P N certainty",
     "count nim --range 1 --where n>0 --sum n": "P N certainty sum",
+    "quotient 0.75": QUOTIENT,
+    "quotient cram 2x2": f"{QUOTIENT} positions",
     "sample nim --heaps 1 --range 1 --count 1": "position",
     "survey 0.77 --upto 9 -o s.jsonl": "games proved conjectured open failed skipped",
     "plot nim 1 -o p.svg": "file",
@@ -90,6 +96,7 @@ def test_what_results_offer():
         f"{SOLVE} drawing_moves position misere compound": solution,
         "component game source to label wins after steps": next(solution.winning_moves()),
         f"{PATTERN} alternatives outcomes p_positions predict": grundy.pattern(nim),
+        f"{QUOTIENT} positions": grundy.quotient(nim, 2),
         "P N certainty sum": grundy.count(nim, 1, 1),
         "agrees checked counterexample": grundy.check(nim, int, 1),
     }

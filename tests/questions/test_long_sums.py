@@ -226,8 +226,8 @@ def test_runs_that_are_wrong_or_too_long_are_refused():
     ):
         with pytest.raises(grundy.BadInput):
             make()
-    with pytest.raises(grundy.OutOfReach, match="too many"):
-        grundy.solve(grundy.game("kayles").at(copies(3, 10**9)), misere=True)
+    with pytest.raises(grundy.OutOfReach, match="too long to search"):
+        grundy.solve(grundy.game({0: [1], 1: [0]}).at(copies(0, 10**9)), misere=True)
 
 
 @pytest.mark.parametrize("flags", ["", "--json", "--moves 2", "--moves 0", "--moves 0 --json"])

@@ -75,6 +75,8 @@ def test_misere_laws(cli):
 
 
 def test_an_exponential_table_ends_within_its_budget(budget_with):
-    budget = budget_with(table_work=2e8)
-    found = grundy.pattern(grundy.game("kayles"), misere=True, budget=budget)
-    assert found.p_positions == (1, 4, 9, 12, 20)
+    budget = budget_with(table_work=2e8, question_work=5e8)
+    found = grundy.pattern(grundy.game("0.07"), misere=True, budget=budget)
+    wins = misere_wins(literal(grundy.game("0.07")))
+    losing = [heap for heap in range(16) if not wins((heap,))]
+    assert found.certainty != "proved" and list(found.p_positions[: len(losing)]) == losing

@@ -15,7 +15,7 @@ from grundy.core.policy import Policy
 
 # Each is a module here, loaded only when it is run.
 COMMANDS = (
-    "solve", "table", "pattern", "export", "check", "count", "sample",
+    "solve", "table", "pattern", "export", "check", "count", "quotient", "sample",
     "survey", "plot", "play", "serve", "games",
 )  # fmt: skip
 

@@ -13,6 +13,7 @@ from grundy.planning.queries import (
     FITTED_LAW,
     NOT_FOR_THIS,
     NOT_YET,
+    QUOTIENT,
     SEARCH,
     TABLE,
     GaveUp,
@@ -57,6 +58,9 @@ def last_resort(space: Workspace, query: PositionQuery, turn: Turn) -> Valued | 
         return NOT_FOR_THIS
     if turn.others & {TABLE, FITTED_LAW} and not turn.last:
         return NOT_YET
+    if QUOTIENT in turn.others and not turn.last:
+        found = _attempt(space, query, turn.allowance, pruned=True)
+        return found if isinstance(found, Valued) else found._replace(final=False)
     goal, work = space.goal(query.position), space.long_search
     allowance = turn.unbounded.part(work, costs.question_seconds(work))
     if goal is not None and work < math.inf:

@@ -24,7 +24,7 @@ Folder = str | PathLike[str] | None
 
 
 # The strategies whose progress others wait on.
-SEARCH, TABLE, FITTED_LAW = "a search", "a table", "a fitted law"
+SEARCH, TABLE, FITTED_LAW, QUOTIENT = "a search", "a table", "a fitted law", "a misère quotient"
 
 
 class Request(NamedTuple):

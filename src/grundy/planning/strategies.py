@@ -3,10 +3,11 @@
 from importlib import import_module
 from typing import NamedTuple, cast
 
-from grundy.core.offers import Interpreted
+from grundy.core.offers import Composite, Interpreted
 from grundy.engines.offers import Program, Restriction
 from grundy.planning.queries import (
     FITTED_LAW,
+    QUOTIENT,
     SEARCH,
     TABLE,
     Answer,
@@ -42,6 +43,7 @@ STRATEGIES = [
     Strategy("the method that last answered", PositionQuery, "kept.again", Program),
     Strategy("the law in use", PositionQuery, "by_law.again"),
     Strategy("a part of the game", PositionQuery, "by_restriction.at_position", Restriction),
+    Strategy(QUOTIENT, PositionQuery, "by_quotient.at_position", Composite),
     Strategy(SEARCH, PositionQuery, "by_search.search"),
     Strategy("a known game", PositionQuery, "by_recognition.at_position", Program),
     Strategy("the form of the rule", PositionQuery, "by_heap.at_position", Program),
@@ -53,10 +55,12 @@ STRATEGIES = [
     Strategy("a law of smaller parameters", PositionQuery, "by_parameters.at_position", Program),
     Strategy("a last search", PositionQuery, "by_search.last_resort"),
     Strategy("the game's theorem", LawQuery, "by_theorem.stated_law"),
+    Strategy(QUOTIENT, LawQuery, "by_quotient.law", Composite),
     Strategy("a known game", LawQuery, "by_recognition.law", Program),
     Strategy(TABLE, LawQuery, "by_table.towards_period"),
     Strategy(FITTED_LAW, LawQuery, "by_law.of_table"),
     Strategy("a law of smaller parameters", LawQuery, "by_parameters.of_table", Program),
+    Strategy(QUOTIENT, BoxQuery, "by_quotient.box", Composite),
     Strategy("a bounded search", BoxQuery, "by_forcing.box", Interpreted),
     Strategy("each position by itself", BoxQuery, "by_box.apart"),
     Strategy("a known game", BoxQuery, "by_recognition.box", Program),

@@ -10,7 +10,6 @@ from grundy.core.compounds import DISJUNCTIVE, compound_named
 from grundy.core.convention import MISERE
 from grundy.core.errors import BadInput, Infeasible
 from grundy.core.evidence import Evidence, certainty_of
-from grundy.core.integers import brief
 from grundy.core.offers import Tame
 from grundy.core.position import Position
 from grundy.core.ruleset import Ruleset
@@ -120,19 +119,20 @@ class Solver:
         return Analysis(position, groups, verdict, frozenset(evidence))
 
     def _as_a_whole(self, position: Position) -> Analysis:
+        from grundy.planning.quotients.valuation import QuotientOutcomes
         from grundy.planning.sums import InSum, Sums
+        from grundy.questions.quotient_sums import by_classes, quotient_of_runs
 
+        planner = self._planners.of(Sums(position[0][0]), MISERE)
         if position.size > MOST_PARTS:
-            raise Infeasible(
-                "in misère play a sum of these games is searched as a whole, and "
-                f"{brief(position.size)} components are too many for that"
-            )
+            return by_classes(position, quotient_of_runs(planner.workspace, position))
         components = list(position)
-        planner = self._planners.of(Sums(components[0][0]), MISERE)
         sums = planner.workspace.game
         assert isinstance(sums, Sums)
         state = sums.position_of(components)
         whole, evidence, _ = planner.value(PositionQuery(state, "outcomes", alone=True))
+        if isinstance(whole, QuotientOutcomes):
+            return by_classes(position, whole)
         groups = [
             Group(game, (part,), [InSum(sums, whole, components, place)], [0])
             for place, (game, part) in enumerate(components)
