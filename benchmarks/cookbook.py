@@ -91,8 +91,21 @@ def largest_inputs():
         "arc091_f": (
             list(zip(_numbers(200, 10**9, 9 * 10**8), _numbers(200, 40_000, 10_000), strict=True)),
         ),
-        "pe_306": (10**6,),
-        "pe_310": (10**5,),
+        "cf_1312_f": (1, 3, 4, _numbers(300_000, 10**18)),
+        "cf_603_c": (10**9, _numbers(10**5, 10**9)),
+        "cf_15_c": (_pairs(10**5, 10**16),),
+        "cf_36_d": (12_345_678, _pairs(20, 10**9)),
+        "cf_255_e": (_numbers(77_777, 777_777_777_777),),
+        "cf_273_e": (1000, 10**9),
+        "abc212_h": (200_000, range(1, 2**16)),
+        "luogu_5363": (150_000, 50),
+        # Near Project Euler's limits, but not at them.
+        "pe_306": (10**6 + 1000,),
+        "pe_310": (10**5 + 1000,),
+        "pe_400": (1000,),
+        "pe_459": (200_000,),
+        "pe_488": (10**15,),
+        "pe_509": (10**15,),
         "library_checker_nim_product_64": tuple(
             np.random.default_rng(0).integers(0, 2**64, (2, 10**6), np.uint64)
         ),

@@ -3,7 +3,9 @@
 import grundy
 
 
-def winner(position, misere=False):
-    """Which player wins, "first" or "second", by a proved answer."""
-    solution = grundy.solve(position, misere=misere, of="outcomes", proved=True)
+def winner(position, misere=False, *, proved=True, compound="disjunctive"):
+    """Which player wins, "first" or "second". The answer is proved, unless that is waived."""
+    solution = grundy.solve(
+        position, misere=misere, compound=compound, of="outcomes", proved=proved
+    )
     return "first" if solution.outcome == "N" else "second"

@@ -1,11 +1,8 @@
-"""Take one coin from each of any heaps, at least one.
-
-Where a move may use any set of games, the position is lost only if each game is.
-"""
+"""Take one coin from each of any heaps, at least one."""
 
 import grundy
+from examples import winner
 
 
 def solve(heaps):
-    law = grundy.pattern(grundy.game("take:1"), of="outcomes")
-    return "first" if any(law.predict(heap) == "N" for heap in heaps) else "second"
+    return winner(grundy.game("take:1").at(*heaps), compound="selective")

@@ -1,21 +1,15 @@
-"""Move in every unfinished game of Euclid at once. Whoever has no move at all loses.
-
-This is no sum: the longest game decides. Its winner never needs to shorten it, so it lasts
-one move for each quotient, and one more where the winner has to hand over the turn.
-"""
+"""Move in every unfinished game of Euclid at once. Whoever has no move at all loses."""
 
 import grundy
 from examples import winner
 
 
-def length(a, b):
-    a, b = sorted((a, b))
-    if not a:
-        return 0
-    rest = length(a, b % a)
-    wins = winner(grundy.game("euclid").at((a, b))) == "first"
-    return rest + 1 + (wins and rest % 2)
+@grundy.rule
+def euclid(a, b):
+    if a and b:
+        yield from ((a, left) for left in range(b - a, -1, -a))
+        yield from ((left, b) for left in range(a - b, -1, -b))
 
 
 def solve(games):
-    return "first" if max(length(a, b) for a, b in games) % 2 else "second"
+    return winner(euclid.at(*map(tuple, games)), compound="every-sg")
