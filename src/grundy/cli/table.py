@@ -46,7 +46,8 @@ def command(
       grundy table kayles 100
       grundy table wythoff 12,12
     """
-    from grundy.questions.table import short_period, tabulate
+    from grundy.planning.viewpoint import viewpoint
+    from grundy.questions.table import short_period, table_from
     from grundy.render import table_files
     from grundy.render.table_text import Look, text_pieces
 
@@ -61,7 +62,9 @@ def command(
     wrap = None if wrap is None else natural(wrap, "--wrap", 1)
     require_writable(output)
     box = None if size is None else options.SIZE.reader(size)
-    table = tabulate(options.load_game(game), box, of, misere, checkpoint, job.budget)
+    loaded = options.load_game(game)
+    view, to_file = viewpoint(loaded, of, misere), output is not None
+    table = table_from(view, loaded, box, misere, checkpoint, job.budget, for_a_file=to_file)
     pieces: Iterator[str] | Iterator[bytes]
     if form == "text":
         look = Look()

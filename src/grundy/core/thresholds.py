@@ -35,5 +35,10 @@ class Thresholds(NamedTuple):
     rare_heap_work: int = 300_000
     # The rare heaps that repay another thread in the sparse-space method.
     thread_rare_heaps: int = 100
+    # A streamed table keeps this many first heaps whole, and twice as many before it streams.
+    stream_prefix: int = 1 << 19
+    # The heaps that it computes again at a time, and the most bytes of windows to start from.
+    stream_block: int = 1 << 16
+    stream_window_bytes: int = 1 << 25
     # The work that a search for a misère quotient does in Python before its loops are compiled.
     compiled_quotient_work: float = 120e6

@@ -18,16 +18,18 @@ from grundy.core.valuation import MoveFinder, Shortcuts, Valuation
 from grundy.engines.codes.code import Code, Modifier
 from grundy.engines.codes.code_table import CodeTable
 from grundy.engines.codes.split_finder import Incomplete, SplitFinder
-from grundy.engines.offers import Direct, Families, PeriodTheorem, Tabulator
+from grundy.engines.offers import Direct, Families, PeriodTheorem, Streamer, Tabulator
 from grundy.engines.tables.periods import rising_period, window_period
 from grundy.engines.tables.table import Proof, Table
 from grundy.engines.tables.valuations import PeriodValuation
 from grundy.games.subtraction import BOUTON, FERGUSON
 
 if TYPE_CHECKING:
+    from grundy.engines.codes.stream import Stream
     from grundy.ir.logic import Moves
 
 _LONGEST_RISING_TABLE = 1 << 18
+_MOST_RARE_SHARE = 0.2
 # Infinite codes whose values a classical theorem gives.
 _SOLVED = {
     Code.from_bits([0], (3,)): BOUTON,
@@ -132,6 +134,8 @@ class TakeAndBreak(Game):
         yield from (Tabulator(partial(CodeTable, code)), Splits(code))
         yield Families(partial(_moves, code))
         yield StoredAs(partial(_identity, code))
+        if code.has_two_parts:
+            yield Streamer(partial(_stream, code), partial(_is_sparse, code))
         if code in _SOLVED:
             period, theorem = _SOLVED[code]
             yield Direct(lambda budget: [PeriodValuation(self, budget, period, theorem)])
@@ -147,6 +151,18 @@ def _moves(code: Code) -> Moves:
     from grundy.games.built_in_moves import code_moves
 
     return code_moves(code)
+
+
+def _stream(code: Code, table: Table) -> Stream:
+    from grundy.engines.codes.stream import Stream
+
+    return Stream(code, table)
+
+
+def _is_sparse(code: Code, table: Table) -> bool:
+    from grundy.engines.codes.two_parts import TwoParts
+
+    return TwoParts(table, code).rare_share() < _MOST_RARE_SHARE
 
 
 def _identity(code: Code) -> str:

@@ -1,6 +1,7 @@
 """Strategies that give every cell of a box."""
 
 import math
+from functools import partial
 
 from grundy.core.arrays import Array
 from grundy.core.budget import Budget
@@ -43,8 +44,13 @@ def from_the_corner(space: Workspace, query: BoxQuery, turn: Turn) -> Cells:
         # The fault may lie below the box, in cells that it never needs.
         return _one_by_one(space, query)
     period = growing.proof and growing.proof.period
-    if period is not None and not growing.table.holds(goal):
-        return Cells(unrolled(period, box[0], space.budget), period)
+    if not growing.table.holds(goal) and (period is not None or growing.stream is not None):
+        from grundy.engines.tables.lazy_cells import LazyCells
+
+        if growing.stream is not None:
+            return Cells(LazyCells(growing.stream.read, box[0]), period)
+        assert period is not None
+        return Cells(LazyCells(partial(unrolled, period, budget=space.budget), box[0]), period)
     return Cells(growing.sample("values")[tuple(slice(s.start, s.stop) for s in box)], period)
 
 

@@ -10,7 +10,7 @@ from grundy.core.errors import BadInput, Infeasible
 from grundy.core.evidence import Evidence
 from grundy.core.values import Quantity
 from grundy.engines.offers import PeriodTheorem, Program, Tabulator
-from grundy.engines.tables.valuations import PeriodValuation, TableValuation
+from grundy.engines.tables.valuations import PeriodValuation, StreamValuation, TableValuation
 from grundy.planning import costs
 from grundy.planning.by_theorem import proved_law
 from grundy.planning.queries import (
@@ -38,6 +38,9 @@ def table_so_far(space: Workspace, query: PositionQuery, turn: Turn) -> Valued |
     if (proof := growing.proof) is not None:
         space.total = PeriodValuation(space.game, space.budget, proof.period, proof.theorem)
         return Valued(space.total, space.total.evidence)
+    if growing.stream is not None and goal[0] <= growing.stream.size:
+        streamed = StreamValuation(space.game, space.budget, growing.stream.values)
+        return Valued(streamed, streamed.evidence)
     if not growing.table.holds(goal):
         return NOT_FOR_THIS
     evidence = Evidence("computation", growing.table.method)
@@ -71,6 +74,8 @@ def towards_position(space: Workspace, query: PositionQuery, turn: Turn) -> Valu
         if strip is not None and (strip.table.size or not turn.first):
             turn = turn._replace(allowance=turn.whole.part(turn.allowance.work / 2))
             finished = _grow(space, strip, None, turn, False, costs.OPTIONAL_CELL, True)
+        if not turn.first and growing.limit is None and _can_stream_to(growing, goal, turn):
+            growing.reach(goal, turn.whole, costs.OPTIONAL_CELL)
         finished &= _grow(space, growing, towards, turn, turn.first, costs.OPTIONAL_CELL, wide)
     except (BadInput, Infeasible) as error:
         if not space.game.space.sparse and not turn.optional:
@@ -93,7 +98,9 @@ def towards_period(space: Workspace, query: LawQuery, turn: Turn) -> Laws | Gave
     finished = _grow(space, growing, None, turn, False, space.long_search, True)
     if (proof := growing.proof) is None:
         return _no_proof(space, growing, finished)
-    law = periodic_law(proof.period, "values")
+    only_zeros = (query.of, query.losing) == ("outcomes", 0)
+    period = growing.stream.outcome_period() if growing.stream and only_zeros else None
+    law = periodic_law(period or proof.period, "values")
     return proved_law(law, Evidence("theorem", proof.theorem), proof.checked_to, query)
 
 
@@ -103,6 +110,14 @@ def may_yet_answer(space: Workspace, query: PositionQuery, turn: Turn) -> bool:
     if NAME not in turn.others or goal is None or growing is None:
         return False
     return bool(growing.theorem or growing.limit) or growing.can_reach(goal, turn.whole.left)
+
+
+def _can_stream_to(growing: GrowingTable, goal: Shape, turn: Turn) -> bool:
+    """Whether only the memory limit keeps a table from a position."""
+    table = growing.table
+    work = table.work / max(1, table.size) * goal[0]
+    affordable = table.size >= costs.FIRST_ROUND_CELLS and work <= turn.whole.left
+    return affordable and goal[0] <= costs.MOST_CELLS and growing.streamer_for(goal) is not None
 
 
 def _proved_early(
@@ -166,5 +181,5 @@ def _grow(
 
 
 def _no_proof(space: Workspace, growing: GrowingTable, finished: bool) -> GaveUp:
-    reach = f"its table up to {show_shape(growing.table.shape)}"
+    reach = f"its table up to {show_shape(growing.extent)}"
     return GaveUp(f"{reach} has no proved period", finished, "upto")

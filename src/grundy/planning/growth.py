@@ -19,13 +19,14 @@ from grundy.core.options import State
 from grundy.core.ruleset import Ruleset
 from grundy.core.valuation import Valuation
 from grundy.core.values import Quantity
-from grundy.engines.offers import OutcomeTabulator, PeriodTheorem, Tabulator
+from grundy.engines.offers import OutcomeTabulator, PeriodTheorem, Streamer, Tabulator
 from grundy.engines.tables.table import Proof, Table
-from grundy.planning import costs
+from grundy.planning import costs, streaming
 from grundy.planning.queries import Folder, Request
 from grundy.planning.sizes import no_table, show_box
 
 if TYPE_CHECKING:
+    from grundy.engines.codes.stream import Stream
     from grundy.engines.rules.grid_table import GridTable
     from grundy.laws.law import Law
 
@@ -62,6 +63,8 @@ class GrowingTable:
         self.theorem = game.offer(PeriodTheorem) if self.table.knows_values else None
         self.limit = None if upto is None else tuple(side.stop for side in upto)
         self.proof: Proof | None = None
+        # What goes on from the table, where the memory limit can't hold all that is asked for.
+        self.stream: Stream | None = None
         # A step cost far more than was forecast, so the table grows no further.
         self.stuck = False
         # The extents that a strip keeps, and the strip that holds the position last asked about.
@@ -165,7 +168,7 @@ class GrowingTable:
     def next_step(self, goal: Shape | None, work: float, most_cells: float) -> Shape | None:
         """The next shape, towards `goal` if there is one, that so much more work would reach."""
         table = self.table
-        if self.proof is not None or self.stuck or (goal is not None and table.holds(goal)):
+        if self.proof or self.stuck or self.stream or (goal is not None and table.holds(goal)):
             return None
         factors = (2.0, 1.25) if table.size < _SLOW_GROWTH_FROM else (1.25,)
         for shape in (self.next_shape(goal, factor) for factor in factors):
@@ -197,6 +200,29 @@ class GrowingTable:
     def reach(self, goal: Shape, allowance: Allowance, cell_work: float) -> None:
         """Grow until the table holds `goal` or the period is proved, whatever is forecast."""
         self.table.metered = False
+        if self.proof is None and (streamer := self.streamer_for(goal)):
+
+            def grow(size: int) -> bool:
+                self.reach_whole((size,), allowance, cell_work)
+                return self.proof is not None
+
+            self.stream = streaming.stream_to(goal[0], streamer, self.table, grow, self.stream)
+        if self.stream is None:
+            self.reach_whole(goal, allowance, cell_work)
+        else:
+            self.proof = self.stream.proof
+
+    def streamer_for(self, goal: Shape) -> Streamer | None:
+        """The game's way of streaming, if the memory limit calls for it."""
+        needed = self.stream is not None or streaming.is_called_for(self.table, goal[0])
+        return self.game.offer(Streamer) if needed and self.table.knows_values else None
+
+    @property
+    def extent(self) -> Shape:
+        """How far the values are known, held or not."""
+        return self.table.shape if self.stream is None else (self.stream.size,)
+
+    def reach_whole(self, goal: Shape, allowance: Allowance, cell_work: float) -> None:
         self.table.wanted = math.prod(goal) if math.prod(goal) < 1 << 40 else 0
         if len(goal) > 1:
             self.step(goal, allowance, cell_work)

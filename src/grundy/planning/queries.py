@@ -17,6 +17,7 @@ from grundy.core.values import Quantity
 from grundy.planning.sizes import Box
 
 if TYPE_CHECKING:
+    from grundy.engines.tables.lazy_cells import LazyCells
     from grundy.laws.law import Law
     from grundy.proofs.claim import Proved, Unproved
 
@@ -82,7 +83,7 @@ class BoxQuery(NamedTuple):
 
 
 class Cells(NamedTuple):
-    cells: Array
+    cells: "Array | LazyCells"
     period: Period | None = None
 
 

@@ -245,10 +245,16 @@ def _pattern_from(
         if found.proof is None:
             result = replace(result, _certificate=partial(_certify, view, found.laws[0], budget))
         return result
-    cells = planner.workspace.table(view.tabulated).sample(view.of, view.losing)
+    growing = planner.workspace.table(view.tabulated)
+    cells = growing.sample(view.of, view.losing)
     reasons = (a.result.reason for a in reversed(planner.trace) if isinstance(a.result, GaveUp))
     withheld = next((reason for reason in reasons if "fits the table, but" in reason), None)
     result = _with_parity(_lawless(view.of, cells, found), cells, view)
+    if (stream := growing.stream) is not None:
+        largest = stream.largest if view.of == "values" else None
+        zeros, count = tuple(stream.first_zeros), stream.zero_count
+        result = replace(result, checked_to=stream.size - 1, largest_value=largest)
+        result = replace(result, p_positions=zeros, p_position_count=count)
     return replace(result, method=withheld) if withheld else result
 
 

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Sequence
 from functools import partial
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
 import numpy as np
 
@@ -18,10 +18,14 @@ from grundy.core.options import State
 from grundy.core.period import Period
 from grundy.core.ruleset import Ruleset
 from grundy.core.values import Measure
+from grundy.engines.offers import PeriodTheorem, Streamer
+from grundy.engines.tables.lazy_cells import LazyCells
 from grundy.planning.planner import Planner
 from grundy.planning.queries import BoxQuery, Folder, LawQuery, PositionQuery, Request
 from grundy.planning.sizes import Box, Size, as_box
 from grundy.planning.viewpoint import Viewpoint, viewpoint
+
+_MOST_STREAMED = 1 << 42
 
 
 class Tabulation(NamedTuple):
@@ -74,8 +78,16 @@ def tabulate(
 
 
 def table_from(
-    view: Viewpoint, game: Game, size: Size | None, misere: bool, checkpoint: Folder, budget: Budget
+    view: Viewpoint,
+    game: Game,
+    size: Size | None,
+    misere: bool,
+    checkpoint: Folder,
+    budget: Budget,
+    *,
+    for_a_file: bool = False,
 ) -> Tabulation:
+    """With `for_a_file`, cells that the memory limit can't hold are made as they are read."""
     box, period, positions = None, None, game.space.listed
     if positions is not None:
         if size is not None:
@@ -92,11 +104,20 @@ def table_from(
     else:
         box = as_box(size)
         count = math.prod(map(length, box))
-        budget.require(count, f"a table of {brief(count)} values")
+        may_stream = any(map(view.game.offer, (Streamer, PeriodTheorem))) and len(box) == 1
+        lazy = for_a_file and may_stream and budget.memory_limit // 4 < count < _MOST_STREAMED
+        if not lazy:
+            budget.require(count, f"a table of {brief(count)} values")
         planner = view.planner(Request(budget, proved=True, upto=box))
         with planner.saving(view.tabulated, checkpoint if len(box) == game.coordinates else None):
             query = BoxQuery(box, view.tabulated, partial(_one_by_one, view, budget))
-            cells, period = planner.cells(query)
+            found, period = planner.cells(query)
+        if isinstance(found, LazyCells) and lazy:
+            if view.of != "values":
+                found = found.mapped(partial(as_outcomes, losing=view.losing))
+            # The writers ask no more of an array than it has.
+            return Tabulation(game, view.measure, misere, cast(Array, found), box, None, period)
+        cells = found[:]
     cells = cells if view.of == "values" else as_outcomes(cells, view.losing)
     return Tabulation(game, view.measure, misere, cells, box, positions, period)
 

@@ -16,13 +16,18 @@ _RECENT = 1 << 14
 class Bitmaps:
     """A row of bits for each value, for the heaps from `origin` up to `end`."""
 
-    def __init__(self, values: Array, moves: Moves, wanted: Array, room: int) -> None:
-        """Index `values` in about `room` bytes, with a plan for each `wanted` value."""
+    def __init__(
+        self, values: Array, moves: Moves, wanted: Array, room: int, farthest: int
+    ) -> None:
+        """Index `values` in about `room` bytes, with a plan for each `wanted` value.
+
+        The plans use only left parts below `farthest`.
+        """
         known = len(values)
         row_count = len(wanted)
         row_bits = min(room // 2, _MOST_BITMAP_BYTES) * 8 // row_count
-        window = min(known, _WIDEST_WINDOW, row_bits // 2)
-        longest_take = max(moves.splits[-1], moves.takes.max(initial=0))
+        window = min(known, _WIDEST_WINDOW, row_bits // 2, farthest)
+        longest_take = moves.longest_take
         self.behind = int(window + longest_take + 64)
         # How many heaps may be added at once.
         self.reach = max(min(row_bits // 2, 4 * known, _WIDEST_WINDOW), 8 * witness.LANES)

@@ -65,6 +65,12 @@ class Code(NamedTuple):
     def has_modifiers(self) -> bool:
         return any(digit.modifier for digit in self.digits + self.cycle)
 
+    @property
+    def has_two_parts(self) -> bool:
+        """Whether it is finite, leaves at most two heaps, and can leave two that differ."""
+        splitting = [self.digits[take] for take in self.amounts_leaving(2)]
+        return not self.cycle and self.most_parts == 2 and any(d.modifier != "=" for d in splitting)
+
     def amounts_leaving(self, count: int) -> list[int]:
         """The amounts, before the cycle, that may leave `count` heaps."""
         return [take for take, digit in enumerate(self.digits) if digit.allows(count)]

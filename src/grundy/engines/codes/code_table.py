@@ -30,7 +30,7 @@ class CodeTable(Table):
         (stop,) = shape
         self.reserve(stop)
         heap_work = 4000 + 60 * len(self.sets.finite) + stop * self.sets.token_work // 2
-        driver = "two_parts" if self.has_two_parts() else "three_parts"
+        driver = "two_parts" if self.code.has_two_parts else "three_parts"
         allowance = self.python_allowance(f"{__package__}.{driver}")
         try:
             if self.kernel is None and stop > _KERNEL_START and stop * heap_work > allowance:
@@ -58,11 +58,6 @@ class CodeTable(Table):
                 memory.check()
                 self.advance(self.size, stop)
 
-    def has_two_parts(self) -> bool:
-        code = self.code
-        splitting = [code.digits[take] for take in code.amounts_leaving(2)]
-        return not code.cycle and code.most_parts == 2 and any(d.modifier != "=" for d in splitting)
-
     def has_three_parts(self) -> bool:
         code = self.code
         return (
@@ -73,7 +68,7 @@ class CodeTable(Table):
         )
 
     def load_kernel(self) -> TwoParts | ThreeParts | None:
-        if self.has_two_parts():
+        if self.code.has_two_parts:
             from grundy.engines.codes.two_parts import TwoParts
 
             self.restart_count()

@@ -18,6 +18,10 @@ class Moves(NamedTuple):
     splits: Array  # the amounts that split, ascending
     unequal: Array  # for each of those, 1 where the two parts must differ
 
+    @property
+    def longest_take(self) -> int:
+        return int(max(self.splits[-1], self.takes.max(initial=0)))
+
 
 @intrinsic
 def _meets(_: object, values: Type, left: Type, right: Type, value: Type) -> Intrinsic:

@@ -11,6 +11,7 @@ from grundy.core.arrays import Array
 from grundy.engines.codes import census_kernel
 from grundy.engines.codes.blocks import BlockMethod
 from grundy.engines.codes.code import Code
+from grundy.engines.codes.guesser import Rarity
 from grundy.engines.codes.parity_mask import best_mask
 from grundy.engines.codes.scan import Moves
 from grundy.engines.codes.sparse_space import SparseSpace
@@ -58,15 +59,22 @@ class TwoParts:
                 sparse = self.sparse
                 if sparse is None:
                     self.largest = max(self.largest, self.blocks.advance(stop, self.largest, pool))
-                elif not sparse.advance(stop, self.gap(sparse.rares), self.guess_work, pool):
-                    fits = sparse.admit(self.blocks.add_heap(sparse.mask.size - 1))
-                    if not fits or not self.guessing_pays(sparse.rares, 2):
+                elif not sparse.advance(stop, self.gap(sparse.rarity.heaps), self.guess_work, pool):
+                    fits = sparse.admit(self.blocks.add_heap(sparse.rarity.mask.size - 1))
+                    if not fits or not self.guessing_pays(sparse.rarity.heaps, 2):
                         self.review_at = 0
                 table.advance(table.size, stop)
         table.work = self.nominal_work()
 
     def review(self) -> None:
-        """Choose the rare values, and whether to guess."""
+        known, rarity = self.table.size, self.choose_rarity()
+        self.sparse = None  # first, to free its memory
+        if rarity is not None and self.guessing_pays(rarity.heaps):
+            self.sparse = SparseSpace(self.table, rarity, self.largest)
+        self.review_at = known + (known // 8 if self.sparse is None else min(3 * known, 1 << 24))
+
+    def choose_rarity(self) -> Rarity | None:
+        """The best choice of rare values, or None if even that leaves too many rare heaps."""
         known, values = self.table.size, self.table.array()
         self.take_census()
         mask, rare_count = best_mask(self.counts, self.split_parity)
@@ -75,21 +83,21 @@ class TwoParts:
         usual = int(np.quantile(values[known - min(known // 2, 4096) :], 1 - overflow))
         words = int(mask.rank(np.array(usual))) // 64 + 1
         self.guess_work = 15 + 2 * usual + 0.1 * words * rare_count
-        earlier, self.sparse = self.sparse, None
         if (
-            known > 2 * self.longest_take + self.thresholds.sparse_heaps
-            and rare_count * words * 4 < known * len(self.moves.splits)
-            and mask.size <= _MOST_RANKS
+            known <= 2 * self.longest_take + self.thresholds.sparse_heaps
+            or rare_count * words * 4 >= known * len(self.moves.splits)
+            or mask.size > _MOST_RANKS
         ):
-            unchanged = earlier is not None and earlier.mask == mask
-            rares = (
-                earlier.rares
-                if earlier and unchanged
-                else mask.rare_heaps(values, self.table.budget)
-            )
-            if self.guessing_pays(rares):
-                self.sparse = SparseSpace(self.table, self.moves, mask, rares, self.largest, words)
-        self.review_at = known + (known // 8 if self.sparse is None else min(3 * known, 1 << 24))
+            return None
+        if self.sparse is not None and self.sparse.rarity.mask == mask:
+            rares = self.sparse.rarity.heaps
+        else:
+            rares = mask.rare_heaps(values, self.table.budget)
+        return Rarity(self.moves, mask, rares, values[rares], words)
+
+    def rare_share(self) -> float:
+        self.take_census()
+        return best_mask(self.counts, self.split_parity)[1] / self.table.size
 
     def take_census(self) -> None:
         while self.counted < self.table.size:

@@ -86,11 +86,19 @@ def _cover(lanes: Array, value: int, base: int, index: Witnesses, gain: float) -
 
 @kernel
 def verify(
-    values: Array, moves: Moves, index: Witnesses, origin: int, rare: Array, start: int, stop: int
+    values: Array,
+    moves: Moves,
+    index: Witnesses,
+    origin: int,
+    rare: Array,
+    reach: int,
+    start: int,
+    stop: int,
 ) -> int:
     """The first heap in start..stop that lacks a rare option below its value, or `stop`.
 
     `rare[parity of heap, value]` marks the rare values. `start - origin` is a multiple of 64.
+    A scan tries only the splits whose larger part is within `reach` of the heap.
     """
     # A copy, as threads that wrote to the same costs would wait for each other's caches.
     rows, scan_costs = index.rows.view(np.int64), index.scan_costs.copy()
@@ -119,7 +127,7 @@ def verify(
                     heap = first + 64 * word + trailing_zeros(lanes[word])
                     lanes[word] &= lanes[word] - 1
                     if heap < failed and not is_plain_option(values, heap, value, moves):
-                        depth = find_split(values, heap, value, moves, 1, heap)
+                        depth = find_split(values, heap, value, moves, max(1, heap - reach), heap)
                         if depth:
                             cost = _SCAN_COST + _SCAN_STEP_COST * depth / step
                             scan_costs[value] += (cost - scan_costs[value]) / 16

@@ -6,7 +6,7 @@ import math
 import sys
 from collections.abc import Iterable, Iterator
 from itertools import compress
-from typing import Any, NamedTuple, Protocol
+from typing import TYPE_CHECKING, Any, NamedTuple, Protocol
 
 from grundy.core.arrays import Array
 from grundy.core.budget import Budget
@@ -14,6 +14,9 @@ from grundy.core.cells import Shape
 from grundy.core.integers import brief
 from grundy.core.period import Period
 from grundy.engines.tables.store import Buffer, DenseStore
+
+if TYPE_CHECKING:
+    from pathlib import Path
 
 _CHUNK = 1 << 20
 
@@ -28,6 +31,9 @@ class Proof(NamedTuple):
 
 class TableCheckpoint(Protocol):
     """Where a table's finished cells outlive the run."""
+
+    folder: Path
+    identity: bytes
 
     def restore(self, table: Table, shape: Shape) -> None: ...
     def save(self, table: Table, done: int, *, now: bool) -> None: ...

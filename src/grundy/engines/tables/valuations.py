@@ -50,6 +50,23 @@ class TableValuation(Valuation):
         return self.index.count_with(value, span)
 
 
+class StreamValuation(Valuation):
+    """For a table of heaps that computes its values again when they are read."""
+
+    def __init__(self, game: Ruleset, budget: Budget, values: Sequence[int]) -> None:
+        super().__init__(game, budget, Evidence("computation", "streamed table of values"))
+        self.cells = values
+
+    def covers(self, position: int) -> bool:
+        return position < len(self.cells)
+
+    def value(self, position: int) -> Value:
+        return self.cells[position]
+
+    def run(self, span: range) -> Sequence[int]:
+        return self.cells[span.start : span.stop]
+
+
 class PeriodValuation(Valuation):
     """For a period that a theorem gives."""
 

@@ -1,0 +1,94 @@
+"""Generate values from the last few, on the assumption that no new rare value appears."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import NamedTuple, cast
+
+import numpy as np
+
+from grundy.core.arrays import Array
+from grundy.engines.codes import census_kernel, sparse_kernel
+from grundy.engines.codes.parity_mask import ParityMask
+from grundy.engines.codes.scan import Moves
+from grundy.engines.codes.sparse_kernel import BLOCK, FINISHED, LINE, SLOTS, Sharing, Terms
+from grundy.engines.threads import ThreadPool
+
+_LEAST_LEAD = 256  # a worker needs its rare heaps to be this large, to work ahead
+
+
+class Rarity(NamedTuple):
+    """A choice of rare values, and the heaps that have them."""
+
+    moves: Moves
+    mask: ParityMask
+    heaps: Array
+    values: Array
+    # The words of ranks that hold nearly all the common values.
+    words: int
+
+    @property
+    def behind(self) -> int:
+        """An even number of heaps, beyond which a guess never looks back."""
+        return int(self.heaps.max(initial=0) + 2 * self.moves.longest_take + 2 * BLOCK + 1) & ~1
+
+
+class Guesser:
+    """Fills in an array of values. Only the parity of a heap's index matters to it."""
+
+    def __init__(self, rarity: Rarity, rare_heaps_a_thread: int) -> None:
+        self.rarity, self.rare_heaps_a_thread = rarity, rare_heaps_a_thread
+        self.rank_of, self.value_of = rarity.mask.rank_tables()
+        self.ranks: Array = np.zeros(0, np.uint16)
+        self.origin = 0
+        # The values before this have not changed since they were ranked.
+        self.ranked = 0
+
+    def guess(
+        self, values: Array, known: int, stop: int, pool: ThreadPool | None, threads: int = 1
+    ) -> int:
+        """Fill `values[known:stop]`, and return where it stopped: early if a value is too large."""
+        self.rank_behind(values, known, stop)
+        moves, mask, rares, rare_values, words = self.rarity
+        near = int(np.searchsorted(rares, BLOCK))
+        ranks = mask.rank(rare_values.astype(np.int32))
+        far = rares[near:]
+        terms = Terms(moves.takes, moves.splits, rares[:near], ranks[:near], far, ranks[near:])
+        shares = self.shares(far, near, threads)
+        workers = len(shares) - 1
+        sharing = Sharing(
+            shares,
+            progress=np.zeros(2 * LINE, np.int64),
+            tags=np.full((workers, SLOTS * LINE), -1, np.int64),
+            results=np.empty((workers, SLOTS, words, BLOCK), np.int64),
+        )
+        guess = partial(
+            sparse_kernel.guess, values, known, stop, self.ranks, self.origin, terms,
+            self.rank_of, self.value_of, sharing,
+        )  # fmt: skip
+        ahead = partial(sparse_kernel.mark_ahead, known, self.ranks, self.origin, terms, sharing)
+        tasks: list[Callable[[], int | None]] = [guess]
+        tasks += [partial(ahead, worker) for worker in range(workers)]
+        try:
+            return cast(int, pool.run(tasks, len(tasks))[0]) if pool else guess()
+        finally:
+            sharing.progress[0] = FINISHED  # or an interruption would leave the workers waiting
+
+    def shares(self, far: Array, near: int, threads: int) -> Array:
+        """Where each thread's share of the far rare heaps ends, the guessing thread's first."""
+        distant = len(far) - int(np.searchsorted(far, _LEAST_LEAD))
+        workers = min(threads - 1, distant // self.rare_heaps_a_thread)
+        # The sequential part of a heap costs about as much as this many far rare heaps.
+        sequential = 40 + 4 * near
+        share = min((len(far) + sequential) // (workers + 1), distant // max(workers, 1))
+        return len(far) - share * np.arange(workers, -1, -1)
+
+    def rank_behind(self, values: Array, known: int, stop: int) -> None:
+        """Have ranks for every heap that a split with a rare part can leave, and room to go on."""
+        behind = self.rarity.behind
+        if stop + BLOCK - self.origin > len(self.ranks) or known - behind < self.origin:
+            spare = behind + 8 * (stop - known)
+            self.origin = known - behind - (behind if behind > known // 2 else 0)
+            self.ranks = np.full(known - self.origin + spare, self.rarity.mask.size // 2, np.uint16)
+            self.ranked = 0
+        first = max(1, self.origin, self.ranked)
+        census_kernel.recode(values, first, known, self.rank_of, self.ranks, self.origin)
