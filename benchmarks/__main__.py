@@ -12,6 +12,7 @@ USUAL = [
     "threads",
     "startup",
     "rules",
+    "searches",
     "graphs",
     "laws",
     "proofs",

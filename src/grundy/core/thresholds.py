@@ -6,6 +6,9 @@ from typing import NamedTuple
 class Thresholds(NamedTuple):
     # Interpreting a rule for this much work costs about as much as compiling it.
     compiled_rule_work: float = 125e6
+    # The same for a search, and the work of its compiled code between looks at the budget.
+    compiled_search_work: float = 100e6
+    search_step_work: int = 10_000_000
     # Options of Chomp that a search in Python gets through before Numba could have loaded.
     compiled_chomp_options: int = 300_000
     # Less work than this on a heap game's table is done before Numba could have loaded.

@@ -84,6 +84,20 @@ def families_of(function: Callable[..., object], coordinates: int) -> Families:
     return Families(moves)
 
 
+# A function, and the keywords to call it with.
+Bound = tuple[Callable[..., object], Mapping[str, object]]
+
+
+class Searchable(NamedTuple):
+    """A user's functions, from which a search can be compiled. Positions may be of any type."""
+
+    options: Bound
+    valid: Bound | None
+    canonical: Bound | None
+    # Whether each takes the items of a tuple as its arguments.
+    spreads: bool
+
+
 class Program(NamedTuple):
     """The options as a function of the coordinates, which may be lifted into the IR.
 

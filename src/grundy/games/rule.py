@@ -16,7 +16,7 @@ from grundy.core.options import WIN, Labelled, Option, Parts, Split, State, part
 from grundy.core.presentation import Presentation, show_plainly
 from grundy.core.space import Space
 from grundy.core.unlisted import Copies, Unlisted, terms_of
-from grundy.engines.offers import Program
+from grundy.engines.offers import Program, Searchable
 from grundy.games.rule_positions import any_position, coordinate, is_beyond_floats
 from grundy.games.rule_shortcuts import RuleShortcuts
 from grundy.games.starred import without_listing
@@ -270,11 +270,11 @@ class Rule(Game):
             lambda: f"function {fingerprint(self.code)}",
             lambda: f"rule {self.title} {first_fingerprint([self.given, *self.code[1:]])}",
         )
+        valid, canonical = (f and (f, self.keywords_of(f)) for f in self.extras)
+        yield Searchable((self.function, self.keywords), valid, canonical, self.spreads)
         program = None
         if self.coordinates is not None:
-            valid = self.extras[0]
-            test = None if valid is None else (valid, self.keywords_of(valid))
-            yield (program := Program(self.function, self.keywords, self.coordinates, test))
+            yield (program := Program(self.function, self.keywords, self.coordinates, valid))
         yield RuleShortcuts(self.call, self.check, self.checked, program)
 
     def __repr__(self) -> str:

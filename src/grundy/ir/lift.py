@@ -20,7 +20,7 @@ from grundy.ir.lifting.values import (
 )
 from grundy.ir.source import Opaque
 
-__all__ = ["Lifted", "Opaque", "lift", "lift_formula", "lift_predicate", "lift_routine"]
+__all__ = ["Lifted", "Opaque", "finished", "lift", "lift_formula", "lift_predicate", "lift_routine"]
 
 # Whatever reads a program may recurse through it.
 _DEEPEST = 120
@@ -87,8 +87,15 @@ def lift_formula(function: object, coordinates: int, letters: Mapping[str, int])
     return _lifted(builder, function, {}, coordinates, run)
 
 
-def lift_routine(function: Callable[..., int], buffers: Collection[str]) -> Lifted:
-    """One of grundy's own functions. Parameters named in `buffers` are arrays it may write to."""
+def lift_routine(
+    function: Callable[..., int],
+    buffers: Collection[str],
+    constants: Mapping[str, object] | None = None,
+) -> Lifted:
+    """One of grundy's own functions. Parameters named in `buffers` are arrays it may write to.
+
+    Where `constants` gives its keywords, they and its globals are written into the program.
+    """
 
     def run(frame: Frame) -> None:
         frame.arguments |= {
@@ -97,7 +104,9 @@ def lift_routine(function: Callable[..., int], buffers: Collection[str]) -> Lift
         frame.builder.arrays |= dict.fromkeys(buffers, ())
         frame.builder.emit(ir.Return(as_number(frame.returned())))
 
-    return _lifted(Builder(numpy_arrays=False), function, {}, function.__code__.co_argcount, run)
+    builder = Builder(numpy_arrays=False)
+    builder.specialises = constants is not None
+    return _lifted(builder, function, constants or {}, function.__code__.co_argcount, run)
 
 
 def _lifted(
@@ -107,7 +116,7 @@ def _lifted(
     coordinates: int,
     run: Callable[[Frame], None],
 ) -> Lifted:
-    try:
+    def write() -> tuple[str, tuple[str, ...]]:
         settings = {name: builder.outer(item, name) for name, item in keywords.items()}
         # The first frame only shows which parameters the coordinates go to.
         places = [ir.Variable(str(axis)) for axis in range(coordinates)]
@@ -117,6 +126,15 @@ def _lifted(
         frame = Frame(builder, function, [ir.Variable(name) for name in names], settings)
         frame.locate(frame.body[0])
         run(frame)
+        return frame.function.__name__, names
+
+    return finished(builder, write)
+
+
+def finished(builder: Builder, write: Callable[[], tuple[str, tuple[str, ...]]]) -> Lifted:
+    """The program that `write` gives to a builder. It returns the name and the parameters."""
+    try:
+        name, parameters = write()
         body = pruned(tuple(builder.block))
         if _depth(body) > _DEEPEST:
             raise RecursionError
@@ -126,7 +144,7 @@ def _lifted(
         raise Opaque(error.reason, builder.source and builder.source.line) from None
     nodes = list(ir.walk(body))
     return Lifted(
-        ir.Function(frame.function.__name__, names, body),
+        ir.Function(name, parameters, body),
         {node.name: builder.inputs[node.name] for node in nodes if isinstance(node, ir.Input)},
         {
             node.array: builder.arrays[node.array]

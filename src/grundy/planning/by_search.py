@@ -1,14 +1,17 @@
 """Strategies that search the options."""
 
 import math
+from contextlib import suppress
 from itertools import islice
+from typing import TYPE_CHECKING
 
 from grundy.core.allowance import Allowance
-from grundy.core.errors import BadInput, Infeasible
+from grundy.core.errors import BadInput, Infeasible, OutOfReach
 from grundy.core.offers import SearchLimit
 from grundy.core.stalling import patient_options
 from grundy.core.valuation import Valuation
 from grundy.planning import by_table, costs
+from grundy.planning.compiled_search import SHORT_PLAY, compilation
 from grundy.planning.queries import (
     FITTED_LAW,
     NOT_FOR_THIS,
@@ -22,6 +25,15 @@ from grundy.planning.queries import (
     Valued,
 )
 from grundy.planning.workspace import Workspace
+
+if TYPE_CHECKING:
+    from grundy.engines.searches.search import Search
+
+_COMPILED_SHARES = 4
+
+
+class _Compiled(OutOfReach):
+    """Stops a search in Python, which starts again with native code."""
 
 
 def search(space: Workspace, query: PositionQuery, turn: Turn) -> Valued | GaveUp:
@@ -39,6 +51,18 @@ def search(space: Workspace, query: PositionQuery, turn: Turn) -> Valued | GaveU
     # Once it has had a few turns, it leaves most of the work to the table.
     work = turn.allowance.work if turn.first else turn.allowance.work / 4
     allowance = turn.allowance.part(work, costs.attempt_seconds(work))
+    found = _attempt(space, query, allowance, pruned=query.of == "outcomes")
+    return found if isinstance(found, Valued) else found._replace(final=False)
+
+
+def compiled(space: Workspace, query: PositionQuery, turn: Turn) -> Valued | GaveUp:
+    """A search that was worth compiling has the larger share of each round."""
+    if turn.optional or space.goal(query.position) is None or not _goes_well(space, query):
+        return NOT_FOR_THIS
+    work = _COMPILED_SHARES * turn.allowance.work
+    if not turn.first:
+        work = min(work, turn.whole.left / 3)
+    allowance = turn.whole.part(work, costs.attempt_seconds(work))
     found = _attempt(space, query, allowance, pruned=query.of == "outcomes")
     return found if isinstance(found, Valued) else found._replace(final=False)
 
@@ -65,9 +89,9 @@ def last_resort(space: Workspace, query: PositionQuery, turn: Turn) -> Valued | 
     allowance = turn.unbounded.part(work, costs.question_seconds(work))
     if goal is not None and work < math.inf:
         hopeless = math.prod(goal) >= costs.HUGE_POSITION or not space.table(query.of).stuck
-        allowance = turn.whole if hopeless else allowance
+        allowance = turn.whole if hopeless and not _goes_well(space, query) else allowance
     if goal is not None or query.of == "outcomes":
-        return _attempt(space, query, allowance, pruned=query.of == "outcomes")
+        return _attempt(space, query, allowance, pruned=query.of == "outcomes", shares=False)
     # Pruning pays where only the outcome is asked for, or where a long search has splits.
     plain = allowance.part(space.budget.policy.plain_search_work)
     found = _attempt(space, query, plain, pruned=False)
@@ -88,9 +112,20 @@ def _applies(space: Workspace, query: PositionQuery, turn: Turn) -> bool:
     )
 
 
+def _search_for(space: Workspace, query: PositionQuery) -> "Search":
+    return space.pruning("outcomes").search if query.of == "outcomes" else space.search
+
+
 def _is_deep(space: Workspace, query: PositionQuery) -> bool:
-    search = space.pruning("outcomes").search if query.of == "outcomes" else space.search
-    return search.depth >= costs.HOPELESS_DEPTH
+    search = _search_for(space, query)
+    return max(search.depth, search.native.depth if search.native else 0) >= costs.HOPELESS_DEPTH
+
+
+def _goes_well(space: Workspace, query: PositionQuery) -> bool:
+    """Whether native code is at work on a game of short play."""
+    search = _search_for(space, query)
+    at_work = search.native is not None and not search.native.retired
+    return at_work and search.depth_reached <= SHORT_PLAY
 
 
 def _stalls(space: Workspace, query: PositionQuery) -> bool:
@@ -107,8 +142,9 @@ def _stalls(space: Workspace, query: PositionQuery) -> bool:
 
 
 def _attempt(
-    space: Workspace, query: PositionQuery, allowance: Allowance, pruned: bool
+    space: Workspace, query: PositionQuery, allowance: Allowance, pruned: bool, shares: bool = True
 ) -> Valued | GaveUp:
+    """`shares` says that a table may need the memory afterwards."""
     pruned &= space.convention.form is None
     valuation: Valuation = space.pruning(query.of) if pruned else space.search
     search = space.pruning(query.of).search if pruned else space.search
@@ -118,9 +154,27 @@ def _attempt(
         search.table = None if growing.grid and growing.grid.search.loopy else growing.table
     if pruned and query.of == "values" and not (space.search.loopy or search.memo):
         search.memo, search.splits_seen = dict(space.search.memo), True
+    compiler, began = compilation(space), space.budget.processor_seconds()
+
+    def watch() -> None:
+        if compiler.is_due(search, space.budget.processor_seconds() - began):
+            search.watcher = None
+            if compiler.beats_a_table(search, query.position):
+                search.native = compiler.native(search, query.position, pruned=pruned)
+            if search.native is not None:
+                raise _Compiled
+
     valuation.allow(allowance)
+    search.watcher = None if compiler.refused or search.native or search.loopy else watch
     try:
-        valuation.value(query.position)
+        while True:
+            if search.native is not None:
+                search.native.is_frugal = shares and space.goal(query.position) is not None
+            with suppress(_Compiled):
+                valuation.value(query.position)
+                return Valued(valuation, valuation.evidence)
     except Infeasible as error:
         return GaveUp(str(error), setting="time_limit")
-    return Valued(valuation, valuation.evidence)
+    finally:
+        search.watcher = None
+        compiler.seconds += space.budget.processor_seconds() - began

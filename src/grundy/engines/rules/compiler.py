@@ -65,11 +65,19 @@ class Compiled:
         self._engine, self._run = _native(layout)  # type: ignore[arg-type]
 
     def __call__(self, *addresses: int) -> Stop:
-        return Stop(self._run(self._bindings.buffer_info()[0], *addresses))
+        return Stop(self.status(*addresses))
+
+    def status(self, *addresses: int) -> int:
+        return self._run(self._bindings.buffer_info()[0], *addresses)
+
+    @property
+    def addresses(self) -> tuple[int, int]:
+        """Of the function and of its first argument, for other compiled code to call it."""
+        return self._engine.get_function_address("run"), self._bindings.buffer_info()[0]
 
 
 @lru_cache(32)
-def _native(layout: Layout) -> tuple[object, Callable[..., int]]:
+def _native(layout: Layout) -> tuple[llvm.ExecutionEngine, Callable[..., int]]:
     module, compiler = Module(), layout.compiler
     compiler(module, layout).build()
     llvm.initialize_native_target()
@@ -80,7 +88,10 @@ def _native(layout: Layout) -> tuple[object, Callable[..., int]]:
     parsed = llvm.parse_assembly(str(module))
     parsed.triple, parsed.data_layout = target.triple, str(target.target_data)
     parsed.verify()
-    passes = llvm.create_pass_builder(target, llvm.create_pipeline_tuning_options(2))
+    tuning = llvm.create_pipeline_tuning_options(2)
+    if compiler.short_loops:
+        tuning.loop_vectorization = tuning.loop_unrolling = tuning.loop_interleaving = False
+    passes = llvm.create_pass_builder(target, tuning)
     passes.getModulePassManager().run(parsed, passes)
     engine = llvm.create_mcjit_compiler(parsed, target)
     engine.finalize_object()
@@ -96,6 +107,8 @@ class Compiler:
     item_types: tuple[IntType, ...]
     # Whether to stop as soon as fuel runs out and no sooner, at some cost in speed.
     punctual = False
+    # Whether loops have too few laps to repay unrolling, which also takes time to compile.
+    short_loops = False
 
     def __init__(self, module: Module, layout: Layout) -> None:
         self.program, self.wide = layout.program, layout.wide

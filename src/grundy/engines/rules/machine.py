@@ -158,7 +158,14 @@ class Machine:
         return builder.load(results[0]), builder.load(results[1])
 
     def shift_left(self, left: Word, right: Word) -> Word:
+        if isinstance(right, ir.Constant) and 0 <= right.constant < 63:
+            shifted = self.builder.shl(left, right)
+            if not self.trusting:
+                self.escape_if(self.test(self.builder.ashr(shifted, right), "!=", left))
+            return shifted
         self.require_below(right, I64(63))
+        if isinstance(left, ir.Constant) and left.constant == 1:
+            return self.builder.shl(left, right)
         return self.checked("mul", left, self.builder.shl(I64(1), right))
 
     def shift_right(self, left: Word, right: Word) -> Word:

@@ -11,7 +11,7 @@ from itertools import chain, count, islice
 
 from grundy.core.allowance import Allowance
 from grundy.core.budget import Budget
-from grundy.core.cells import WINS_AT_ONCE
+from grundy.core.cells import UNKNOWN, WINS_AT_ONCE
 from grundy.core.convention import Convention
 from grundy.core.errors import Infeasible
 from grundy.core.evidence import Evidence
@@ -80,7 +80,7 @@ class Pruning(Valuation):
 
     def give_way(self) -> None:
         self.search.memo.clear()
-        self.search.loopy = True
+        self.search.loopy, self.search.native = True, None
 
     def value(self, position: State) -> Value:
         key = self.search.key(position)
@@ -108,10 +108,12 @@ class Pruning(Valuation):
         """Whether a cycle has been met, or lies near enough for a brief look to find it.
 
         The look is needed only where moves are not searched in the order that they are listed in,
-        as in a sum or after a split. Otherwise the first that wins was shown to without a cycle.
+        as in a sum, after a split, or from a compiled loop over a set. Otherwise the first that
+        wins was shown to without a cycle.
         """
         whole = self.game.offer(Composite)
-        if not self.search.loopy and (whole or self.search.splits_seen):
+        reordered = self.search.native is not None and self.search.native.reorders
+        if not self.search.loopy and (whole or reordered or self.search.splits_seen):
             parts = whole.components(position) if whole else [(self.game, position)]
             if any(
                 _has_a_cycle_nearby(*part)
@@ -149,7 +151,17 @@ class Pruning(Valuation):
         exact = self.search.recall(key)
         if exact is not None:
             return exact == value
-        return False if self.refuted.get(key, 0) >> value & 1 else None
+        if self.refuted.get(key, 0) >> value & 1:
+            return False
+        search, native = self.search, self.search.native
+        if native is None or (cell := native.cell(key, search.allowance, value)) is None:
+            return None
+        search.splits_seen |= native.splits_seen
+        if cell == UNKNOWN:
+            self.refuted[key] = self.refuted.get(key, 0) | 1 << value
+        else:
+            search.memo[key] = cell
+        return cell == value
 
     def position_is(self, key: State, value: int) -> Question:
         search = self.search

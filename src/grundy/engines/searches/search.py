@@ -2,10 +2,10 @@
 
 import gc
 import time
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import reduce
 from itertools import chain
-from typing import cast
+from typing import TYPE_CHECKING, cast
 
 from grundy.core.allowance import Allowance
 from grundy.core.budget import Budget, MemoryWatch
@@ -25,6 +25,9 @@ from grundy.engines.graphs.digraph import Labels
 from grundy.engines.searches.cycles import POSITION_OPTIONS, explore_cycles
 from grundy.engines.tables.index import TableIndex
 from grundy.engines.tables.table import Table
+
+if TYPE_CHECKING:
+    from grundy.engines.searches.native.search import NativeSearch
 
 _OPTION_WORK = 150
 _MOST_BETWEEN_LOOKS = 50_000
@@ -51,12 +54,18 @@ class CollectorPause:
 
 
 class Search(Valuation):
-    """`memo` maps positions to their values, or to WINS_AT_ONCE. Cells of `table` are leaves."""
+    """`memo` maps positions to their values, or to WINS_AT_ONCE. Cells of `table` are leaves.
+
+    So is each position that `native` can value, which is asked before Python lists any options.
+    """
 
     def __init__(self, game: Ruleset, budget: Budget, convention: Convention = NORMAL) -> None:
         super().__init__(game, budget, Evidence("computation", "search of the options"))
         self.convention = convention
         self.table: Table | None = None
+        self.native: NativeSearch | None = None
+        # Is called at each look, and may raise to stop the search.
+        self.watcher: Callable[[], None] | None = None
         code, cost = game.offer(Interpreted), game.offer(OptionCost)
         self.options_of, self.check = code[:2] if code else (game.options, lambda part: part)
         self.option_work = cost.work if cost else _OPTION_WORK
@@ -96,6 +105,8 @@ class Search(Valuation):
         self.charge()
         if (left := self.allowance.left / self.option_work) <= 0:
             raise Infeasible(f"a search of {brief(options_seen)} options did not finish")
+        if self.watcher is not None:
+            self.watcher()
         self.memory.check()
         self.budget.report("searching", options_seen)
         earlier, self.looked_at = self.looked_at, time.monotonic()
@@ -108,7 +119,26 @@ class Search(Valuation):
         canonical = self.game.space.canonical
         return position if canonical is None else canonical(position)
 
+    @property
+    def depth_reached(self) -> int:
+        """How deep play has been seen to go, in Python and in native code."""
+        return max(self.depth, self.deepest) + (self.native.depth if self.native else 0)
+
     def recall(self, key: State) -> int | None:
+        """The finite value or WINS_AT_ONCE, unless Python must search for it."""
+        found = self.memo.get(key)
+        if found is None and self.table is not None:
+            found = self.known(key)
+        if found is None and self.native is not None and not self.native.pruned:
+            try:
+                found = self.native.cell(key, self.allowance)
+            finally:
+                self.splits_seen |= self.native.splits_seen
+            if found is not None:
+                self.memo[key] = found
+        return found
+
+    def known(self, key: State) -> int | None:
         """The finite value or WINS_AT_ONCE, if the memo or the table has it."""
         found = self.memo.get(key)
         if found is None and self.table is not None:
@@ -121,18 +151,21 @@ class Search(Valuation):
 
     def value(self, position: State) -> Value:
         key = self.key(position)
-        if self.recall(key) is None and key not in self.infinite:
+        if self.known(key) is None and key not in self.infinite:
             try:
-                with CollectorPause():
-                    self.explore(key)
+                if self.native is None or self.recall(key) is None:
+                    with CollectorPause():
+                        self.explore(key)
             except CycleMet:
                 self.loopy = True
                 self.evidence = Evidence("computation", "search with Smith's rule for cycles")
                 explore_cycles(self, key)
             except OutOfReach as error:
-                if self.depth < _SUSPECT_DEPTH:
+                if (
+                    depth := self.depth + (self.native.depth if self.native else 0)
+                ) < _SUSPECT_DEPTH:
                     raise
-                hint = f"play had gone {self.depth:,} moves deep, and may never end"
+                hint = f"play had gone {depth:,} moves deep, and may never end"
                 raise type(error)(f"{error} ({hint})") from None
         return self.stored(key)
 
@@ -143,7 +176,11 @@ class Search(Valuation):
         return INSTANT_WIN if found == WINS_AT_ONCE else found
 
     def has_computed(self, position: State) -> bool:
-        return self.recall(self.key(position)) is not None
+        """Native code is asked too, with what is left of the allowance."""
+        try:
+            return self.recall(self.key(position)) is not None
+        except Infeasible:
+            return False
 
     def index_holding(self, position: State) -> TableIndex | None:
         if self.table is None or self.table.index(position) is None:
@@ -179,7 +216,7 @@ class Search(Valuation):
         """Put `root` in the memo, with every position that it needs."""
         memo, options_of, check = self.memo, self.options_of, self.check
         known, (_, plus, from_options, _) = memo.get, self.convention
-        plain = self.game.space.canonical is None and self.table is None
+        plain = self.game.space.canonical is None and self.table is None and self.native is None
         count, next_look = self.options_seen + 1, self.next_look
         stack: list[tuple[State, Iterator[Option], Iterator[Option] | None, set[int], bool]] = []
         on_stack = {root}

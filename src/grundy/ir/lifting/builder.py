@@ -16,6 +16,9 @@ _MOST_REPEATED_NODES = 24
 
 
 class Builder:
+    # Whether integers from outside are constants, so that other values give another program.
+    specialises = False
+
     def __init__(self, *, numpy_arrays: bool) -> None:
         self.numpy_arrays = numpy_arrays
         # Strings that stand for numbers.
@@ -97,12 +100,21 @@ class Builder:
         """A value that later assignments don't change."""
         return mapped(value, lambda n: self.temporary(n) if reads(n) & self.changing else n)
 
+    def fitted(self, slot: Hashable, value: Value) -> Value:
+        """A value in the shape that a slot keeps it in."""
+        return value
+
+    def mismatch(self, slot: Hashable, old: Value, new: Value) -> None:
+        """Is told that a slot is given a value of another shape."""
+
     def outer(self, item: object, name: str, home: Hashable = None) -> Value:
         """An object from outside the function. `home` tells apart those of one name."""
         if (home, name) not in self._outer:
             self._outer[home, name] = self.fresh(name)
         name = self._outer[home, name]
         if type(item) is int or type(item) is bool:
+            if self.specialises:
+                return ir.Constant(int(item))
             self.inputs[name] = int(item)
             return ir.Input(name)
         if type(item) is range:
@@ -161,6 +173,7 @@ class Slot:
 
     def __init__(self, builder: Builder, name: str) -> None:
         self.builder, self.name = builder, name
+        self.key = name, builder.source
         self.value: Value | None = None
         self.is_set = builder.temporary(ZERO, f"{name} is set")
 
@@ -168,10 +181,12 @@ class Slot:
         builder = self.builder
         if isinstance(value, Static) and type(value.item) is tuple and len(value.item) <= 8:
             value = builder.opened(value)
+        value = builder.fitted(self.key, value)
         if self.value is None:
             self.value = mapped(value, lambda _: Variable(builder.fresh(self.name)))
             builder.changing |= reads(tuple(leaves(self.value)))
         if mapped(value, lambda _: ZERO) != mapped(self.value, lambda _: ZERO):
+            builder.mismatch(self.key, self.value, value)
             raise Opaque(f"{self.name} holds both {describe(self.value)} and something else")
         for variable, number in zip(leaves(self.value), leaves(value), strict=True):
             assert isinstance(variable, Variable)
@@ -202,7 +217,7 @@ def ends(block: Sequence[Statement]) -> bool:
     last = block[-1] if block else None
     if isinstance(last, If):
         return ends(last.then) and ends(last.otherwise)
-    return isinstance(last, ir.Exit | ir.Fail | ir.Escape)
+    return isinstance(last, ir.Exit | ir.Fail | ir.Escape | ir.Return)
 
 
 def _without_last(leave: ir.Exit, block: Block) -> Block:

@@ -26,7 +26,15 @@ from grundy.ir.arithmetic import (
 from grundy.ir.lifting.builder import are_integers
 from grundy.ir.lifting.expressions import Expressions
 from grundy.ir.lifting.syntax import unsupported
-from grundy.ir.lifting.values import Compound, Static, Value, as_number, as_span, describe
+from grundy.ir.lifting.values import (
+    Compound,
+    Primitive,
+    Static,
+    Value,
+    as_number,
+    as_span,
+    describe,
+)
 from grundy.ir.nodes import Constant, Number
 from grundy.ir.source import Opaque
 
@@ -48,6 +56,9 @@ class Calls(Expressions):
         function = self.callee(node)
         if is_helper(function):
             return self.inline(node)
+        if isinstance(function, Primitive):
+            words = tuple(map(as_number, self.spread(node.args)))
+            return self.builder.temporary(ir.Call(function.name, words))
         if function is sorted and len(node.args) == 1:
             return self.in_order(node)
         if function is isinstance and len(node.args) == 2 and not node.keywords:

@@ -24,7 +24,7 @@ from grundy.ir.arithmetic import (
     unary,
 )  # fmt: skip
 from grundy.ir.lifting.builder import MOST_UNROLLED, Builder, Slot, are_integers
-from grundy.ir.lifting.syntax import unsupported
+from grundy.ir.lifting.syntax import OPERATORS, RELATIONS, unsupported
 from grundy.ir.lifting.values import (
     BUFFER,
     Compound,
@@ -40,13 +40,6 @@ from grundy.ir.source import Opaque, definition_of
 
 Consumer = Callable[[Value], None]
 
-_OPERATORS: dict[type, ir.Operator] = {
-    ast.Add: "+", ast.Sub: "-", ast.Mult: "*", ast.FloorDiv: "//", ast.Mod: "%", ast.Pow: "**",
-    ast.LShift: "<<", ast.RShift: ">>", ast.BitAnd: "&", ast.BitOr: "|", ast.BitXor: "^",
-}  # fmt: skip
-_RELATIONS: dict[type, ir.Relation] = {
-    ast.Eq: "==", ast.NotEq: "!=", ast.Lt: "<", ast.LtE: "<=", ast.Gt: ">", ast.GtE: ">=",
-}  # fmt: skip
 # Below these, a root or a quotient in floating point rounds to the same integer as the true one.
 _EXACT_ROOTS, _EXACT_RATIOS = Constant(1 << 50), Constant(1 << 52)
 _INEXACT = ir.Escape("it computes with a float that may not be exact")
@@ -85,10 +78,13 @@ class Expressions(ABC):
             value = self.logic(node.op, node.values, lambda part: indicator(self.truth(part)))
         else:
             value = self.lazy(node)
+        condition = self.holds(value)
+        return condition if condition.source else condition.at(self.source(node))
+
+    def holds(self, value: Value) -> Condition:
         if isinstance(value, tuple) or value == Static(None, ""):
             return TRUE if isinstance(value, tuple) and value else FALSE
-        condition = nonzero(as_number(value))
-        return condition if condition.source else condition.at(self.source(node))
+        return nonzero(as_number(value))
 
     def source(self, node: ast.expr) -> ir.Source:
         return ir.Source(self.function.__code__.co_filename, node.lineno, ast.unparse(node))
@@ -231,7 +227,7 @@ class Expressions(ABC):
         )
 
     def arithmetic(self, left: Value, operator: ast.operator, right: Value) -> Value:
-        builder, symbol = self.builder, _OPERATORS.get(type(operator))
+        builder, symbol = self.builder, OPERATORS.get(type(operator))
         match builder.opened(left), symbol, builder.opened(right):
             case tuple(first), "+", tuple(second):
                 return first + second
@@ -274,8 +270,8 @@ class Expressions(ABC):
         elif isinstance(operator, ast.Is | ast.IsNot) and ast.unparse(operand) == "None":
             right: Value = Static(None, "None")
             holds = TRUE if mapped(left, self.builder.settled) == right else FALSE
-        elif type(operator) in _RELATIONS:
-            holds = self.relation(_RELATIONS[type(operator)], left, right := self.lazy(operand))
+        elif type(operator) in RELATIONS:
+            holds = self.relation(RELATIONS[type(operator)], left, right := self.lazy(operand))
         else:
             raise unsupported(node)
         holds = holds.at(self.source(node))

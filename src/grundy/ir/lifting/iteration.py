@@ -52,9 +52,9 @@ class Iteration(Calls):
                     self.names[name] = value
                 return
             case ast.Tuple(targets) | ast.List(targets) if len(targets) == len(
-                self.unpacked(value)
+                items := self.unpacked_into(value, len(targets))
             ):
-                for part, item in zip(targets, self.unpacked(value), strict=True):
+                for part, item in zip(targets, items, strict=True):
                     self.assign(part, item)
                 return
             case ast.Subscript(owner, index) if (array := self.value(owner)) == Static(BUFFER, ""):
@@ -65,6 +65,10 @@ class Iteration(Calls):
                 slot.set(self.with_item(slot.get(), as_number(self.value(index)), value))
                 return
         raise unsupported(target, "assigns to")
+
+    def unpacked_into(self, value: Value, count: int) -> Sequence[Value]:
+        """The items of a value that is assigned to some number of targets."""
+        return self.unpacked(value)
 
     def with_item(self, items: Value, index: ir.Number, item: Value) -> Value:
         """A list with one item replaced."""

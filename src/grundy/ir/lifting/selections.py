@@ -36,7 +36,7 @@ def select(frame: Iteration, node: ast.Call, consume: Consumer) -> None:
     pools = [builder.frozen(pool) for pool in pools]
     settings = {keyword.arg: frame.value(keyword.value) for keyword in node.keywords}
     if function is itertools.product and settings.keys() <= {"repeat"}:
-        _product(frame, pools * _size(node, settings.get("repeat", ONE)), (), consume)
+        each_of_product(frame, pools * _size(node, settings.get("repeat", ONE)), consume)
         return
     if function is itertools.permutations and len(pools) == 1 and not settings:
         pools.append(ir.Constant(len(frame.items(node.args[0]))))
@@ -80,17 +80,16 @@ def _size(node: ast.Call, value: Value) -> int:
     return value.value
 
 
-def _product(
-    frame: Iteration, pools: Sequence[Value], chosen: tuple[Value, ...], consume: Consumer
-) -> None:
-    if not chosen:
-        for pool in pools:
-            with frame.builder.apart():  # Python reads every pool, even after an empty one
-                frame.each_of(pool, lambda _: None, "k")
-    if len(chosen) == len(pools):
-        frame.builder.spend(1)
-        consume(chosen)
-    else:
-        frame.each_of(
-            pools[len(chosen)], lambda item: _product(frame, pools, (*chosen, item), consume), "k"
-        )
+def each_of_product(frame: Iteration, pools: Sequence[Value], consume: Consumer) -> None:
+    for pool in pools:
+        with frame.builder.apart():  # Python reads every pool, even after an empty one
+            frame.each_of(pool, lambda _: None, "k")
+
+    def extend(chosen: tuple[Value, ...]) -> None:
+        if len(chosen) < len(pools):
+            frame.each_of(pools[len(chosen)], lambda item: extend((*chosen, item)), "k")
+        else:
+            frame.builder.spend(1)
+            consume(chosen)
+
+    extend(())

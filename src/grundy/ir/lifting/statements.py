@@ -12,12 +12,13 @@ from types import FunctionType
 from grundy.ir import nodes as ir
 from grundy.ir.arithmetic import TRUE
 from grundy.ir.lifting.builder import Builder, Slot
+from grundy.ir.lifting.calls import is_helper
 from grundy.ir.lifting.expressions import Consumer
 from grundy.ir.lifting.iteration import Iteration
 from grundy.ir.lifting.ownership import builtins_relied_on, changed_in, is_unshared, lasts
 from grundy.ir.lifting.selections import SELECTIONS
 from grundy.ir.lifting.syntax import appends_as_yields, names_in, unsupported, variables
-from grundy.ir.lifting.values import Compound, Static, Value, as_number, leaves
+from grundy.ir.lifting.values import Compound, Primitive, Static, Value, as_number, leaves
 from grundy.ir.source import Opaque
 
 _DEEPEST_CALLS = 8
@@ -119,6 +120,14 @@ class Frame(Iteration):
         self.run(self.body, lambda frame, value: result.set(frame.lazy(value)))
         return result.get(checked=False)
 
+    def perform(self) -> None:
+        """Run the call, and drop what it returns."""
+        if self.generator:
+            raise Opaque(f"it drops the generator {self.function.__name__}")
+        self.generator = True  # so that it need return nothing
+        self.start(self.body)
+        self.run(self.body, Frame.give_back)
+
     def produce(self, consume: Consumer) -> None:
         """Run the call for the items that it yields or returns."""
         sets = consume is self.options
@@ -209,6 +218,10 @@ class Frame(Iteration):
                 name
             ):
                 slot.set(builder.frozen(self.after_method(slot.get(), call)))
+            case ast.Expr(ast.Call() as call) if is_helper(self.callee(call)):
+                self.called(call).perform()
+            case ast.Expr(ast.Call() as call) if isinstance(self.callee(call), Primitive):
+                self.call(call)
             case ast.If(test, body, otherwise):
                 builder.branch(
                     self.truth(test), lambda: self.block(body), lambda: self.block(otherwise)
@@ -238,7 +251,7 @@ class Frame(Iteration):
         """Whether a name may stand for the constant that it is given, with no variable."""
         return (
             all(isinstance(number, ir.Constant) for number in leaves(value))
-            and self.type_of(value) in (int, tuple, list)
+            and self.type_of(value) in (int, tuple, list, str, frozenset)
             and name not in changed_in(self.running.body)
             and lasts(assignment, name, self.running)
         )

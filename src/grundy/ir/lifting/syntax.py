@@ -4,7 +4,16 @@ import ast
 from collections.abc import Iterable, Iterator
 from copy import deepcopy
 
+from grundy.ir import nodes as ir
 from grundy.ir.source import Opaque
+
+OPERATORS: dict[type, ir.Operator] = {
+    ast.Add: "+", ast.Sub: "-", ast.Mult: "*", ast.FloorDiv: "//", ast.Mod: "%", ast.Pow: "**",
+    ast.LShift: "<<", ast.RShift: ">>", ast.BitAnd: "&", ast.BitOr: "|", ast.BitXor: "^",
+}  # fmt: skip
+RELATIONS: dict[type, ir.Relation] = {
+    ast.Eq: "==", ast.NotEq: "!=", ast.Lt: "<", ast.LtE: "<=", ast.Gt: ">", ast.GtE: ">=",
+}  # fmt: skip
 
 
 def unsupported(node: ast.AST, verb: str = "uses") -> Opaque:

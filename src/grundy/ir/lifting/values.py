@@ -9,7 +9,15 @@ from typing import Any, Literal, TypeAlias
 from grundy.ir.nodes import Number, Span
 from grundy.ir.source import Opaque
 
-Kind = Literal["list", "set", "range", "repeat", "split", "move", "string", "ratio", "root"]
+Kind = Literal[
+    "list", "set", "range", "repeat", "split", "move", "string", "ratio", "root",
+    # Only in the programs of `objects`.
+    "text", "letter", "row", "numbers", "letters", "frozenset", "members", "many",
+]  # fmt: skip
+_NOUNS = {
+    "ratio": "float", "root": "float", "repeat": "list", "text": "string", "letter": "string",
+    "row": "tuple", "numbers": "list", "letters": "list", "members": "set",
+}  # fmt: skip
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,6 +43,16 @@ class Compound:
     items: tuple[Value, ...]
 
 
+@dataclass(frozen=True)
+class Primitive:
+    """An operation on words that a compiler provides to grundy's own routines."""
+
+    name: str
+
+    def __call__(self, *words: int) -> int:
+        raise TypeError(f"only compiled code can call {self.name}")
+
+
 # What a `Static` holds for an array of grundy's own, which only compiled code is given.
 BUFFER = object()
 
@@ -45,9 +63,7 @@ def describe(value: Value) -> str:
     if isinstance(value, Static):
         return f"a {type(value.item).__name__}"
     if isinstance(value, Compound):
-        return "a " + {"ratio": "float", "root": "float", "repeat": "list"}.get(
-            value.kind, value.kind
-        )
+        return "a " + _NOUNS.get(value.kind, value.kind)
     return "a tuple" if isinstance(value, tuple) else "an integer"
 
 

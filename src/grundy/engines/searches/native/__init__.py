@@ -1,0 +1,1 @@
+"""The search of a rule's options as native code, which hands back whatever it can't do exactly."""
