@@ -99,6 +99,12 @@ def test_a_shared_address(page, address):
     expect(page.locator("button.cell.gone")).to_have_count(4)
 
 
+def test_misere_tables_go_as_far_as_they_can(page, address):
+    page.goto(address + "?game=kayles&position=1e18+25+17&misere=1")
+    expect(page.locator("#law")).to_contain_text("P iff n is one of 1, 4, 9, 12, 20")
+    expect(page.locator("#table td.losing")).to_have_count(5)
+
+
 def test_a_users_rule_whose_positions_can_not_be_typed(page, address):
     page.goto(address + "?game=pile&position=3")
     click(page, "move to frozenset({0, 1})", "The computer wins")

@@ -26,6 +26,7 @@ from grundy.notation.text import tidy
 @click.option("--sum", type=options.Read("EXPRESSION", tidy), help="Add it over the P-positions.")
 @click.option("--unordered", is_flag=True, help="The order of the heaps does not matter.")
 @click.option("--mod", "modulus", type=options.INTEGER, help="Count modulo this number.")
+@options.misere
 @computing
 def command(job: Job, game: str, **settings: Any) -> None:
     """Count the P and N positions of some heaps from a range or a list.

@@ -82,7 +82,11 @@ def box(space: Workspace, query: BoxQuery, turn: Turn) -> Cells | GaveUp:
 
     from grundy.planning.by_box import unrolled
 
-    if not isinstance(space.game, Sums) or not len(query.box) == space.game.coordinates == 1:
+    if (
+        not isinstance(space.game, Sums)
+        or len(query.box) > 1
+        or not _has_plain_heaps(space.game.game)
+    ):
         return NOT_FOR_THIS
     game, heaps, growing = space.game.game, query.box[0], space.tables.get(query.of)
     splits = _splits(game)
@@ -152,7 +156,7 @@ def _one_heap(
     space: Workspace, game: Ruleset, heap: State, turn: Turn
 ) -> QuotientOutcomes | GaveUp:
     """A lone component has a table too, which is slow only where moves split it."""
-    if type(heap) is not int or game.coordinates != 1:
+    if type(heap) is not int or not _has_plain_heaps(game):
         return NOT_FOR_THIS
     needs, splits = {game: [heap]}, kept(space, (_splits, game), lambda: _splits(game))
     in_a_code = bool(_codes(space, needs, turn.whole))
@@ -202,6 +206,11 @@ def _searches(space: Workspace) -> dict[object, tuple[QuotientSearch, Needs]]:
 def _is_covered(search: QuotientSearch, needs: Needs) -> bool:
     verified = search.verified()
     return all(verified.element(game, p) is not None for game in needs for p in needs[game])
+
+
+def _has_plain_heaps(game: Ruleset) -> bool:
+    """A lone coin's options, unlike a heap's, hold only in normal play."""
+    return game.coordinates == 1 and not game.space.joins
 
 
 def _splits(game: Ruleset) -> bool:

@@ -57,6 +57,7 @@ def count(
     sum: str | None = None,
     unordered: bool = False,
     modulus: int | None = None,
+    misere: bool = False,
     budget: Budget | None = None,
 ) -> Count:
     """How many sums of `heaps` components, each from `within` or `sizes`, are P and how many N.
@@ -83,6 +84,12 @@ def count(
     if unordered and len(box) > 1 and (where is not None or sum is not None):
         raise BadInput("the coordinates of one component have an order; ask for a <= b instead")
     sources, is_row = Sources(game, budget or Budget()), game.space.rows and len(box) == 1
+    of_sums = methods.of_sums
+    if misere:
+        from grundy.questions.counting import misere as in_misere
+
+        game.for_misere(())
+        sources, of_sums = in_misere.MisereSources(game, sources.budget), in_misere.of_sums
     if sums.heaps == _ONE:
         found = methods.of_one(sources, Selection(box, condition, addend), listed, total)
     elif is_row and (total is not None or listed is not None or isinstance(heaps, range)):
@@ -90,7 +97,7 @@ def count(
     else:
         if is_row:
             note(_SEPARATE_ROWS.format(game.name, show_box(box * 2)), warning=True)
-        found = methods.of_sums(sources, box, listed, sums)
+        found = of_sums(sources, box, listed, sums)
     losing, winning, added = (n if modulus is None else n % modulus for n in found)
     return Count(losing, winning, certainty_of(sources.evidence), None if sum is None else added)
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cache
 from math import gcd
 from typing import cast
@@ -35,18 +35,25 @@ class ByClasses(Analysis):
 
 
 def quotient_of_runs(space: Workspace, position: Position) -> QuotientOutcomes:
-    """The quotient for a sum of too many components to list, which nothing else could judge."""
+    """The quotient for a sum of too many components to list."""
+    return quotient_of(space, position.by_game(), f"a sum of {brief(position.size)} components")
+
+
+def quotient_of(
+    space: Workspace, groups: Iterable[tuple[Ruleset, Sequence[Term]]], what: str
+) -> QuotientOutcomes:
+    """The quotient of some terms, for `what` no search could do. Raises Infeasible."""
     needs: dict[Ruleset, dict[State, None]] = {}
-    for game, parts in position.by_game():
-        for term in terms_of(parts):
+    for game, parts in groups:
+        for term in parts.terms if isinstance(parts, Unlisted) else parts:
             needs.setdefault(game, {}).update(dict.fromkeys(_needed(game, term)))
     budget = space.budget
     work = budget.policy.question_work if budget.time_limit is None else space.long_search
     found = by_quotient.covering(space, needs, Allowance(budget, work))
     if isinstance(found, GaveUp):
         raise Infeasible(
-            f"in misère play a sum of {brief(position.size)} components is too long to search, "
-            f"and {found.reason or 'its game has no quotient'}"
+            f"in misère play {what} is too long to search, and "
+            f"{found.reason or 'its game has no quotient'}"
         )
     return found
 
@@ -70,7 +77,7 @@ def by_classes(position: Position, whole: QuotientOutcomes) -> Analysis:
             if not number % 256:
                 whole.budget.check()
             if type(term) is Each:
-                census.update(_census(term, classes))
+                census.update(census_of_classes(term, classes))
                 values.append(0)  # each cell is asked for its own
             else:
                 part, count = (term.position, term.size) if type(term) is Copies else (term, 1)
@@ -92,7 +99,7 @@ def by_classes(position: Position, whole: QuotientOutcomes) -> Analysis:
     return analysis
 
 
-def _census(box: Each, classes: Classes) -> Counter[int]:
+def census_of_classes(box: Each, classes: Classes) -> Counter[int]:
     """How many cells of a box have each class."""
     period = classes.period
     if period is None or not box.size:

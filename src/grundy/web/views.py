@@ -6,6 +6,7 @@ from itertools import islice
 from typing import Any
 
 from grundy.core.budget import Budget
+from grundy.core.cells import NO_POSITION, UNKNOWN
 from grundy.core.errors import BadInput, OutOfReach
 from grundy.core.game import Game
 from grundy.core.integers import digits
@@ -120,7 +121,7 @@ class Views:
         }
 
     def table(self, query: Query) -> Any:
-        from grundy.questions.table import short_period, tabulate
+        from grundy.questions.table import Tabulation, short_period, tabulate
         from grundy.render.table_files import words
 
         game, misere = self.reader.game(query.get("game", "")), bool(query.get("misere"))
@@ -136,14 +137,23 @@ class Views:
                 > _MOST_CELLS
             ):
                 raise BadInput(f"the page shows up to {_MOST_CELLS:,} cells; use grundy table")
-        table = tabulate(game, size, "values", misere, None, self.budget)
+        if misere and size is not None and not game.offer(Tame):
+            from grundy.questions.reachable_table import reachable_outcomes
+
+            cells = reachable_outcomes(game, size, self.budget)
+            table = Tabulation(game, "outcomes", misere, cells, size)
+        else:
+            table = tabulate(game, size, "values", misere, None, self.budget)
+        shown = table.cells.ravel()[:_MOST_CELLS]
+        unknown = (shown == UNKNOWN).tolist()
+        texts = words(shown.clip(min=NO_POSITION) if any(unknown) else shown, table.of, "–")
         period = None if misere else table.period or short_period(game, self.budget)
         names = [list(map(game.presentation.show, (table.positions or ())[:_MOST_CELLS]))]
         return {
             "of": table.of,
             "named": size is None,
             "axes": names if size is None else [list(map(digits, side)) for side in size],
-            "cells": words(table.cells.ravel()[:_MOST_CELLS], table.of, "–"),
+            "cells": ["?" if left else text for text, left in zip(texts, unknown, strict=True)],
             "preperiod": period and period.preperiod,
             "period": period and period.length,
         }
@@ -155,10 +165,14 @@ class Views:
         if game.coordinates is None:
             return {"lines": [f"{game.name} has no table to find a law in."]}
         misere = bool(query.get("misere"))
-        reach = (40 if misere and not game.offer(Tame) else 2000, 80, 15)[
-            min(game.coordinates, 3) - 1
-        ]
-        found = pattern(game, misere=misere, upto=(reach,) * game.coordinates, budget=self.budget)
+        reach = (2000, 80, 15)[min(game.coordinates, 3) - 1]
+        if misere and not game.offer(Tame):
+            from grundy.questions.reachable_table import reachable_pattern
+
+            found = reachable_pattern(game, min(reach, 99), self.budget)
+        else:
+            upto = (reach,) * game.coordinates
+            found = pattern(game, misere=misere, upto=upto, budget=self.budget)
         lines = list(answers.pattern_lines(found))
         if found.certainty != "proved":
             lines.append("The command grundy pattern looks further.")

@@ -25,7 +25,7 @@ _LONGEST_SERIES = 1 << 22
 
 def of_one(sources: Sources, selection: Selection, sizes: Sizes, total: int | None) -> Tally:
     """Single components."""
-    box, columns = selection.box, sources.game.offer(Columns)
+    box, columns = selection.box, sources.columns
     if sizes is not None and sources.game.space.rows:
         allowed = (any_of(compare(x, "==", n) for n in sizes) for x in coordinates(len(box)))
         selection, sizes = selection._replace(where=all_of([*allowed, selection.where])), None
@@ -68,7 +68,7 @@ def of_sums(sources: Sources, box: Box, sizes: Sizes, sums: Sums) -> Tally:
         return with_total(source.by_size(box), sums, budget)
 
     if any(side[-1] < sources.game.space.first for side in box):
-        return Tally(int(0 in heaps and not total), 0)
+        return sources.no_components(0 in heaps and not total)
     if total is not None and sizes is None and not unordered and _is_nim(sources, box, heaps):
         with suppress(Infeasible):
             return by_columns(Columns(2), (box * count for count in heaps), total, budget)
@@ -83,14 +83,14 @@ def of_sums(sources: Sources, box: Box, sizes: Sizes, sums: Sums) -> Tally:
 def of_rows(sources: Sources, side: range, sizes: Sizes, sums: Sums) -> Tally:
     """Positions that are each one row of heaps."""
     game, (heaps, total, unordered, _) = sources.game, sums
-    columns = game.offer(Columns)
+    columns = sources.columns
     if unordered and (columns is None or columns.heaps != EVERY_HEAP):
         raise BadInput(f"the rows of {game.name} are counted in order, so they can't be unordered")
     if columns is not None and sizes is None and not unordered and heaps[-1] <= _LONGEST_ROW:
         return by_columns(columns, ((side,) * count for count in heaps), total, sources.budget)
     if heaps[-1] > _LONGEST_LISTED_ROW or length(side) ** heaps[-1] > _MOST_LISTED_ROWS:
         raise Infeasible(f"so many rows of {game.name} would have to be listed, and can't be")
-    found = [Tally(int(0 in heaps and not total), 0)]
+    found = [sources.no_components(0 in heaps and not total)]
     for count in filter(None, heaps):
         where = all_of(compare(x, "<=", y) for x, y in pairwise(coordinates(count)) if unordered)
         found.append(of_one(sources, Selection((side,) * count, where), sizes, total))

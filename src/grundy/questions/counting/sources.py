@@ -18,6 +18,7 @@ from grundy.core.notes import note
 from grundy.core.options import State
 from grundy.core.policy import SECOND
 from grundy.core.values import Quantity
+from grundy.engines.counting.offers import Columns
 from grundy.engines.offers import PeriodTheorem, Program
 from grundy.ir.arithmetic import TRUE
 from grundy.ir.law_terms import default_names
@@ -32,7 +33,7 @@ from grundy.planning.sizes import Box, places_in, show_box
 from grundy.proofs.claim import Proved
 from grundy.questions.counting.listing import Evaluated, Scattered, Table
 from grundy.questions.counting.periods import Periods, Searched
-from grundy.questions.counting.selection import Source, volume
+from grundy.questions.counting.selection import Source, Tally, volume
 from grundy.questions.table import tabulate
 
 T = TypeVar("T")
@@ -54,6 +55,15 @@ class Sources:
     @cached_property
     def planner(self) -> Planner:
         return Planner(self.game, Request(self.budget))
+
+    @property
+    def columns(self) -> Columns | None:
+        """The game's own way to count rows of heaps."""
+        return self.game.offer(Columns)
+
+    def no_components(self, counted: bool) -> Tally:
+        """The tally of the empty sum, if it is among those counted."""
+        return Tally(int(counted), 0)
 
     def answer(self, box: Box, of: Quantity, ask: Callable[[Source], T]) -> T:
         """What the first source that can answer says. `of` is what the question needs."""

@@ -17,7 +17,7 @@ from grundy.engines.counting.series import cancelling
 from grundy.engines.counting.work import long_work
 from grundy.questions.counting.selection import Census, Tally, with_values
 
-_MOST_BITS = 1 << 20
+MOST_BITS = 1 << 20
 _MOST_UNORDERED_WORK = 10**12
 
 
@@ -37,14 +37,14 @@ def from_census(census: Census, sums: Sums, budget: Budget) -> Tally:
     bits = most * choices.bit_length()
     if unordered:
         bits = min(bits, choices * most.bit_length())
-        if bits > _MOST_BITS or most * (bits + 5000) * len(masks) > _MOST_UNORDERED_WORK:
+        if bits > MOST_BITS or most * (bits + 5000) * len(masks) > _MOST_UNORDERED_WORK:
             raise Infeasible(
                 f"an unordered count of {brief(most)} heaps is out of reach; "
                 "ordered counts with a modulus go further"
             )
         every = comb(choices + most, most) - (heaps[0] and comb(choices + heaps[0] - 1, choices))
         losing = sum(n * _multisets(w, valued, heaps, budget) for w, n in masks.items())
-    elif modulus is None and bits > _MOST_BITS and choices > 1:
+    elif modulus is None and bits > MOST_BITS and choices > 1:
         raise too_long(bits)
     else:
         every, losing = _powers(choices, heaps, modulus), 0
@@ -73,7 +73,7 @@ def with_total(counts: Mapping[tuple[int, int], int], sums: Sums, budget: Budget
         empty, choices = every[0, 0], every.total()
         sparse = total * (heaps[-1] * choices).bit_length() + heaps[-1] * (empty > 1) * empty
         bits = min(heaps[-1] * choices.bit_length(), sparse) + 2 * heaps.stop.bit_length()
-        if bits > _MOST_BITS:
+        if bits > MOST_BITS:
             raise too_long(bits)
         modulus = 2 << bits
     work = long_work(budget, "so many heaps, values and totals are too much work")

@@ -19,7 +19,8 @@ export function drawTable({ of, named, axes, cells, period }) {
         html("td", { class: isLosing(cell) && "losing" }, cell))));
   }
   const caption = of === "values" ? "Grundy values. A boxed 0 is a P-position." : "Outcomes.";
-  return html("table", {}, html("caption", {}, caption),
+  const gaps = cells.includes("?") ? " A ? is out of quick reach; grundy table goes further." : "";
+  return html("table", {}, html("caption", {}, caption + gaps),
     html("tr", {}, html("td"), heads.map((head) => html("th", { scope: "col" }, head))), rows);
 }
 
