@@ -25,7 +25,8 @@ def graphs():
     """The edges of directed acyclic graphs from vertex 0."""
     draw = Random(0).randrange
     yield "three edges to the next vertex", [(v, v + 1) for v in range(VERTICES) for _ in range(3)]
-    yield "two at random", [(v, v + draw(1, 50)) for v in range(VERTICES) for _ in range(2)]
+    edges = [(v, v + draw(1, 50)) for v in range(1, VERTICES) for _ in range(2)]
+    yield "two at random, on a stalk", [(0, 1), *edges]
 
 
 def solve(name, *arguments):

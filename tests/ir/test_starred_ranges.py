@@ -2,13 +2,16 @@
 
 from array import array
 from functools import reduce
+from itertools import product
 from operator import xor
 
 import pytest
 
 import grundy
 from grundy.core.cells import NO_POSITION, UNKNOWN, WINS_AT_ONCE
+from grundy.engines.offers import Program
 from grundy.engines.rules.kernel import RuleKernel, Stop
+from grundy.ir.interpreter import Interpreter
 from grundy.ir.lift import lift
 from tests.brute import literal, valuer
 
@@ -65,3 +68,20 @@ def test_a_run_over_cells_without_a_value_escapes(cell):
 
 def test_a_run_that_reaches_the_head_escapes():
     assert filled(to_the_head, array("i", [UNKNOWN] * 30)) == (Stop.ESCAPED, 20)
+
+
+def starred_targets(a, b, c):
+    first, *rest = a, b, c
+    *front, last = a, b, c
+    low, *none, high = min(a, b), max(a, b)
+    for x in range(first):
+        yield x, *rest
+    for x in range(last):
+        if x != high - low + len(none):
+            yield *front, x
+
+
+def test_a_starred_target_takes_what_is_left():
+    interpreter = Interpreter(*grundy.rule(starred_targets).offer(Program).options())
+    for place in product(range(4), repeat=3):
+        assert list(interpreter.options(place, 10**5)) == list(starred_targets(*place))

@@ -51,6 +51,15 @@ class Iteration(Calls):
                 else:
                     self.names[name] = value
                 return
+            case ast.Tuple(targets) | ast.List(targets) if ast.Starred in map(type, targets):
+                items, star = self.unpacked(value), [*map(type, targets)].index(ast.Starred)
+                if (stop := star + len(items) + 1 - len(targets)) >= star:
+                    rest = Compound("list", tuple(items[star:stop]))
+                    for part, item in zip(
+                        targets, [*items[:star], rest, *items[stop:]], strict=True
+                    ):
+                        self.assign(part.value if isinstance(part, ast.Starred) else part, item)
+                    return
             case ast.Tuple(targets) | ast.List(targets) if len(targets) == len(
                 items := self.unpacked_into(value, len(targets))
             ):
