@@ -13,6 +13,7 @@ from collections.abc import Iterator
 from grundy.core.budget import Budget
 from grundy.core.errors import Infeasible
 from grundy.core.evidence import Evidence
+from grundy.core.options import State
 from grundy.core.ruleset import Ruleset
 from grundy.engines.heaps.valuation import HeapValuation
 from grundy.ir.arithmetic import ONE, ZERO
@@ -55,6 +56,9 @@ class AlmostNim(HeapValuation):
     def new_values(self, stop: int) -> int:
         """How many values the heaps below `stop` have."""
         return stop - bisect_right(self.repeats, stop - 1)
+
+    def has_computed(self, position: State) -> bool:
+        return type(position) is int and (not self.exceptions or position < self.exceptions[-1])
 
     def value(self, position: int) -> int:
         while self.exceptions and self.exceptions[-1] <= position:

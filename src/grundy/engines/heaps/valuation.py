@@ -11,7 +11,7 @@ from grundy.core.allowance import Allowance
 from grundy.core.budget import Budget
 from grundy.core.errors import Infeasible
 from grundy.core.evidence import Evidence
-from grundy.core.options import Option, Step
+from grundy.core.options import Option, State, Step
 from grundy.core.period import Period
 from grundy.core.ruleset import Ruleset
 from grundy.core.stalling import patient_options
@@ -83,6 +83,9 @@ class Piecewise(HeapValuation):
         self.starts.append(self.known)
         self.pieces.append(piece)
         self.known = stop
+
+    def has_computed(self, position: State) -> bool:
+        return type(position) is int and position < self.known
 
     def place(self, heap: int) -> int:
         return bisect_right(self.starts, heap) - 1
