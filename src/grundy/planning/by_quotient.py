@@ -44,6 +44,8 @@ Needs = Mapping[Ruleset, Collection[State]]
 _RECOGNISED_FROM = 24
 # A search of a sum of more components than this would hardly finish.
 _SEARCHED_COMPONENTS = 64
+# The rest of the memory limit is left to the search that takes turns with a quotient.
+_MEMORY_SHARE = 0.25
 _SPLITS_SOUGHT_AT, _OPTIONS_LOOKED_AT = range(2, 24), 64
 
 
@@ -121,6 +123,7 @@ def covering(space: Workspace, needs: Needs, allowance: Allowance) -> QuotientOu
         search.is_behind and earlier != needs and not len(needs) == len(codes) == 1
     ):
         search = QuotientSearch({game: code.coded for game, code in codes.items()}, allowance)
+        search.meter.memory_share = _MEMORY_SHARE
     searches[key] = search, needs
     try:
         search.cover(needs, allowance)

@@ -25,8 +25,7 @@ _WHOLE_WORK, _CELL_WORK, _CELLS_WORK = 1.5 * SECOND, 0.1 * SECOND, 0.4 * SECOND
 
 def _hurried(budget: Budget) -> Budget:
     """A budget under which a question ends in a second or so, whatever time is left."""
-    quick = Budget(memory_limit=budget.memory_limit // 4 + 1, threads=budget.threads)
-    quick.memory_given = False  # a quotient that outgrows it gives way to a search
+    quick = Budget(memory_limit=budget.memory_limit, threads=budget.threads)
     quick.policy = budget.policy._replace(
         table_work=_WHOLE_WORK, question_work=_WHOLE_WORK, search_work=_CELL_WORK
     )
@@ -40,7 +39,7 @@ def reachable_outcomes(game: Game, box: Box, budget: Budget) -> Array:
     if len(box) == game.coordinates:
         with suppress(Infeasible):
             query = BoxQuery(box, view.tabulated, _not_apart)
-            return as_outcomes(planner.cells(query).cells, view.losing)
+            return as_outcomes(np.asarray(planner.cells(query).cells), view.losing)
     quick.policy = quick.policy._replace(first_work=_CELL_WORK / 2, question_work=_CELL_WORK)
     cells = np.full([len(side) for side in box], UNKNOWN, np.int8)
     clock, failed = Allowance(quick, math.inf, _CELLS_WORK / SECOND), list[tuple[int, ...]]()

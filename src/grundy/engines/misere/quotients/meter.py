@@ -4,7 +4,9 @@ from array import array
 from collections.abc import Callable
 from typing import TypeVar, cast
 
+from grundy.core.advice import advice
 from grundy.core.allowance import Allowance
+from grundy.core.budget import show_bytes
 from grundy.core.errors import Infeasible
 
 Loop = TypeVar("Loop", bound=Callable[..., object])
@@ -22,7 +24,9 @@ class Paused(Infeasible):
 class Meter:
     def __init__(self, allowance: Allowance) -> None:
         self.allowance, self.budget = allowance, allowance.budget
-        self.spent = self.interpreted = 0.0
+        self.interpreted = 0.0
+        # The part of the memory limit that one monoid may take.
+        self.memory_share = 0.8
         self.compiled: dict[Callable[..., object], Callable[..., object]] | None = None
 
     def charge(self, work: float) -> None:
@@ -30,7 +34,6 @@ class Meter:
         if self.allowance.left <= 0:
             raise Paused("the work allowed was spent")
         self.allowance.spend(work)
-        self.spent += work
 
     def loop(self, loop: Loop, steps: float) -> Loop:
         """A loop to call now, which will take about so many steps."""
@@ -50,10 +53,12 @@ class Meter:
         return cast(Loop, self.compiled[loop])
 
     def require(self, size: int, purpose: str) -> None:
-        """Unlike a user's own limit, the default one leaves other methods their turn."""
-        if size > self.budget.memory_limit and not self.budget.memory_given:
-            raise Infeasible(f"{purpose} needs too much memory")
-        self.budget.require(size, purpose)
+        """Raises Infeasible and not LimitMet, since a search may still fit."""
+        if size > self.memory_share * self.budget.memory_limit:
+            raise Infeasible(
+                f"{purpose} needs {show_bytes(size)} of memory"
+                + advice("; a larger {} goes further", "memory_limit")
+            )
 
 
 def zeros(count: int, typecode: str = "i") -> "array[int]":
