@@ -16,6 +16,7 @@ from .notation.games import game as game
 from .notation.games import tartan as tartan
 from .questions.check import check as check
 from .questions.count import count as count
+from .questions.genus import genus as genus
 from .questions.pattern import pattern as pattern
 from .questions.quotient import quotient as quotient
 from .questions.sample import sample as sample

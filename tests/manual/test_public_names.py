@@ -20,6 +20,7 @@ SIGNATURES = {
     "explain": "solution",
     "export": "game lang * of misere upto vary sums budget",
     "game": "description",
+    "genus": "position * budget",
     "mex": "values",
     "move": "label option",
     "nim_product": "left right",
@@ -59,6 +60,9 @@ KEYS = {
     "solve graph:g.txt a --explain": f"{SOLVE} drawing_moves explanation",
     "solve cram 9x10": f"{SOLVE} note",
     "table nim 1": "values",
+    "table nim 1 --of genus": "genus",
+    "table nim 1 --of remoteness": "remoteness",
+    "table nim 1 --of suspense": "suspense",
     "table graph:g.txt": "vertices outcomes values",
     "pattern 0.77": PATTERN,
     "pattern grundys --upto 6000": f"{PATTERN} largest_value p_positions p_position_count outcomes",
@@ -98,6 +102,7 @@ def test_what_results_offer():
         f"{PATTERN} alternatives outcomes p_positions predict": grundy.pattern(nim),
         f"{QUOTIENT} positions": grundy.quotient(nim, 2),
         "P N certainty sum": grundy.count(nim, 1, 1),
+        "value exponents tame form": grundy.genus(nim.at(1)),
         "agrees checked counterexample": grundy.check(nim, int, 1),
     }
     for names, result in offered.items():

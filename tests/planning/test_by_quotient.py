@@ -7,8 +7,16 @@ from brute import literal, misere_wins, multiset
 from published_quotients import QUOTIENTS
 
 import grundy
+from grundy.planning.strategies import STRATEGIES
 
 KAYLES = grundy.game("kayles")
+
+
+@pytest.fixture(autouse=True)
+def without_canonical_forms(monkeypatch):
+    """The genus rule and the search over forms would answer many of these sums first."""
+    others = [s for s in STRATEGIES if not s.function.startswith(("by_genus", "by_forms"))]
+    monkeypatch.setattr("grundy.planning.planner.STRATEGIES", others)
 
 
 @grundy.rule

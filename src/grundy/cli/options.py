@@ -58,11 +58,14 @@ of = click.option(
     default="values",
     help="With outcomes, no value is needed, so less work may do.",
 )
-table_of = click.option(
-    "--of",
-    type=click.Choice(["values", "outcomes", *MEASURES]),
-    default="values",
-    help="With outcomes, less work may do. Remoteness and suspense decide two of the compounds.",
+pattern_of, table_of = (
+    click.option(
+        "--of",
+        type=click.Choice(["values", "outcomes", *MEASURES, *more]),
+        default="values",
+        help="With outcomes, less work may do. Remoteness and suspense decide two compounds.",
+    )
+    for more in ([], ["genus"])
 )
 compound = click.option(
     "--compound",

@@ -18,7 +18,7 @@ vary = click.option(
 
 @click.command("pattern")
 @click.argument("game", metavar="GAME|@FILE")
-@options.table_of
+@options.pattern_of
 @options.misere
 @options.upto
 @options.checkpoint

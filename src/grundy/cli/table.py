@@ -46,8 +46,7 @@ def command(
       grundy table kayles 100
       grundy table wythoff 12,12
     """
-    from grundy.planning.viewpoint import viewpoint
-    from grundy.questions.table import short_period, table_from
+    from grundy.questions.table import short_period, tabulate
     from grundy.render import table_files
     from grundy.render.table_text import Look, text_pieces
 
@@ -63,8 +62,7 @@ def command(
     require_writable(output)
     box = None if size is None else options.SIZE.reader(size)
     loaded = options.load_game(game)
-    view, to_file = viewpoint(loaded, of, misere), output is not None
-    table = table_from(view, loaded, box, misere, checkpoint, job.budget, for_a_file=to_file)
+    table = tabulate(loaded, box, of, misere, checkpoint, job.budget, for_a_file=output is not None)
     pieces: Iterator[str] | Iterator[bytes]
     if form == "text":
         look = Look()
@@ -72,7 +70,7 @@ def command(
             plain = os.environ.get("NO_COLOR") or os.environ.get("TERM") == "dumb"
             look = Look(shutil.get_terminal_size().columns, "star" if plain else "colour")
         period = table.period or (
-            None if wrap or of in MEASURES else short_period(table.game, job.budget)
+            None if wrap or of in (*MEASURES, "genus") else short_period(table.game, job.budget)
         )
         pieces = text_pieces(table, look, wrap, period)
     else:

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from grundy.core.options import Option, State
 from grundy.core.position import Component
+from grundy.core.ruleset import Ruleset
 
 
 class Interpreted(NamedTuple):
@@ -43,9 +44,16 @@ class StoredAs(NamedTuple):
 
 
 class Tame(NamedTuple):
-    """Misère sums follow Nim's rule with this game's values."""
+    """In misère play each position equals the Nim heap of its value, so sums follow Nim's rule."""
 
     theorem: str
+
+
+class Decomposition(NamedTuple):
+    """A position is a sum of pieces with the same game tree, and so under any convention."""
+
+    # Gives the game that the pieces are positions of, and the pieces.
+    pieces: Callable[[State], tuple[Ruleset, Iterable[State]]]
 
 
 class Composite(NamedTuple):

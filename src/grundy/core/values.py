@@ -12,7 +12,7 @@ Outcome = Literal["P", "N", "D"]
 Certainty = Literal["proved", "conjectured"]
 Quantity = Literal["values", "outcomes"]
 # What a table may hold.
-Measure = Literal["values", "outcomes", "remoteness", "suspense"]
+Measure = Literal["values", "outcomes", "remoteness", "suspense", "genus"]
 
 
 class Unvalued(Enum):

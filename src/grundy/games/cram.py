@@ -12,6 +12,7 @@ from grundy.core.budget import Budget
 from grundy.core.errors import BadInput, Infeasible, excerpt
 from grundy.core.game import Game
 from grundy.core.integers import digits
+from grundy.core.offers import Decomposition
 from grundy.core.options import Labelled, Option, Parts, State, Step
 from grundy.core.presentation import Presentation
 from grundy.core.ruleset import Ruleset, admit_numbers
@@ -22,6 +23,7 @@ from grundy.engines.boards.arenas import Arena, GridArena
 from grundy.engines.boards.piece_search import Pieces, PieceSearch
 from grundy.engines.codes.code import Code
 from grundy.engines.codes.code_table import CodeTable
+from grundy.engines.misere.forms_dominoes import Dominoes
 from grundy.engines.offers import Direct
 from grundy.engines.tables.valuations import PeriodValuation
 from grundy.games.boards import read_rectangle
@@ -239,6 +241,12 @@ def _valuations(game: Ruleset, budget: Budget) -> list[Valuation]:
     return [_Strips(game, budget), _SymmetricZero(values), _Symmetry(outcomes), outcomes, values]
 
 
+def _pieces(dominoes: Dominoes, board: Board) -> tuple[Ruleset, list[str]]:
+    _locate(board)
+    rows = [row.replace(".", "1").replace("#", "0") for row in board.drawing()]
+    return dominoes, dominoes.pieces_of(rows)
+
+
 def _cells(position: Board) -> list[str] | None:
     return position.drawing() if position.rows * position.columns <= _MOST_DRAWN_CELLS else None
 
@@ -277,4 +285,4 @@ class Cram(Game):
                         yield Labelled(step.label, step.parts[0])
 
     def strategies(self) -> Iterable[object]:
-        return [Direct(partial(_valuations, self))]
+        return [Direct(partial(_valuations, self)), Decomposition(partial(_pieces, Dominoes()))]

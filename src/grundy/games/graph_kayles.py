@@ -7,6 +7,7 @@ from functools import partial
 from grundy.core.bits import ones
 from grundy.core.errors import BadInput
 from grundy.core.game import Game
+from grundy.core.offers import Decomposition
 from grundy.core.options import Labelled, Option, State
 from grundy.core.presentation import Json, Presentation, plain_json
 from grundy.core.space import Space
@@ -38,6 +39,10 @@ class Remains:
 
 def _locate(position: Remains) -> tuple[Arena, int]:
     return position.arena, position.vertices
+
+
+def _pieces(position: Remains) -> tuple[Arena, list[int]]:
+    return position.arena, position.arena.pieces(position.vertices)
 
 
 def _show(position: Remains) -> str:
@@ -75,7 +80,7 @@ class NodeKayles(Game):
             yield Labelled(label, Remains(position.arena, left, position.graph))
 
     def strategies(self) -> Iterable[object]:
-        return [Direct(partial(piece_searches, self, _locate))]
+        return [Direct(partial(piece_searches, self, _locate)), Decomposition(_pieces)]
 
 
 class ArcKayles(NodeKayles):

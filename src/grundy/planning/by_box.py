@@ -6,12 +6,13 @@ from functools import partial
 from grundy.core.arrays import Array
 from grundy.core.budget import Budget
 from grundy.core.errors import BadInput, Infeasible
+from grundy.core.integers import brief, length
 from grundy.core.options import State
 from grundy.core.period import Period
 from grundy.core.ruleset import Ruleset
 from grundy.planning import costs
 from grundy.planning.queries import NOT_FOR_THIS, BoxQuery, Cells, GaveUp, Turn
-from grundy.planning.sizes import places_in
+from grundy.planning.sizes import Box, places_in
 from grundy.planning.workspace import Workspace
 
 _CHUNK = 1 << 20
@@ -55,10 +56,15 @@ def from_the_corner(space: Workspace, query: BoxQuery, turn: Turn) -> Cells:
 
 
 def _one_by_one(space: Workspace, query: BoxQuery) -> Cells:
-    count = math.prod(map(len, query.box))
-    space.budget.require(100 * count, f"a table of {count:,} separate positions")
-    positions = [_admitted(space.game, place) for place in places_in(query.box, space.game)]
+    positions = positions_in(query.box, space.game, space.budget)
     return Cells(query.cells_of(positions).reshape([len(side) for side in query.box]))
+
+
+def positions_in(box: Box, game: Ruleset, budget: Budget) -> list[State]:
+    """Each cell as a position, or None if it is not one."""
+    count = math.prod(map(length, box))
+    budget.require(100 * count, f"a table of {brief(count)} separate positions")
+    return [_admitted(game, place) for place in places_in(box, game)]
 
 
 def _admitted(game: Ruleset, place: State) -> State:

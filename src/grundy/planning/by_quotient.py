@@ -110,6 +110,17 @@ def box(space: Workspace, query: BoxQuery, turn: Turn) -> Cells | GaveUp:
     return Cells(np.array(cells, np.int8))
 
 
+def at_a_glance(
+    space: Workspace, components: list[Component], turn: Turn
+) -> QuotientOutcomes | None:
+    """The quotient of heaps that are all in codes, if one ordinary turn finds it."""
+    needs = _needs(components)
+    if len(_codes(space, needs, turn.whole)) < len(needs):
+        return None
+    found = covering(space, needs, turn.whole.part(turn.allowance.work))
+    return None if isinstance(found, GaveUp) else found
+
+
 def covering(space: Workspace, needs: Needs, allowance: Allowance) -> QuotientOutcomes | GaveUp:
     """The quotient of some positions together. The work is kept for the next call."""
     assert isinstance(space.game, Sums)
@@ -136,10 +147,15 @@ def covering(space: Workspace, needs: Needs, allowance: Allowance) -> QuotientOu
     return QuotientOutcomes(space.game, space.budget, search.verified(), codes)
 
 
-def _sum(space: Workspace, components: list[Component], turn: Turn) -> QuotientOutcomes | GaveUp:
+def _needs(components: list[Component]) -> Needs:
     needs: dict[Ruleset, dict[State, None]] = {}
     for game, part in components:
         needs.setdefault(game, {})[part] = None
+    return needs
+
+
+def _sum(space: Workspace, components: list[Component], turn: Turn) -> QuotientOutcomes | GaveUp:
+    needs = _needs(components)
     codes = _codes(space, needs, turn.whole)
     heaps = [part for game, part in components if game in codes]
     if sum(heaps) <= costs.SEARCHED_SUM_TOKENS and len(components) <= _SEARCHED_COMPONENTS:

@@ -14,6 +14,7 @@ from grundy.planning import by_table, costs
 from grundy.planning.compiled_search import SHORT_PLAY, compilation
 from grundy.planning.queries import (
     FITTED_LAW,
+    FORMS,
     NOT_FOR_THIS,
     NOT_YET,
     QUOTIENT,
@@ -82,7 +83,7 @@ def last_resort(space: Workspace, query: PositionQuery, turn: Turn) -> Valued | 
         return NOT_FOR_THIS
     if turn.others & {TABLE, FITTED_LAW} and not turn.last:
         return NOT_YET
-    if QUOTIENT in turn.others and not turn.last:
+    if turn.others & {QUOTIENT, FORMS} and not turn.last:
         found = _attempt(space, query, turn.allowance, pruned=True)
         return found if isinstance(found, Valued) else found._replace(final=False)
     goal, work = space.goal(query.position), space.long_search

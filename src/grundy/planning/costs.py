@@ -41,6 +41,15 @@ QUOTIENT_SHARE = 0.6
 # The heaps of a rule that has no code are listed for a quotient below this one.
 MOST_LISTED_HEAPS = 3000
 
+# The genus rule has its first turn at once for components with no more cells than this below them.
+SMALL_WALK = 2000
+# The part of its first turn that the search over forms leaves to a search of the sum as it stands.
+PLAIN_SUM_SHARE = 1 / 8
+# That search has this many first turns at once, up to a heap that it would hardly reach alone.
+FORMS_FIRST_TURNS, FORMS_LONE_HEAP = 12, 256
+# A misère table of a game that splits is filled by the plain search up to this heap.
+PLAIN_MISERE_TABLE = 20
+
 
 def fitting(shape: Shape) -> float:
     """Running every finder on a table."""

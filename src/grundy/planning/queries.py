@@ -26,6 +26,7 @@ Folder = str | PathLike[str] | None
 
 # The strategies whose progress others wait on.
 SEARCH, TABLE, FITTED_LAW, QUOTIENT = "a search", "a table", "a fitted law", "a misère quotient"
+FORMS = "a search over canonical forms"
 
 
 class Request(NamedTuple):

@@ -7,6 +7,7 @@ from grundy.core.offers import Composite, Interpreted
 from grundy.engines.offers import Program, Restriction
 from grundy.planning.queries import (
     FITTED_LAW,
+    FORMS,
     QUOTIENT,
     SEARCH,
     TABLE,
@@ -43,6 +44,8 @@ STRATEGIES = [
     Strategy("the method that last answered", PositionQuery, "kept.again", Program),
     Strategy("the law in use", PositionQuery, "by_law.again"),
     Strategy("a part of the game", PositionQuery, "by_restriction.at_position", Restriction),
+    Strategy("the genus rule", PositionQuery, "by_genus.at_position", Composite),
+    Strategy(FORMS, PositionQuery, "by_forms.at_position", Composite),
     Strategy(QUOTIENT, PositionQuery, "by_quotient.at_position", Composite),
     Strategy(SEARCH, PositionQuery, "by_search.search"),
     Strategy("a known game", PositionQuery, "by_recognition.at_position", Program),
@@ -60,7 +63,9 @@ STRATEGIES = [
     Strategy(TABLE, LawQuery, "by_table.towards_period"),
     Strategy(FITTED_LAW, LawQuery, "by_law.of_table"),
     Strategy("a law of smaller parameters", LawQuery, "by_parameters.of_table", Program),
+    Strategy(FORMS, BoxQuery, "by_forms.small_box", Composite),
     Strategy(QUOTIENT, BoxQuery, "by_quotient.box", Composite),
+    Strategy(FORMS, BoxQuery, "by_forms.box", Composite),
     Strategy("a bounded search", BoxQuery, "by_forcing.box", Interpreted),
     Strategy("each position by itself", BoxQuery, "by_box.apart"),
     Strategy("a known game", BoxQuery, "by_recognition.box", Program),

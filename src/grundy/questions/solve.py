@@ -119,9 +119,11 @@ class Solver:
         return Analysis(position, groups, verdict, frozenset(evidence))
 
     def _as_a_whole(self, position: Position) -> Analysis:
+        from grundy.planning.by_genus import TameSums
         from grundy.planning.quotients.valuation import QuotientOutcomes
         from grundy.planning.sums import InSum, Sums
         from grundy.questions.quotient_sums import by_classes, quotient_of_runs
+        from grundy.questions.tame_sums import by_genus
 
         planner = self._planners.of(Sums(position[0][0]), MISERE)
         if position.size > MOST_PARTS:
@@ -133,6 +135,8 @@ class Solver:
         whole, evidence, _ = planner.value(PositionQuery(state, "outcomes", alone=True))
         if isinstance(whole, QuotientOutcomes):
             return by_classes(position, whole)
+        if isinstance(whole, TameSums):
+            return by_genus(position, whole, evidence)
         groups = [
             Group(game, (part,), [InSum(sums, whole, components, place)], [0])
             for place, (game, part) in enumerate(components)

@@ -22,7 +22,7 @@ from grundy.engines.offers import PeriodTheorem, Streamer
 from grundy.engines.tables.lazy_cells import LazyCells
 from grundy.planning.planner import Planner
 from grundy.planning.queries import BoxQuery, Folder, LawQuery, PositionQuery, Request
-from grundy.planning.sizes import Box, Size, as_box
+from grundy.planning.sizes import Box, Size, as_box, require_game
 from grundy.planning.viewpoint import Viewpoint, viewpoint
 
 _MOST_STREAMED = 1 << 42
@@ -63,18 +63,65 @@ def table(
 
     `size` may be a range, or a tuple with one for each coordinate; a move graph needs none.
     Outcomes, which misère play gives in place of values, are 0 for P, 1 for N and 2 for D.
-    `of` may also be "remoteness" or "suspense".
+    `of` may also be "remoteness", "suspense", or "genus", whose cells are text or None.
     """
     found = tabulate(game, size, of, misere, checkpoint, budget or Budget())
+    if of == "genus":
+        return found.cells
     cells = found.cells.astype(found.signed_type, copy=False)
     np.maximum(cells, NO_POSITION, out=cells)
     return cells
 
 
 def tabulate(
-    game: Game, size: Size | None, of: Measure, misere: bool, checkpoint: Folder, budget: Budget
+    game: Game,
+    size: Size | None,
+    of: Measure,
+    misere: bool,
+    checkpoint: Folder,
+    budget: Budget,
+    *,
+    for_a_file: bool = False,
 ) -> Tabulation:
-    return table_from(viewpoint(game, of, misere), game, size, misere, checkpoint, budget)
+    if of == "genus":
+        return _of_genera(game, size, checkpoint, budget)
+    view = viewpoint(game, of, misere)
+    return table_from(view, game, size, misere, checkpoint, budget, for_a_file=for_a_file)
+
+
+def _box_of(game: Game, size: Size | None) -> Box | None:
+    """None for a game that lists its positions."""
+    if game.space.listed is not None:
+        if size is not None:
+            raise BadInput(f"the table of {game.name} lists its vertices, so it takes no size")
+        return None
+    if game.coordinates is None and not game.space.rows:
+        raise BadInput(
+            f"the positions of {game.name} are not numbers, so it has no table; "
+            f"solve one position instead, such as {game.presentation.example}"
+        )
+    if size is None:
+        example = ",".join(["20"] * (game.coordinates or 3))
+        raise BadInput(f"a table of {game.name} needs a size, such as {example}")
+    return as_box(size)
+
+
+def _of_genera(game: Game, size: Size | None, checkpoint: Folder, budget: Budget) -> Tabulation:
+    """The cells are text, and None where there is no position."""
+    from grundy.planning.by_box import positions_in
+    from grundy.questions.genus import genera
+
+    require_game(game)
+    if checkpoint is not None:
+        raise BadInput("a table of genera takes no checkpoint")
+    box, listed = _box_of(game, size), game.space.listed
+    if box is not None and not game.space.rows and len(box) != game.coordinates:
+        raise BadInput(f"the size needs as many numbers as a position of {game.name} has")
+    positions = listed or () if box is None else positions_in(box, game, budget)
+    cells = np.array(genera(game, positions, budget), object)
+    return Tabulation(
+        game, "genus", True, cells.reshape(tuple(map(len, box or [cells]))), box, listed
+    )
 
 
 def table_from(
@@ -88,21 +135,10 @@ def table_from(
     for_a_file: bool = False,
 ) -> Tabulation:
     """With `for_a_file`, cells that the memory limit can't hold are made as they are read."""
-    box, period, positions = None, None, game.space.listed
-    if positions is not None:
-        if size is not None:
-            raise BadInput(f"the table of {game.name} lists its vertices, so it takes no size")
-        cells = _one_by_one(view, budget, positions)
-    elif game.coordinates is None and not game.space.rows:
-        raise BadInput(
-            f"the positions of {game.name} are not numbers, so it has no table; "
-            f"solve one position instead, such as {game.presentation.example}"
-        )
-    elif size is None:
-        example = ",".join(["20"] * (game.coordinates or 3))
-        raise BadInput(f"a table of {game.name} needs a size, such as {example}")
+    box, period, positions = _box_of(game, size), None, game.space.listed
+    if box is None:
+        cells = _one_by_one(view, budget, () if positions is None else positions)
     else:
-        box = as_box(size)
         count = math.prod(map(length, box))
         may_stream = any(map(view.game.offer, (Streamer, PeriodTheorem))) and len(box) == 1
         lazy = for_a_file and may_stream and budget.memory_limit // 4 < count < _MOST_STREAMED

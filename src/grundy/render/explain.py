@@ -41,9 +41,10 @@ def _paragraphs(solution: Solution) -> Iterator[str]:
     values = all_values(solution)
     move = next(iter(Listing(solution.winning_moves(), 1)), None)
     if is_whole_search(solution):
+        from grundy.render.explain_genus import genus_paragraphs
         from grundy.render.explain_quotient import quotient_paragraphs
 
-        if paragraphs := quotient_paragraphs(solution, move):
+        if paragraphs := quotient_paragraphs(solution, move) or genus_paragraphs(solution, move):
             yield from paragraphs
             return
     most = 1 if is_whole_search(solution) else _MOST_COMPONENTS

@@ -22,6 +22,8 @@ def words(cells: Any, of: str, blank: str, quote: str = "") -> list[str]:
     if of == "outcomes":
         letters = [f"{quote}{letter}{quote}" for letter in OUTCOME_LETTERS] + [blank]
         return [letters[cell] for cell in cells.tolist()]
+    if of == "genus":
+        return [blank if cell is None else f"{quote}{cell}{quote}" for cell in cells.tolist()]
     return [str(cell) if cell >= 0 else blank for cell in cells.tolist()]
 
 
@@ -95,7 +97,13 @@ def csv_pieces(table: Tabulation) -> Iterator[str]:
         yield text.getvalue()
 
 
+def _require_numbers(table: Tabulation, form: str) -> None:
+    if table.of == "genus":
+        raise BadInput(f"a genus is not a number, so {form} can't hold it; use csv or json")
+
+
 def bfile_pieces(table: Tabulation) -> Iterator[str]:
+    _require_numbers(table, "a b-file")
     if table.box is None or len(table.box) > 1:
         raise BadInput("a b-file holds one sequence, and this table is not one; use csv or json")
     for first, chunk in zip(table.box[0][::CHUNK], _chunks(table.cells), strict=True):
@@ -103,6 +111,7 @@ def bfile_pieces(table: Tabulation) -> Iterator[str]:
 
 
 def npy_pieces(table: Tabulation) -> Iterator[bytes]:
+    _require_numbers(table, "npy")
     dtype, header = np.dtype(table.signed_type), io.BytesIO()
     if dtype.hasobject:
         raise BadInput("these values do not fit in 64 bits, so npy can't hold them; use json")

@@ -43,7 +43,10 @@ def text_pieces(
     if table.box is None:
         yield from _vertices(table, look)
         return
-    width = 1 if table.of == "outcomes" else len(str(max(table.cells.max(), 0)))
+    if table.of == "genus":
+        width = max(map(len, filter(None, table.cells.flat)), default=1)
+    else:
+        width = 1 if table.of == "outcomes" else len(str(max(table.cells.max(), 0)))
     if len(table.box) == 1:
         yield from _folded(table, table.box[0], look, width, wrap, period)
         return
