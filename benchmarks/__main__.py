@@ -21,6 +21,7 @@ USUAL = [
     "long_sums",
     "coin_products",
     "winning_moves",
+    "compounds",
     "cookbook",
     "boards",
 ]
