@@ -5,7 +5,7 @@ import random
 from collections import Counter
 from functools import cache, reduce
 from itertools import islice, product
-from math import isqrt
+from math import comb, isqrt
 from operator import xor
 
 import pytest
@@ -149,6 +149,18 @@ def test_a_factor_sums_and_counts_any_range(factor, compiled):
         heads = range(*sorted(chance.sample(range(3, top), 2)), step)
         assert side.value(heads) == reduce(xor, map(coin, heads))
         assert dict(side.changes(heads)) == Counter(c for n in heads for c in changes[n])
+
+
+def test_a_plain_loop_is_tallied_by_compiled_code(monkeypatch):
+    def pairs(n):
+        for second in range(n):
+            for first in range(second):
+                yield split(first, second)
+
+    side = factor_of(pairs, compiled=True)
+    side.value(range(30))
+    monkeypatch.setattr(side.table, "moves", None)
+    assert sum(side.changes(range(30)).values()) == comb(30, 3)
 
 
 def test_many_quotients_at_once():

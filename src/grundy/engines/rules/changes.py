@@ -37,6 +37,8 @@ class _Changes(Reading):
     """A coin reads as its value beneath a hash of its place, so equal sets give equal words."""
 
     item_types = I32, I64, I64, I64, I64, I64
+    # Otherwise a loop gives its first and last moves twice.
+    punctual = True
 
     def skips(self, cell: Word) -> Bit:
         return self.machine.test(cell, "<", 0)
