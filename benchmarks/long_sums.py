@@ -6,6 +6,7 @@ from pathlib import Path
 from random import Random
 
 import grundy
+from benchmarks import counting, paper_rules
 from benchmarks.timing import GRUNDY, header, processor_time, row
 
 BIG = 10**18
@@ -50,6 +51,8 @@ def cases():
     yield "kayles", 1, 10**7, heap(10**9)
     yield f"{__file__}:window", 1, 10**5, heap(10**4)
     yield f"{__file__}:cows:k=1e9", 1, 10**5, heap(10**9)
+    yield f"{counting.__file__}:thirds", 1, 10**5, heap(10**9)
+    yield f"{paper_rules.__file__}:banned", 1, 2 * 10**5, heap(BIG)
     yield "nim", 1, 10**5, run(10**16)
     yield "kayles", 1, 10**4, run(10**16)
     for game, component in (
@@ -70,7 +73,7 @@ def main(divisor=1):
             path.write_text("\n".join(sums))
             seconds, output = processor_time(*GRUNDY, "solve", game, "--batch", path)
             answer = " ".join(output.splitlines()[-1].split("\t")[:4])
-            row(game.removeprefix(f"{__file__}:"), lines, count, seconds, answer[:200])
+            row(game.rpartition(".py:")[2], lines, count, seconds, answer[:200])
 
 
 if __name__ == "__main__":

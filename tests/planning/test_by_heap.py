@@ -1,12 +1,16 @@
 """Each method for one heap agrees with brute force on random rules of its kind."""
 
 import random
+from unittest.mock import patch
 
 import pytest
 
+from grundy import Budget, solve
 from grundy.core.convention import MISERE, NORMAL
 from grundy.planning import by_heap
-from grundy.planning.queries import GaveUp, PositionQuery, Valued
+from grundy.planning.planner import Planner
+from grundy.planning.queries import GaveUp, PositionQuery, Request, Valued
+from grundy.planning.sharing import plan_all
 from tests.planning.heap_rules import assert_agrees, attempt, brute_values, rule_of
 
 SIZE = 700
@@ -138,3 +142,20 @@ def test_far_heaps(body, constants, heap, value):
 )
 def test_a_rule_that_breaks_a_hypothesis_is_left_alone(body):
     assert isinstance(solved(rule_of(body), 10**18), GaveUp)
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        "if n > 2:\n yield n // 3\n yield n - n // 3",
+        "yield range(n - (n == 10**6))",
+    ],
+)
+def test_a_long_sum_shares_one_method(body):
+    game, heaps = rule_of(body), random.Random(1).sample(range(10**9), 600)
+    planner = Planner(game, Request(Budget()))
+    with patch.object(planner, "value", wraps=planner.value) as plans:
+        found = plan_all(planner, heaps, "values")
+    assert plans.call_count < len(heaps) / 2
+    for heap in sorted(heaps)[:200:40]:
+        assert found[heap].valuation.value(heap) == solve(game.at(heap)).value

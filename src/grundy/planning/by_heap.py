@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from functools import partial
+from itertools import count
 from typing import TYPE_CHECKING
 
 from grundy.core.errors import Infeasible
@@ -25,6 +26,7 @@ if TYPE_CHECKING:
 
 NAME = "the form of the rule"
 _MOST_FAMILIES = 256
+_MANY_HEAPS = 200
 _OTHERS = {TABLE, FITTED_LAW}
 # A term may be evaluated where the rule would not have reached it.
 _FAILURES = Infeasible, ArithmeticError, ValueError
@@ -62,6 +64,14 @@ def at_position(space: Workspace, query: PositionQuery, turn: Turn) -> Valued | 
             kinds.insert(0, kinds.pop(kinds.index(kind)))
             return Valued(valuation, valuation.evidence)
     return NOT_FOR_THIS
+
+
+def instead_of_searching(space: Workspace, query: PositionQuery, turn: Turn) -> Valued | GaveUp:
+    """A short try, once many heaps have each had a search: it may value them all at once."""
+    if next(kept(space, instead_of_searching, count)) != _MANY_HEAPS:
+        return NOT_FOR_THIS
+    found = at_position(space, query, turn._replace(whole=turn.whole.part(8 * turn.allowance.work)))
+    return found if isinstance(found, Valued) else NOT_FOR_THIS
 
 
 def _method(space: Workspace, rule: HeapRule, kind: type[HeapValuation]) -> HeapValuation | None:

@@ -47,6 +47,7 @@ STRATEGIES = [
     Strategy("the genus rule", PositionQuery, "by_genus.at_position", Composite),
     Strategy(FORMS, PositionQuery, "by_forms.at_position", Composite),
     Strategy(QUOTIENT, PositionQuery, "by_quotient.at_position", Composite),
+    Strategy("one method for many heaps", PositionQuery, "by_heap.instead_of_searching", Program),
     Strategy(SEARCH, PositionQuery, "by_search.search"),
     Strategy("a known game", PositionQuery, "by_recognition.at_position", Program),
     Strategy("the form of the rule", PositionQuery, "by_heap.at_position", Program),
