@@ -1,13 +1,15 @@
 """Prime factors. SymPy is slow to load, so it is asked only where trial division fails."""
 
 from collections import Counter
-from itertools import chain
+from functools import cache
+from itertools import accumulate, chain, compress
+from math import gcd, isqrt, prod
 
 from grundy.core.errors import Infeasible
 from grundy.core.integers import brief
 
-_TRIED_BELOW = 1 << 12
-_SIEVED_BELOW = 1 << 22
+_TRIED_BELOW, _TRIED_BEFORE_GCD = 1 << 12, 41
+_SIEVED_BELOW, _BLOCK = 1 << 25, 256
 # Up to here SymPy's test of primality is exact, and it finds a factor within seconds.
 _MOST_FACTORISED = 10**24
 
@@ -31,11 +33,34 @@ def least_prime(number: int) -> int:
 
 def prime_count(limit: int) -> int:
     """How many primes are at most `limit`. It takes about a second at 10^10."""
-    from sympy import primepi, sieve
+    if limit >= _SIEVED_BELOW:
+        from sympy import primepi
 
-    if 2 <= limit < _SIEVED_BELOW:
-        return int(sieve.search(limit)[0])
-    return int(primepi(limit))
+        return int(primepi(limit))
+    if limit < 2:
+        return 0
+    odd_primes, before = _odd_primes(max(limit.bit_length(), 16))
+    stop = (limit + 1) // 2
+    return 1 + before[stop // _BLOCK] + odd_primes.count(1, stop - stop % _BLOCK, stop)
+
+
+@cache
+def _odd_primes(bits: int) -> tuple[bytes, list[int]]:
+    """Whether each odd number below 2^bits is prime, and how many are before each block."""
+    size = 1 << bits - 1
+    sieve = bytearray([1]) * size
+    sieve[0] = 0
+    for prime in range(3, isqrt(2 * size) + 1, 2):
+        if sieve[prime // 2]:
+            sieve[prime * prime // 2 :: prime] = bytes(len(range(prime * prime // 2, size, prime)))
+    counts = (sieve.count(1, start, start + _BLOCK) for start in range(0, size, _BLOCK))
+    return bytes(sieve), [*accumulate(counts, initial=0)]
+
+
+@cache
+def _tried_primes() -> int:
+    """The product of the odd primes that trial division would try."""
+    return prod(compress(range(1, _TRIED_BELOW, 2), _odd_primes(16)[0]))
 
 
 def _small_factor(number: int, least: int) -> int:
@@ -45,6 +70,8 @@ def _small_factor(number: int, least: int) -> int:
             return number
         if number % trial == 0:
             return trial
+        if trial == _TRIED_BEFORE_GCD and gcd(number, _tried_primes()) == 1:
+            return number if number < _TRIED_BELOW**2 else 0
     return 0
 
 

@@ -1,4 +1,4 @@
-"""Strategies for games in which play can climb for ever, so that no plain search ends."""
+"""Strategies for games in which play can climb for ever, or go too deep for a plain search."""
 
 from __future__ import annotations
 
@@ -32,6 +32,7 @@ _CLIMB = 100
 # No search could follow a climb of this many times as long.
 _HOPELESS = 10**6
 _PROBED_OPTIONS = 20
+_PATIENCE = 10_000
 _MOST_CELLS = 1 << 20
 
 
@@ -45,6 +46,21 @@ def at_position(space: Workspace, query: PositionQuery, turn: Turn) -> Valued | 
     except (BadInput, Infeasible) as error:
         return GaveUp(str(error))
     return Valued(search, search.evidence, partial=query.of == "values" and not is_zero)
+
+
+@first_next_time
+def shallow(space: Workspace, query: PositionQuery, turn: Turn) -> Valued | GaveUp:
+    """Play may go too deep to search, and yet one side may force the end in a few moves."""
+    if query.of != "outcomes" or space.convention.form or space.goal(query.position) is None:
+        return NOT_FOR_THIS
+    search = _search(space, turn, turn.allowance.work)
+    try:
+        # This search lists all of a position's options, which a rule may never finish doing.
+        list(islice(patient_options(space.game, query.position, _PATIENCE), _PATIENCE))
+        search.value(query.position)
+    except (BadInput, Infeasible):
+        return NOT_FOR_THIS
+    return Valued(search, search.evidence)
 
 
 def box(space: Workspace, query: BoxQuery, turn: Turn) -> Cells | GaveUp:

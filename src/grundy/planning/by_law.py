@@ -16,8 +16,9 @@ from grundy.core.integers import brief
 from grundy.core.valuation import Valuation
 from grundy.core.values import Quantity, outcome_of
 from grundy.planning import by_table, costs
-from grundy.planning.kept import kept
+from grundy.planning.kept import LAW_IN_USE, kept, service
 from grundy.planning.queries import (
+    FITTED_LAW,
     NOT_FOR_THIS,
     NOT_YET,
     TABLE,
@@ -69,10 +70,14 @@ def again(space: Workspace, query: PositionQuery, turn: Turn) -> Valued | GaveUp
     if space.law_in_use is None or goal is None or growing is None or turn.optional:
         return NOT_FOR_THIS
     law, shape = space.law_in_use
-    if math.prod(goal) < costs.HUGE_POSITION or (law.of == "outcomes" and not query.alone):
-        return NOT_FOR_THIS
     # A table that has grown since may contradict it, or show a better law.
-    if shape != growing.table.shape or growing.can_reach(goal, turn.whole.left):
+    if shape != growing.table.shape or (law.of == "outcomes" and not query.alone):
+        return NOT_FOR_THIS
+    # In a long run, no position waits for a table or a search that might prove its answer.
+    replanned, repeated = (service(space, name).answers for name in (FITTED_LAW, LAW_IN_USE))
+    if costs.REPLANNING * replanned + repeated < costs.MANY_ANSWERS and (
+        math.prod(goal) < costs.HUGE_POSITION or growing.can_reach(goal, turn.whole.left)
+    ):
         return NOT_FOR_THIS
     found = _best_at(space, query, turn, [law])
     return found if isinstance(found, Valued) else NOT_FOR_THIS

@@ -40,6 +40,10 @@ SEARCHED_HEAP, SEARCHED_SUM_TOKENS = 44, 100
 QUOTIENT_SHARE = 0.6
 # The heaps of a rule that has no code are listed for a quotient below this one.
 MOST_LISTED_HEAPS = 3000
+# After so many answers by one strategy, a long run of questions is expected.
+MANY_ANSWERS = 16
+# An answer that had to wait for a search and a table to fail counts as so many.
+REPLANNING = 4
 
 # The genus rule has its first turn at once for components with no more cells than this below them.
 SMALL_WALK = 2000
@@ -62,6 +66,11 @@ def fitting(shape: Shape) -> float:
 def attempt_seconds(work: float) -> float:
     """The processor time after which one attempt ends, whatever it has counted."""
     return 3 * work / SECOND + 0.5
+
+
+def at_least(work: float, seconds: float) -> float:
+    """Counted work, unless the processor's time shows that a rule did far more than was counted."""
+    return max(work, seconds * SECOND / 3)
 
 
 def question_seconds(work: float) -> float:

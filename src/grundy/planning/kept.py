@@ -8,6 +8,7 @@ from grundy.planning.queries import NOT_FOR_THIS, GaveUp, PositionQuery, Turn, V
 from grundy.planning.workspace import Workspace
 
 NAME = "the method that last answered"
+LAW_IN_USE, SHARED_TABLE = "the law in use", "a table for many searches"
 Kept = TypeVar("Kept")
 Attempt = Callable[[Workspace, PositionQuery, Turn], Valued | GaveUp]
 
@@ -18,6 +19,17 @@ def kept(space: Workspace, key: object, make: Callable[[], Kept]) -> Kept:
     if key not in store:
         store[key] = make()
     return cast(Kept, store[key])
+
+
+class Service:
+    """What a strategy has done in all the queries so far."""
+
+    answers: int = 0
+    work: float = 0
+
+
+def service(space: Workspace, strategy: str) -> Service:
+    return kept(space, (Service, strategy), Service)
 
 
 def first_next_time(attempt: Attempt) -> Attempt:

@@ -25,6 +25,8 @@ if TYPE_CHECKING:
 _OPTION_WORK, _VALUE_WORK, _COUNT_WORK = 4000, 1000, 20_000
 # More options than this are listed by compiled code, where there is any.
 _MOST_INTERPRETED = 300
+# Once compiled code has had to take over this often, it takes over sooner.
+_MOST_IN_VAIN = 64
 _COMPILED_GAIN = 20
 _SHORT_RANGE = 200
 _FEW_VALUES, _VALUES_SOUGHT = 64, 8
@@ -35,7 +37,7 @@ class LawCheck:
 
     def __init__(self, values: LawValuation, ended: int, lifted: Lifted | None) -> None:
         self.values, self.ended, self.lifted = values, ended, lifted
-        self.work = 0
+        self.work = self.interpreted_in_vain = 0
 
     @cached_property
     def compiled(self) -> CompiledOptions | None:
@@ -53,11 +55,14 @@ class LawCheck:
             value = self.values.value(position)
             sought = value if isinstance(value, int) else 0
             patience = _MOST_INTERPRETED
+            if self.interpreted_in_vain > _MOST_IN_VAIN:
+                patience //= 10
             if self.lifted is None:
                 patience = min(most, max(most // _COMPILED_GAIN, 10 * _MOST_INTERPRETED))
             reached, ran_out = self.listed(position, sought, patience)
             if ran_out and most > patience and self.compiled is not None:
                 reached = Reached(sought)
+                self.interpreted_in_vain += 1
                 self.work += self.compiled.fill(reached, position, most)
             return self.judge(position, value, reached, most)
         except (Infeasible, BadInput):

@@ -14,6 +14,7 @@ from grundy.core.policy import SECOND
 from grundy.core.ruleset import Ruleset
 from grundy.core.values import Quantity
 from grundy.planning import costs
+from grundy.planning.kept import service
 from grundy.planning.queries import (
     Answer,
     BoxQuery,
@@ -105,7 +106,7 @@ class Planner:
         unbounded = Allowance(space.budget, math.inf)
         whole = unbounded.part(work, costs.question_seconds(work))
         turn = Turn(whole, whole, unbounded)
-        share, partial = policy.first_work, None
+        share, partial, ended = policy.first_work, None, space.budget.processor_seconds()
         while waiting:
             last = share >= whole.left
             for strategy in list(waiting):
@@ -115,7 +116,13 @@ class Planner:
                 turn = turn._replace(allowance=allowance, whole=whole, last=last, others=others)
                 before = unbounded.spent
                 result = strategy.attempt(space, query, turn)
-                self._record(Attempt(strategy.name, share, unbounded.spent - before, result))
+                spent = unbounded.spent - before
+                self._record(Attempt(strategy.name, share, spent, result))
+                if spent or not isinstance(result, GaveUp):
+                    began, ended = ended, space.budget.processor_seconds()
+                    done = service(space, strategy.name)
+                    done.answers += isinstance(result, Valued)
+                    done.work += costs.at_least(spent, ended - began)
                 if isinstance(result, Valued) and result.partial:
                     optional = policy.optional_work
                     partial, whole = result, whole.part(optional, costs.question_seconds(optional))

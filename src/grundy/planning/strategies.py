@@ -5,6 +5,7 @@ from typing import NamedTuple, cast
 
 from grundy.core.offers import Composite, Interpreted
 from grundy.engines.offers import Program, Restriction
+from grundy.planning.kept import LAW_IN_USE, SHARED_TABLE
 from grundy.planning.queries import (
     FITTED_LAW,
     FORMS,
@@ -42,12 +43,13 @@ STRATEGIES = [
     Strategy("the game's own method", PositionQuery, "by_theorem.own_method"),
     Strategy("the table so far", PositionQuery, "by_table.table_so_far"),
     Strategy("the method that last answered", PositionQuery, "kept.again", Program),
-    Strategy("the law in use", PositionQuery, "by_law.again"),
+    Strategy(LAW_IN_USE, PositionQuery, "by_law.again"),
     Strategy("a part of the game", PositionQuery, "by_restriction.at_position", Restriction),
     Strategy("the genus rule", PositionQuery, "by_genus.at_position", Composite),
     Strategy(FORMS, PositionQuery, "by_forms.at_position", Composite),
     Strategy(QUOTIENT, PositionQuery, "by_quotient.at_position", Composite),
     Strategy("one method for many heaps", PositionQuery, "by_heap.instead_of_searching", Program),
+    Strategy(SHARED_TABLE, PositionQuery, "shared_table.at_position"),
     Strategy(SEARCH, PositionQuery, "by_search.search"),
     Strategy("a known game", PositionQuery, "by_recognition.at_position", Program),
     Strategy("the form of the rule", PositionQuery, "by_heap.at_position", Program),
@@ -57,6 +59,7 @@ STRATEGIES = [
     Strategy("a search down to the table", PositionQuery, "by_search.down_to_the_table"),
     Strategy(FITTED_LAW, PositionQuery, "by_law.at_position"),
     Strategy("a law of smaller parameters", PositionQuery, "by_parameters.at_position", Program),
+    Strategy("a shallow search", PositionQuery, "by_forcing.shallow", Interpreted),
     Strategy("a last search", PositionQuery, "by_search.last_resort"),
     Strategy("the game's theorem", LawQuery, "by_theorem.stated_law"),
     Strategy(QUOTIENT, LawQuery, "by_quotient.law", Composite),

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cached_property
 from itertools import chain, islice
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
 from grundy.core.advice import advice
 from grundy.core.allowance import Allowance
@@ -159,6 +159,19 @@ class Analysis:
                 "no move wins, so the law is wrong here"
                 + advice("; a larger {} may mend it", "upto")
             )
+
+    def require_a_move(self) -> None:
+        """Raise NoWinningMove if there is none, or Infeasible if that is not known."""
+        # The trial of a law found a move from a lone position, unless it says what it left out.
+        if self.position.size == 1 and not any(each.untested for each in self.evidence):
+            return
+        # A component whose value is to fall must have one, and the others may be slow to show none.
+        change = self.verdict.nim_sum or 0
+        plain = (t for t in self.terms() if type(t.position) not in RUNS and type(t.value) is int)
+        falling = (t for t in plain if cast(int, t.value) ^ change < cast(int, t.value))
+        if change and (part := next(falling, None)) and next(self.steps(part), None):
+            return
+        next(self.winning_moves(), None)
 
     def winning_move_count(self) -> int:
         """Raises Infeasible where they can't be counted."""

@@ -104,7 +104,7 @@ class Solver:
             # An N with no winning move shows that a law is wrong.
             analysis.allow(self._planners.allowance_for_moves())
             with suppress(Infeasible):
-                next(analysis.winning_moves(), None)
+                analysis.require_a_move()
         return analysis
 
     def _as_parts(self, position: Position) -> Analysis:

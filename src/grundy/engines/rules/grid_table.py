@@ -46,6 +46,7 @@ _MANY_ESCAPES = 16
 # From this depth, a rule's loops cost far more than its options tell.
 _DEEP_LOOPS = 3
 _TURN_WORK = 30
+_CELLS_A_LOOK, _SLOWER_THAN_COUNTED = 64, 4
 
 
 def _depth(node: object) -> int:
@@ -73,6 +74,7 @@ class GridTable(Table):
         self.kernel: RuleKernel | None = None
         self.laid_out: Shape = self.shape
         self.largest = self.escapes = 0
+        self.interpreted_seconds = 0.0
         # Gives a cell without its options, for a game that has a formula.
         self.shortcut: Callable[[State], int] | None = None
 
@@ -103,6 +105,7 @@ class GridTable(Table):
             self.kernel.reset(max(self.largest, self.kernel.size - 1))
         compile_from = self.budget.policy.engines.compiled_rule_work
         cell_work, self.escapes = _CELL_WORK, 0
+        earlier, began = self.interpreted_seconds, self.budget.processor_seconds()
         if len(shape) > 1 and self.program is not None and self.loop_depth >= _DEEP_LOOPS:
             cell_work += _TURN_WORK * (sum(shape) // 2) ** self.loop_depth
         while start < stop:
@@ -121,6 +124,13 @@ class GridTable(Table):
             else:
                 self.interpret(start)
                 start += 1
+                if self.program is not None and not start % _CELLS_A_LOOK:
+                    # A long loop that gives few options is not seen by the count.
+                    seconds = earlier + self.budget.processor_seconds() - began
+                    self.interpreted_seconds = seconds
+                    if seconds * SECOND > _SLOWER_THAN_COUNTED * compile_from:
+                        self.compile(self.program, at_length=True)
+                        next_look = 0
             if len(shape) == 1:
                 self.shape = (start,)
             if self.work >= next_look or start == stop:

@@ -1,0 +1,121 @@
+"""Long runs of questions about one game, and wins that only a shallow search finds."""
+
+import random
+from functools import cache
+from math import isqrt
+
+import pytest
+from brute import literal, valuer
+from sympy import primeomega, primepi
+
+import grundy
+from grundy.core.factors import factorise, least_prime, prime_count
+from grundy.planning.planner import Planner
+from grundy.planning.queries import PositionQuery, Request
+
+
+def to_divisor(n):
+    for d in range(1, isqrt(n) + 1):
+        if n % d == 0 and d < n:
+            yield d
+            if d > 1:
+                yield n // d
+
+
+def inner_divisors(n):
+    for d in range(2, isqrt(n) + 1):
+        if n % d == 0:
+            yield n - d
+            yield n - n // d
+
+
+def odd_divisor_or_one(n):
+    if n > 1:
+        yield n - 1
+        for d in range(1, isqrt(n) + 1):
+            if n % d == 0:
+                if d > 1 and d % 2:
+                    yield n // d
+                if n // d % 2:
+                    yield d
+
+
+def roots(x):
+    if x:
+        yield range(isqrt(isqrt(x - 1)) + 1, min(isqrt(x) + 1, x))
+
+
+def asker(rule, of, budget):
+    """Gives the value of a position, and the strategy that answered."""
+    planner = Planner(grundy.rule(rule), Request(budget))
+
+    def ask(position):
+        found = planner.value(PositionQuery(position, of, alone=True))
+        return found.valuation.value(position), planner.trace[-1].strategy
+
+    return ask
+
+
+def test_many_searches_pay_for_a_table(budget_with):
+    ask = asker(to_divisor, "values", budget_with(first_work=2e6))
+    heaps = random.Random(0).sample(range(1, 3000), 2000)
+    values, strategies = zip(*map(ask, heaps), strict=True)
+    assert list(values) == list(map(valuer(literal(grundy.rule(to_divisor))), heaps))
+    assert set(strategies[:16]) == {"a search"} and "a table for many searches" in strategies
+    assert strategies[-1] == "the table so far"
+
+
+def test_in_a_long_run_a_law_does_not_wait_for_a_table(budget_with):
+    ask = asker(inner_divisors, "outcomes", budget_with(proof_work=0))
+    for heap in range(10**9, 10**9 + 20):
+        assert (ask(heap)[0] != 0) == (heap % 2 == 0)
+    # The odd powers of 2 are the only even heaps that lose.
+    assert ask(2**21) == (0, "the law in use")
+    assert ask(2**22)[0] != 0
+
+
+def test_a_shallow_search_finds_a_forced_end(budget_with):
+    def wins(n):
+        odd_part = n // (n & -n)
+        return n == 2 or (odd_part > 1 and not (n % 4 == 2 and primeomega(odd_part) == 1))
+
+    value = valuer(literal(grundy.rule(odd_divisor_or_one)))
+    assert all(wins(n) == (value(n) != 0) for n in range(1, 300))
+    ask = asker(odd_divisor_or_one, "outcomes", budget_with(first_work=3e7))
+    heaps = [2 * 499999993, 2**29, 2 * 9973**2, 4 * 999983, 10**9 - 1]
+    values, strategies = zip(*map(ask, heaps), strict=True)
+    assert [value != 0 for value in values] == list(map(wins, heaps))
+    assert strategies[0] == "a shallow search"
+
+
+@pytest.mark.parametrize("misere", [False, True])
+def test_a_shallow_search_agrees_with_play(misere, budget_with):
+    @cache
+    def wins(n):
+        after = list(odd_divisor_or_one(n))
+        return not all(list(map(wins, after))) if after else misere
+
+    expected = ["PN"[wins(n)] for n in range(1, 20_000)][-40:]
+    budget, game = budget_with(first_work=1e7), grundy.rule(odd_divisor_or_one)
+    solver = grundy.Solver(of="outcomes", misere=misere, budget=budget)
+    solutions = [solver.solve(game.at(n)) for n in range(19_960, 20_000)]
+    assert [solution.outcome for solution in solutions] == expected
+    for solution in solutions:
+        assert not any(wins(*move.to) for move in [next(solution.winning_moves(), None)] if move)
+    assert "forced end" in solutions[0].method
+
+
+def test_runs_are_shared_by_the_heaps_of_a_sum():
+    game, heaps = grundy.rule(roots), random.Random(0).sample(range(3000), 200)
+    alone = grundy.solve(game.at(10**12)).value
+    solution = grundy.solve(game.at(*heaps, 10**12))
+    assert solution.value == grundy.nim_sum([alone, *map(valuer(literal(game)), heaps)])
+
+
+def test_primes_are_counted_and_found():
+    chance = random.Random(0)
+    for limit in [*range(600), 2**16 - 1, 2**16, 2**16 + 1, *chance.sample(range(2**21), 30)]:
+        assert prime_count(limit) == primepi(limit)
+    for small, large in (43, 4093), (4093, 4093), (4093, 4099), (4099, 4099), (41, 1699):
+        assert least_prime(small * large) == small and least_prime(large) == large
+        assert sorted(factorise(6 * small * large).elements()) == [2, 3, small, large]
