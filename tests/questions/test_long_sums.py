@@ -290,3 +290,11 @@ def test_the_names_of_runs_are_lifted_as_the_starred_forms_are():
         assert [step.parts for step in expand(Interpreter(*lifted).options(position, 1000))] == [
             step.parts for step in expand(given)
         ]
+
+
+@pytest.mark.parametrize("last", ["7", "1e3", "3..5", "+ kayles 9", "-1"])
+def test_a_long_line_is_read_as_its_words_are(cli, write, last):
+    line = f"{' '.join(map(str, range(10**6, 10**6 + 9001)))} {last}"
+    batch = cli(f"solve nim --json --batch {write('sum.txt', line)}")
+    typed = cli(f"solve nim --json {line}")
+    assert batch.status == typed.status and (typed.status or batch.json == typed.json)

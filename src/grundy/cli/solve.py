@@ -11,7 +11,7 @@ from grundy.cli.app import status_of
 from grundy.cli.job import Job, computing, json_text
 from grundy.core.errors import BadInput, GrundyError, Infeasible, LimitMet
 from grundy.core.values import Quantity
-from grundy.notation.positions import PositionReader, plain_positions, words_of
+from grundy.notation.positions import PositionReader, plain_positions
 from grundy.notation.text import read_lines
 from grundy.questions.short_sums import ShortSums
 from grundy.questions.solution import Solution
@@ -180,7 +180,7 @@ class _Batch:
     def reply(self, line: str | None) -> str:
         if line is None:
             raise LimitMet("this line is too long to read; a larger --memory-limit goes further")
-        self.solution = solution = self.solver.solve(self.reader.read(self.game, words_of(line)))
+        self.solution = solution = self.solver.solve(self.reader.read_line(self.game, line))
         if self.short is None and not self.explain and solution._games == [self.rules]:
             total = self.solver._total(self.rules)
             self.short = ShortSums(total) if total and not has_cycles(solution) else None

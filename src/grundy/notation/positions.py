@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 
 from grundy.core.errors import BadInput
 from grundy.core.game import Game, plain_heaps, takes_rows
@@ -24,6 +25,8 @@ from grundy.notation.text import tidy
 _PLAIN_HEAPS = re.compile(r"(?:[0-9]{1,500}+(?: |$))++")
 _PLAIN_CELLS = re.compile(r"(?:(?:0|[1-9][0-9]{0,500})(?:,(?:0|[1-9][0-9]{0,500}))++(?: |$))++")
 _PLAIN_RANGE = re.compile(r"([0-9]{1,500})\.\.([0-9]{1,500})")
+_LONG_LINE = 1 << 15
+_PIECE = re.compile(rf".{{1,{_LONG_LINE}}}+\S*+", re.DOTALL)
 _COPIES = re.compile(r"copies\((.*),([^,]*)\)")
 # A range has only arithmetic in it, and starts with a number, unlike a board of dots.
 _RANGE = re.compile(r"(?=[(\[\s]*\d.*\.\.)[\d\s_.,eE^*+\-/%()\[\]]+")
@@ -69,6 +72,16 @@ class PositionReader:
         if text not in self.games:
             self.games[text] = self.find_game(text)
         return self.games[text]
+
+    def read_line(self, name: str, line: str) -> Position:
+        """A long line of plain heaps is read in pieces, so that its words are never all held."""
+        if len(line) > _LONG_LINE and (game := self.game(name)).presentation.form == "number":
+            heaps: list[int] = []
+            with suppress(ValueError):  # as below, the slow way reads it or says what is wrong
+                for piece in _PIECE.finditer(line):
+                    heaps += map(int, piece[0].split())
+                return plain_heaps(game, heaps)
+        return self.read(name, words_of(line))
 
     def read(self, name: str, arguments: Sequence[str]) -> Position:
         position, start = Position(), 0
