@@ -1,12 +1,12 @@
-"""Users' rules: compiled beside C++, and interpreted beside functools.cache."""
+"""Users' rules: what compiling costs, and searches beside functools.cache. See `tables` too."""
 
 import subprocess
 import sys
 from functools import cache
 
 import grundy
-from benchmarks.law_rules import laskers
-from benchmarks.timing import best, cpp, header, row, timed
+from benchmarks.shaped_rules import paper, squares
+from benchmarks.timing import best, header, row, timed
 from grundy.core.allowance import Allowance
 from grundy.engines.searches.search import Search
 
@@ -17,22 +17,6 @@ _COMPILE = _CLOCKED.format(
     "RuleKernel(lift(paper.function, {}, 2))",
 )
 _LOAD = _CLOCKED.format("import grundy", "import numba; grundy.nim_product([2], [3])")
-
-
-@grundy.rule
-def squares(n):
-    k = 1
-    while k * k <= n:
-        yield n - k * k
-        k += 1
-
-
-@grundy.rule
-def paper(w, h):
-    for a in range(2, w - 1):
-        yield grundy.split((a, h), (w - a, h))
-    for b in range(2, h - 1):
-        yield grundy.split((w, b), (w, h - b))
 
 
 @grundy.rule
@@ -89,14 +73,8 @@ def searched(rule, position):
 
 
 def main():
-    header("compiled rule", "grundy, s", "C++ at -O2, s", "ratio")
-    for rule, size in (squares, 2_000_000), (laskers, 40_000), (paper, 1000):
-        ours = timed(lambda rule=rule, size=size: grundy.table(rule, (size,) * rule.coordinates))
-        (seconds, values), (theirs, total) = best(ours, cpp("loops", rule.name, size))
-        assert values.sum() == total, rule
-        row(f"{rule.name} to {size:,}", seconds, theirs, seconds / theirs)
     (ours, _), (theirs, _) = best(_clocked(_COMPILE), _clocked(_LOAD))
-    print(f"\nCompiling takes {ours:.2f} s; Numba and one cached kernel load in {theirs:.2f} s.\n")
+    print(f"Compiling takes {ours:.2f} s; Numba and one cached kernel load in {theirs:.2f} s.\n")
     header("interpreted search", "grundy, s", "functools.cache, s", "ratio")
     sys.setrecursionlimit(10_000)
     for rule, position in (squares, 4000), (paper, (130, 130)), (digits, "99999"):

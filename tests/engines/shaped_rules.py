@@ -18,6 +18,7 @@ _WORDS = {
     "FAULT": ["pass"] * 9 + ["assert k != 23 or n != 25", "if HUGE * k * k < 0: continue",
                              "z = 1 // (n + k - 45)",
                              "if k == 11 and n == 14: yield WIN"],
+    "POWER": ["j * j", "j ** 2 + i * i", "j * (j + 1) // 2", "j ** 3 + SMALL", "-j * j + 9"],
     "RELATION": ["==", "==", "==", "<="],
     "EXCEPT": ["i + j > 0", "i or j", "i + j != 0", "(i, j) != (0, 0)", "i + 2 * j >= 1",
                "i + j > 1", "i > j"],
@@ -49,7 +50,7 @@ _LOOPS = [
     "  if STEP * i + STEP * j RELATION n - SMALL: yield split(AT(i), AT(j))",
     "for i in range(SMALL, min(n, 45)):\n for j in range(min(n, 50)):\n"
     "  if i * j == n: yield AT(j)",
-    "for i in range(min(n, 45)):\n for j in range(min(n, 50)):\n  if i + j * j == n: yield AT(j)",
+    "for i in range(min(n, 45)):\n for j in range(min(n, 50)):\n  if i + POWER == n: yield AT(j)",
 ]  # fmt: skip
 _PLANE_LOOPS = [
     "for k in range(1, min(SOME, m) + 1):\n FAULT\n if TEST: yield AT(n - k; m - k)",

@@ -37,6 +37,8 @@ _FUEL = 30_000_000
 _FUEL_WORK = 1.2
 _CELL_WORK = 2000
 _GAP_WORK = 600
+# Fewer cells than this say little about the cost of the rest.
+_FEW_CELLS = 16
 # A guess at a compiled cell whose loops are run as they are written.
 _LOOP_CELL_WORK = 500
 _MOST_COMPILED_CELLS = 2**31 - 2
@@ -73,7 +75,7 @@ class GridTable(Table):
         self.allowance, self.cell_work = Allowance(budget, 0), math.inf
         self.kernel: RuleKernel | None = None
         self.laid_out: Shape = self.shape
-        self.largest = self.escapes = 0
+        self.largest = self.escapes = self.interpreted = 0
         self.interpreted_seconds = 0.0
         # Gives a cell without its options, for a game that has a formula.
         self.shortcut: Callable[[State], int] | None = None
@@ -109,9 +111,9 @@ class GridTable(Table):
         if len(shape) > 1 and self.program is not None and self.loop_depth >= _DEEP_LOOPS:
             cell_work += _TURN_WORK * (sum(shape) // 2) ** self.loop_depth
         while start < stop:
-            least_work = self.work + (stop - start) * cell_work
+            cells, usual = max(stop, self.wanted), self.work // max(_FEW_CELLS, self.interpreted)
+            least_work = self.work + max((stop - start) * cell_work, (cells - start) * usual)
             if self.program is not None and least_work > compile_from:
-                cells = max(stop, self.wanted)
                 self.compile(self.program, at_length=cells * _LOOP_CELL_WORK > compile_from)
                 next_look = 0
             if self.kernel is not None and stop <= _MOST_COMPILED_CELLS:
@@ -235,6 +237,7 @@ class GridTable(Table):
             self.budget.check()
             return
         search, before = self.search, self.search.options_seen
+        self.interpreted += 1
         if len(search.memo) > _LARGEST_MEMO and before < 30 * index and not search.loopy:
             search.memo.clear()
         search.allow(self.allowance.part(self.cell_work))

@@ -50,7 +50,7 @@ class RuleKernel(ReadingKernel):
             array("i", bytes(4 * (self.size + 2 * _MARGIN))),
             array("i", bytes(4 * self.size)),
             array("b", bytes(2 * self.size)),
-            array("q", bytes(16 * _WINDOWS)),
+            array("q", bytes(16 * _WINDOWS + 8)),
         )
 
     def arrays(self, cells: Cells, shape: Shape) -> tuple["array[int]", ...]:
@@ -132,9 +132,11 @@ class _Values(Host):
         machine.leave_if(machine.test(window, "==", _WINDOWS), one_by_one)
         self.cell(start)
         self.cell(builder.sub(stop, I64(1)))
-        builder.store(builder.add(window, I64(1)), self.next_window)
+        builder.store(used := builder.add(window, I64(1)), self.next_window)
         builder.store(I64(1), self.has_moved)
         self.uses_windows = True
+        held = machine.extreme(">", machine.read(self.arguments[5], I64(2 * _WINDOWS)), used)
+        machine.write(self.arguments[5], I64(2 * _WINDOWS), held)
         self.slide(window, start, stop)
         machine.jump(onward, one_by_one)
         machine.count(span, lambda heap: self.mark(self.cell(heap)), whole=True)
@@ -152,8 +154,11 @@ class _Values(Host):
     def mex(self) -> Word:
         machine, builder = self.machine, self.builder
         if self.uses_windows:
-            unused = builder.load(self.next_window), I64(_WINDOWS), I64(1)
+            # After the windows' bounds comes the number of them that may hold any heap.
+            bounds, used = self.arguments[5], builder.load(self.next_window)
+            unused = used, machine.read(bounds, I64(2 * _WINDOWS)), I64(1)
             machine.count(unused, lambda window: self.slide(window, I64(0), I64(0)))
+            machine.write(bounds, I64(2 * _WINDOWS), used)
         candidate = machine.slot(self.floor())
         with machine.loop() as end:
             value, again = builder.load(candidate), machine.block()

@@ -20,7 +20,7 @@ _DOUBLE = ir.DoubleType()
 _LOOP_LIMIT = 1 << 62
 _MOST_OVERRUN = 1 << 25
 # The fuel for a lap of each of the loops in here. A unit is about a nanosecond.
-_POWER_LAP, _GCD_LAP, _SEARCH_LAP = 2, 4, 2
+_POWER_LAP, _GCD_LAP, _SEARCH_LAP = 2, 3, 2
 
 
 class Buffer(NamedTuple):
@@ -189,14 +189,21 @@ class Machine:
         return builder.load(result)
 
     def gcd(self, left: Word, right: Word) -> Word:
-        builder = self.builder
-        larger, smaller = self.slot(self.absolute(left)), self.slot(self.absolute(right))
-        with self.loop() as end:
-            self.leave_if(self.test(divisor := builder.load(smaller), "==", 0), end)
-            self.charge(I64(_GCD_LAP))
-            builder.store(builder.urem(builder.load(larger), divisor), smaller)
-            builder.store(divisor, larger)
-        return builder.load(larger)
+        """One division, and then Stein's method, whose laps cost far less."""
+        builder, left, right = self.builder, self.absolute(left), self.absolute(right)
+        smaller, result = self.extreme("<", left, right), self.slot(self.extreme(">", left, right))
+        with builder.if_then(self.test(smaller, "!=", 0)):
+            rest = self.slot(builder.urem(builder.load(result), smaller))
+            twos = builder.cttz(builder.or_(smaller, builder.load(rest)), I1(1))
+            builder.store(builder.lshr(smaller, builder.cttz(smaller, I1(1))), result)
+            with self.loop() as end:
+                self.leave_if(self.test(even := builder.load(rest), "==", 0), end)
+                self.charge(I64(_GCD_LAP))
+                odd, other = builder.lshr(even, builder.cttz(even, I1(1))), builder.load(result)
+                builder.store(low := self.extreme("<", odd, other), result)
+                builder.store(builder.sub(self.extreme(">", odd, other), low), rest)
+            builder.store(builder.shl(builder.load(result), twos), result)
+        return builder.load(result)
 
     def search(self, ascending: Buffer, number: Word) -> tuple[Bit, Word]:
         """Whether a number is in an array, and its place. An empty array has a spare word."""
@@ -285,9 +292,11 @@ class Machine:
         before = builder.sub(stop, builder.select(self.test(step, ">", 0), I64(1), I64(-1)))
         laps, end = self.divmod(builder.sub(before, start), step)[0], self.block()
         self.leave_if(self.test(laps, "<", 0), end)
-        for item in start, builder.add(start, builder.mul(laps, step)):
-            body(item)
+        self.charge(I64(2 * cost))
+        body(start)
+        self.leave_if(self.test(laps, "==", 0), end)
+        body(last := builder.add(start, builder.mul(laps, step)))
         self.trusting = True
-        self.count(span, body, cost, whole=True)
+        self.count((builder.add(start, step), last, step), body, cost, whole=True)
         self.trusting = False
         self.jump(end, end)

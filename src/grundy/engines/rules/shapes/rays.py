@@ -15,7 +15,7 @@ from typing import Any
 
 from grundy.core.cells import WINS_AT_ONCE, Shape
 from grundy.engines.rules.machine import I64, MOST
-from grundy.engines.rules.routines import call
+from grundy.engines.rules.routines import call, inline
 from grundy.engines.rules.shapes.host import Host
 from grundy.engines.rules.shapes.method import BITS, FLOOR, SetMethod, Store, row_width, strides
 from grundy.engines.rules.shapes.nest import Nest, Plan, at, direction
@@ -28,6 +28,8 @@ _SHORTEST, _STRIDE, _WIDTH, _COUNTED, _SERVED, _REDONE, _ROWS = range(7)
 # A line's own words: its stretch, as indices, and how many words of bits may be in use.
 _LOW, _HIGH, _TOP = 1, 2, 3
 _SHORT = 6
+# With more sets than this, a quick path for each costs more to compile than it saves.
+_MOST_INLINED = 8
 _ENOUGH_TO_JUDGE = 1 << 16
 
 
@@ -62,16 +64,21 @@ class Ray(SetMethod):
         return _Lines(self.step)
 
     def build(self, host: Host) -> None:
-        machine, arrays = host.machine, host.stored(self)
+        machine, builder, arrays = host.machine, host.builder, host.stored(self)
         length, shortest = host.number(self.length), machine.read(arrays["words"], I64(_SHORTEST))
-        with host.builder.if_else(machine.test(length, "<", shortest)) as (short, long):
+        with builder.if_else(machine.test(length, "<", shortest)) as (short, long):
             with short:
                 host.plain_loop(self.literal)
             with long:
                 first, _ = (host.index_of(*map(host.number, end.coordinates)) for end in self.ends)
-                row = call(host, _slide, arrays, first, length)
-                machine.escape_if(machine.test(row, "<", 0))
-                host.offer(self, arrays["words"], row)
+                few = len(host.sets) <= _MOST_INLINED
+                row = machine.slot(
+                    inline(host, _lengthen, arrays, first, length) if few else I64(-1)
+                )
+                with builder.if_then(machine.test(builder.load(row), "<", 0), likely=False):
+                    builder.store(call(host, _slide, arrays, first, length), row)
+                machine.escape_if(machine.test(builder.load(row), "<", 0))
+                host.offer(self, arrays["words"], builder.load(row))
 
     @property
     def ends(self) -> tuple[ir.Position, ir.Position]:
@@ -107,6 +114,25 @@ class _Lines(Store):
         if wasteful := 4 * redone > served:
             self.mode = _Mode(self.mode + 1)
         return wasteful
+
+
+def _lengthen(cells: Any, words: Any, first: int, length: int) -> int:
+    """The commonest `_slide`, by one more cell at the far end. Gives -1 for any other."""
+    stride = words[_STRIDE]
+    row: int = _ROWS + (first % stride if stride > 1 else 0) * words[_WIDTH]
+    last = first + (length - 1) * stride
+    if words[row + _LOW] != first or words[row + _HIGH] != last or words[_COUNTED]:
+        return -1
+    value = cells[last]
+    if value < 0:
+        return -1
+    bits = words[row + BITS + (value >> 6)] | 1 << (value & 63)
+    if bits == -1 and value >> 6 == words[row + FLOOR]:
+        return -1
+    words[row + BITS + (value >> 6)], words[row + _HIGH] = bits, last + stride
+    words[row + _TOP] = max(words[row + _TOP], (value >> 6) + 1)
+    words[_SERVED] += length
+    return row
 
 
 def _slide(cells: Any, words: Any, numbers: Any, first: int, length: int) -> int:
