@@ -21,6 +21,7 @@ from functools import partial
 from itertools import *
 from grundy import WIN, move, split
 MANY = list(range(70, 0, -1))
+NEXT, JUMPS = {0: [], 1: [0], 3: {9, 1, 2}, 4: (0, 3)}, [[(0, 1)], [], [(1, 1), (2, 0)]]
 def same(x):
     return x
 BANS, START, MODE, LOG = {3: 1, 10**30: 2}, (1, 2), "slow", []
@@ -79,6 +80,10 @@ def rule_of(body):
         "for i in range(3):\n if i == 0 or a > i: x = i\nyield x, 0",
         "yield split(*[(x, 6 // y) for x, y in ((a, b), (b, a)) if x < y], (0, 0))",
         "if isinstance(a, int) and not isinstance((a, b), (list, str)): yield 0, 0",
+        "for i, x in enumerate(NEXT[a]): yield x, i\nif b in NEXT[a]: yield len(NEXT[b]), 0",
+        "for x, y in JUMPS[a - 2]:\n a += 1\n yield a - x, b - y",
+        "for row in JUMPS:\n for x, y in row: yield a - x, b - y",
+        "yield bin(a - 3).count('1'), max((k for k in range(a) if k > b), default=6 // b)",
         # A list is made whole before it is used, and a generator only as far as it is read.
         "if any(listed(a)): yield 0, 0",
         "if any(lazy(a)): yield 0, 0",

@@ -27,6 +27,9 @@ from grundy.ir import nodes as ir
 from grundy.ir.lift import Lifted
 
 
+_SHORT_ARRAY = 8
+
+
 class Stop(IntEnum):
     DONE = 0
     ESCAPED = 1  # Python must do this position
@@ -43,6 +46,8 @@ class Layout(NamedTuple):
     inputs: tuple[str, ...]
     arrays: tuple[str, ...]
     wide: frozenset[str]  # those that hold a number of 64 bits or more
+    # The sizes of the arrays that are short enough for a loop over one to be unrolled.
+    sizes: tuple[int | None, ...]
 
 
 class Compiled:
@@ -59,8 +64,11 @@ class Compiled:
         self._bindings = array("q", [held[name][0] for name in lifted.inputs])
         for name, numbers in zip(lifted.arrays, self._arrays, strict=True):
             self._bindings.extend([numbers.buffer_info()[0], len(held[name])])
+        looped = {node.array for node in ir.walk(lifted.program) if isinstance(node, ir.Size)}
+        sizes = [len(row) if name in looped else 0 for name, row in lifted.arrays.items()]
         layout = Layout(
-            compiler, lifted.program, (*lifted.inputs,), (*lifted.arrays,), frozenset(wide)
+            compiler, lifted.program, (*lifted.inputs,), (*lifted.arrays,), frozenset(wide),
+            tuple(size if 0 < size <= _SHORT_ARRAY else None for size in sizes),
         )
         self._engine, self._run = _native(layout)  # type: ignore[arg-type]
 
@@ -118,11 +126,22 @@ class Compiler:
         words = (machine.read(bindings, I64(place)) for place in range(1 << 20))
         self.inputs: Mapping[str, Word] = {name: next(words) for name in layout.inputs}
         self.arrays: Mapping[str, Buffer] = {
-            name: Buffer(self.builder.inttoptr(next(words), I64.as_pointer()), next(words))
-            for name in layout.arrays
+            name: self.buffer(next(words), next(words), size)
+            for name, size in zip(layout.arrays, layout.sizes, strict=True)
         }
         self.variables: dict[str, Pointer] = {}
         self.labels: dict[str, Label] = {}
+
+    def buffer(self, address: Word, size: Word, short: int | None) -> Buffer:
+        """A short array is copied to the stack, from where LLVM takes it into registers."""
+        pointer = self.builder.inttoptr(address, I64.as_pointer())
+        if short is None:
+            return Buffer(pointer, size)
+        with self.builder.goto_entry_block():
+            copy = self.builder.alloca(I64, short)
+        for place in map(I64, range(short)):
+            self.machine.write(copy, place, self.machine.read(pointer, place))
+        return Buffer(copy, I64(short))
 
     def build(self) -> None:
         raise NotImplementedError

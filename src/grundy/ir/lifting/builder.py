@@ -1,8 +1,9 @@
 """The program that is being written: its statements, its variables, and what it is bound to."""
 
-from collections.abc import Callable, Hashable, Iterator, Sequence
+from collections.abc import Callable, Collection, Hashable, Iterator, Sequence
 from contextlib import contextmanager
-from itertools import count, islice
+from itertools import accumulate, count, islice, pairwise
+from typing import cast
 
 from grundy.ir import nodes as ir
 from grundy.ir.arithmetic import FALSE, ONE, TRUE, ZERO, compare, is_total, negation
@@ -156,9 +157,14 @@ class Builder:
     def columns(
         self, name: str, rows: Sequence[object]
     ) -> tuple[ir.Size, Callable[[Number], Value]]:
-        """Bind integers, or tuples of one shape, as arrays. Gives their number, and a reader."""
+        """Bind integers, tuples of one shape, or collections of those, as arrays.
+
+        Gives their number, and a reader. A collection is read as a `section` of all their items.
+        """
         tuples = [row for row in rows if type(row) is tuple]
         if len(tuples) < len(rows) or len(set(map(len, tuples))) != 1 or not tuples[0]:
+            if rows and set(map(type, rows)) <= {list, tuple, set, frozenset}:
+                return self.sections(name, cast(Sequence[Collection[object]], rows))
             self.array(name, rows)
             return ir.Size(name), lambda index: self.temporary(ir.Item(name, index), "item")
         parts = [
@@ -166,6 +172,15 @@ class Builder:
             for i, column in zip(count(), zip(*tuples, strict=True))
         ]
         return parts[0][0], lambda index: tuple(read(index) for _, read in parts)
+
+    def sections(
+        self, name: str, rows: Sequence[Collection[object]]
+    ) -> tuple[ir.Size, Callable[[Number], Value]]:
+        flat = [item for row in rows for item in row]
+        reader = Static(self.columns(f"{name}[:][:]", flat)[1], name)
+        ends = pairwise(accumulate(map(len, rows), initial=0))
+        size, read = self.columns(f"{name}[:].ends", [*ends])
+        return size, lambda index: Compound("section", (reader, read(index)))
 
 
 class Slot:

@@ -63,6 +63,14 @@ class Calls(Expressions):
             return self.in_order(node)
         if function is isinstance and len(node.args) == 2 and not node.keywords:
             return self.is_instance(node)
+        match node:
+            case ast.Call(
+                ast.Attribute(ast.Call(_, [number], []) as text, "count"), [ast.Constant("1")], []
+            ) if self.callee(text) is bin:
+                return unary("bit_count", self.number(number))
+            case ast.Call(_, [items], [ast.keyword("default", default)]) if function in (min, max):
+                fallback = as_number(self.builder.frozen(self.value(default)))
+                return self.best_of("min" if function is min else "max", items, fallback)
         result = None
         if function is None and isinstance(node.func, ast.Attribute) and not node.keywords:
             result = self.method(
@@ -174,7 +182,11 @@ class Calls(Expressions):
                 numbers = [as_number(item) for item in self.unpacked(items)]
                 if numbers:
                     return reduce(partial(binary, symbol), numbers)
-        best, seen = builder.temporary(ZERO, symbol), builder.temporary(ZERO, "seen")
+        return self.best_of(symbol, node, None)
+
+    def best_of(self, symbol: ir.Operator, node: ast.expr, default: Number | None) -> Number:
+        builder = self.builder
+        best, seen = builder.temporary(default or ZERO, symbol), builder.temporary(ZERO, "seen")
 
         def meet(item: Value) -> None:
             number = as_number(item)
@@ -182,7 +194,8 @@ class Calls(Expressions):
             builder.emit(ir.Assign(best.name, better), ir.Assign(seen.name, ONE))
 
         self.each(node, meet)
-        builder.require(nonzero(seen), ir.Fail(f"there is no {symbol} of nothing"))
+        if default is None:
+            builder.require(nonzero(seen), ir.Fail(f"there is no {symbol} of nothing"))
         return best
 
     def in_order(self, node: ast.Call) -> Value:
@@ -242,6 +255,8 @@ class Calls(Expressions):
                 if are_integers(rows):
                     return self.builder.columns(owner.name, rows)[0]
                 return Constant(len(rows))
+            case Compound("section", (_, (Number() as start, Number() as stop))):
+                return binary("-", stop, start)
             case Compound("set", items):
                 self.label(items)  # a set holds only what can be hashed
                 new = (

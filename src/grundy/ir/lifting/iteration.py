@@ -5,13 +5,14 @@ from __future__ import annotations
 import ast
 from abc import abstractmethod
 from collections.abc import Callable, Sequence
+from contextlib import nullcontext, suppress
 from copy import copy
 from functools import partial
 from typing import Self
 
 from grundy.ir import nodes as ir
 from grundy.ir.arithmetic import ONE, ZERO, binary, choice, compare, is_total, unary
-from grundy.ir.lifting.builder import MOST_UNROLLED, Slot, reads
+from grundy.ir.lifting.builder import MOST_UNROLLED, Slot, are_integers, reads
 from grundy.ir.lifting.calls import Calls, is_helper
 from grundy.ir.lifting.expressions import Consumer
 from grundy.ir.lifting.selections import SELECTIONS, select
@@ -172,14 +173,23 @@ class Iteration(Calls):
 
     def each_of(self, items: Value, consume: Consumer, name: str) -> None:
         builder = self.builder
-        if isinstance(items, Static) and not (self.unrolls and builder.opened(items) != items):
+        match items:
+            case Compound("section", (Static(reader), ends)):
+                places = ir.Span(*leaves(builder.frozen(ends)), ONE)
+                self.count(places, lambda index: consume(reader(index)), "index")
+                return
+        if isinstance(items, Static) and not (
+            builder.opened(items) != items and (self.unrolls or _is_ragged(items.item))
+        ):
             try:
                 size, read = builder.columns(items.name, builder.listed(items))
             except Opaque:
                 if builder.opened(items) == items:
                     raise
             else:
-                self.count(ir.Span(ZERO, size, ONE), lambda index: consume(read(index)), "index")
+                # Nothing tells what shape the items of an empty collection would have.
+                with nullcontext() if builder.arrays[size.array] else suppress(Opaque):
+                    self.count(ir.Span(ZERO, size, ONE), lambda i: consume(read(i)), "index")
                 return
         if span := as_span(items):
             ends = [end.value for end in leaves(items) if isinstance(end, ir.Constant)]
@@ -322,3 +332,13 @@ def _is_list(node: ast.expr) -> bool:
     if isinstance(node, ast.BinOp) and isinstance(node.op, ast.Add):
         return _is_list(node.left) and _is_list(node.right)
     return isinstance(node, ast.List | ast.ListComp)
+
+
+def _is_ragged(rows: object) -> bool:
+    """Whether the rows of a constant differ in shape, so that each is best lifted by itself."""
+    if not isinstance(rows, tuple | list):
+        return False
+    shapes = {len(row) if type(row) is tuple else type(row) for row in rows}
+    if len(shapes) > 1 or not shapes.isdisjoint({0, list, set, frozenset}):
+        return not are_integers(rows)
+    return any(type(n) is int for n in shapes) and any(map(_is_ragged, zip(*rows, strict=True)))

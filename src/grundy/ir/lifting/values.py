@@ -10,13 +10,13 @@ from grundy.ir.nodes import Number, Span
 from grundy.ir.source import Opaque
 
 Kind = Literal[
-    "list", "set", "range", "repeat", "split", "move", "string", "ratio", "root",
+    "list", "set", "range", "repeat", "split", "move", "string", "ratio", "root", "section",
     # Only in the programs of `objects`.
     "text", "letter", "row", "numbers", "letters", "frozenset", "members", "many",
 ]  # fmt: skip
 _NOUNS = {
     "ratio": "float", "root": "float", "repeat": "list", "text": "string", "letter": "string",
-    "row": "tuple", "numbers": "list", "letters": "list", "members": "set",
+    "row": "tuple", "numbers": "list", "letters": "list", "members": "set", "section": "collection",
 }  # fmt: skip
 
 
@@ -36,7 +36,8 @@ class Compound:
     """A few values that are not a tuple.
 
     A `repeat` is `[x] * k`. A `string` holds the numbers that are written in it. The only floats
-    are a `ratio` or a `root` on its way to being rounded.
+    are a `ratio` or a `root` on its way to being rounded. A `section` is a constant collection that
+    was looked up in another: a reader of items, with where its own start and stop.
     """
 
     kind: Kind

@@ -238,6 +238,8 @@ class Memory(Builder):
             listed = [[*map(ord, cast(str, row))] for row in rows]
         if not all(map(are_integers, listed)):
             return super().columns(name, rows)
+        if kind in SET_TYPES and not all(0 <= n < SET_SIZE for row in listed for n in row):
+            return super().columns(name, rows)
         if kind in SET_TYPES:
             fields = [(_mask_of(row),) for row in listed]
         else:

@@ -261,6 +261,19 @@ class Methods(Sequences):
                 first, stop = self.ends(run, cut)
                 changed = self.spliced(run, first, binary("max", first, stop), value)
                 slot.set(self.builder.frozen(changed))
+            case ast.Tuple(targets) if ast.Starred in map(type, targets) and is_run(value):
+                run, star = self.builder.run(value), [*map(type, targets)].index(ast.Starred)
+                enough = compare(">=", run.size, Constant(len(targets) - 1))
+                self.builder.require(enough, ir.Fail("it has too few items"))
+                stop = binary("+", run.size, Constant(star + 1 - len(targets)))
+                rest = _between(run, Constant(star), stop)
+                items = [
+                    *(self.builder.item(run, Constant(i)) for i in range(star)),
+                    rest._replace(kind="letters" if run.has_letters else "numbers").value,
+                    *(self.subscript(value, Constant(i)) for i in range(star + 1 - len(targets), 0)),
+                ]
+                for part, item in zip(targets, items, strict=True):
+                    self.assign(part.value if isinstance(part, ast.Starred) else part, item)
             case _:
                 super().assign(target, value)
 

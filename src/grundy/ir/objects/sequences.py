@@ -5,6 +5,7 @@ from __future__ import annotations
 import ast
 from collections.abc import Callable, Sequence
 from functools import partial
+from itertools import pairwise
 from typing import TypeVar
 
 from grundy.ir import nodes as ir
@@ -231,6 +232,15 @@ class Sequences(Frame):
         return [self.builder.item(run, Constant(place)) for place in range(count)]
 
     def each(self, node: ast.expr, consume: Consumer, name: str = "k") -> None:
+        match node:
+            case ast.Call(_, [items], []) if self.callee(node) is pairwise:
+                run = self.builder.run(self.builder.frozen(self.value(items)))
+                self.count(
+                    ir.Span(ONE, run.size, ONE),
+                    lambda i: consume(tuple(self.builder.item(run, n) for n in (binary("-", i, ONE), i))),
+                    "index",
+                )
+                return
         if not (isinstance(node, ast.Call) and self.callee(node) is zip and not node.keywords):
             super().each(node, consume, name)
             return

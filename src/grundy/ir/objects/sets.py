@@ -59,6 +59,12 @@ class Sets(Methods):
     def lazy(self, node: ast.expr) -> Value:
         if isinstance(node, ast.SetComp):
             return Compound("members", (self.members(node),))
+        if isinstance(node, ast.Set) and ast.Starred in map(type, node.elts):
+            masks = (
+                self.members(n.value) if isinstance(n, ast.Starred) else self.builder.bit(as_number(self.value(n)))
+                for n in node.elts
+            )
+            return Compound("members", (reduce(partial(binary, "|"), masks),))
         return super().lazy(node)
 
     def members(self, node: ast.expr) -> Number:
@@ -173,18 +179,21 @@ class Sets(Methods):
     def extreme(self, symbol: ir.Operator, node: ast.expr) -> Number:
         memory = self.builder
         if (found := self.attempt(partial(self.only_mask, node))) is None:
-            with memory.apart() as block:
-                best = super().extreme(symbol, node)
-            memory.emit(*block)
-            for step in ir.walk(tuple(block)):
-                match step:
-                    case ir.Assign(name, ir.Choice(seen)) if ir.Variable(name) == best:
-                        memory.orderless |= {name, *reads(seen)}
-            return best
+            return super().extreme(symbol, node)
         memory.require(nonzero(mask := memory.mask(found)), ir.Fail("the set is empty"))
         if symbol == "min":
             return memory.temporary(ir.Call(runtime.lowest_bit.name, (mask,)))
         return binary("-", unary("bit_length", mask), ONE)
+
+    def best_of(self, symbol: ir.Operator, node: ast.expr, default: Number | None) -> Number:
+        with self.builder.apart() as block:
+            best = super().best_of(symbol, node, default)
+        self.builder.emit(*block)
+        for step in ir.walk(tuple(block)):
+            match step:
+                case ir.Assign(name, ir.Choice(seen, ir.Binary(_, old))) if old == best:
+                    self.builder.orderless |= {name, *reads(seen)}
+        return best
 
     def of_one(self, function: object, node: ast.expr) -> Value | None:
         if function is frozenset:

@@ -11,7 +11,7 @@ from grundy.ir.objects.expansion import SIZE_BITS, Field, Form
 from grundy.ir.objects.memory import SET_SIZE
 from grundy.ir.objects.sequences import MOST_SEPARATE
 
-_WORD = 1 << 63
+_WORD, _WHOLE = 1 << 63, (int, bool)
 
 
 class Keys(NamedTuple):
@@ -58,7 +58,7 @@ class Keys(NamedTuple):
 
 
 def _is_word(item: object) -> bool:
-    return type(item) is int and -_WORD <= item < _WORD
+    return isinstance(item, int) and type(item) in _WHOLE and -_WORD <= item < _WORD
 
 
 def _mask(members: State) -> int | None:
@@ -86,7 +86,7 @@ def keys_for(sample: Sequence[State]) -> Iterator[Keys]:
         lengths = set(map(len, sample))
         if len(lengths) == 1 and 0 < min(lengths) <= MOST_SEPARATE:
             yield from _fixed(list(zip(*sample, strict=True)))
-        if all(type(item) is int for row in sample for item in row):
+        if all(type(item) in _WHOLE for row in sample for item in row):
             largest = max((item for row in sample for item in row), default=0)
             yield Keys(Form("row"), _bits(largest, max(lengths), KEY_BITS))
 
@@ -102,7 +102,7 @@ def _fixed(columns: Sequence[Sequence[State]]) -> Iterator[Keys]:
         [*map(_mask, column)] if is_set else column
         for is_set, column in zip(are_sets, columns, strict=True)
     ]
-    if all(type(number) is int for column in numbers for number in column):
+    if all(type(number) in _WHOLE for column in numbers for number in column):
         needed = [max(max(column), 1).bit_length() for column in numbers]  # type: ignore[type-var, union-attr]
         spare, share = (KEY_BITS - sum(needed)) // len(needed), KEY_BITS // len(needed)
         bits = [n + spare if spare >= 0 and max(needed) > share else share for n in needed]
