@@ -25,11 +25,15 @@ _SEQUENCES = {
         "(X * (N % 3))", "(X if C else X)", "(X or X)",
     ],
     "C": ["X < X", "X >= X", "X != X", "ITEM in X", "ITEM == ITEM", "any(v == ITEM for v in X)"],
-    "N": ["X.count(ITEM)", "sum(u == v for u, v in pairwise(X))", "X.index(ITEM)", "sum(u < v for u, v in zip(X, X))"],
+    "N": [
+        "X.count(ITEM)", "sum(u == v for u, v in pairwise(X))", "X.index(ITEM)",
+        "sum(u < v for u, v in zip(X, X))",
+    ],
     "CHANGE": [
         "w[i] = ITEM", "w.reverse()", "w.append(ITEM)", "w.insert(N, ITEM)", "w.pop(N)", "w.pop()",
         "del w[N]", "del w[N:N]", "w[N:N] = list(X)", "w.sort()", "w.sort(reverse=True)",
-        "w.extend(X)", "u, *t = X; w.extend(t)", "*t, u = X; w.append(u)", "w += [ITEM]", "w.remove(ITEM)", "w[0], w[N] = w[N], w[0]",
+        "w.extend(X)", "u, *t = X; w.extend(t)", "*t, u = X; w.append(u)",
+        "w += [ITEM]", "w.remove(ITEM)", "w[0], w[N] = w[N], w[0]",
     ],
 }  # fmt: skip
 FORMS = {
@@ -62,7 +66,8 @@ FORMS = {
             "p", "NEAR[i]", "(X - X)", "(X | X)", "(X & X)", "(X ^ X)", "(X - {N, N})",
             "(X | {N % 9})", "(X & EVEN)", "frozenset(v for v in X if v % (i + 1))",
             "frozenset(v for v in X if v != N if C)", "frozenset({v // 2 for v in X})",
-            "X.difference(range(N % 4))", "X.union(X, (1,))", "(X - {i, *X})", "frozenset(sorted(X)[:N])",
+            "X.difference(range(N % 4))", "X.union(X, (1,))", "(X - {i, *X})",
+            "frozenset(sorted(X)[:N])",
             "frozenset(v for v in X if 6 // v > i)", "(X if C else frozenset())",
         ],
         "C": [

@@ -21,6 +21,10 @@ from grundy.engines.searches.native.search import NativeSearch
 from grundy.engines.searches.search import Search
 from grundy.ir.objects.expansion import Functions, lift_expansion
 from grundy.ir.source import Opaque
+from grundy.planning.by_search import last_resort
+from grundy.planning.queries import PositionQuery, Request, Turn
+from grundy.planning.sums import Sums
+from grundy.planning.workspace import Workspace
 from tests.engines import object_rules
 from tests.ir.evaluators import module_of
 from tests.ir.random_rules import RuleWriter
@@ -267,11 +271,16 @@ def test_misere_values_of_one_component():
     ],
 )
 def test_misere_play_is_the_same_compiled_or_not(position, budget_with):
-    plain, compiled = (
-        answer(position, budget_with(compiled_search_work=work), misere=True)
-        for work in (math.inf, 0)
-    )
-    assert compiled[0] == plain[0] and "searched as native" in compiled[1]
+    def searched(work):
+        sums, budget = Sums(position[0][0]), budget_with(compiled_search_work=work)
+        space, state = Workspace(sums, MISERE, Request(budget)), sums.position_of([*position])
+        allowance = Allowance(budget, math.inf)
+        query = PositionQuery(state, "outcomes", alone=True)
+        found = last_resort(space, query, Turn(allowance, allowance, allowance)).valuation
+        assert (work == 0) == bool(found.search.native and found.search.native.options > 50)
+        return [found.value(after) for after in (state, *sums.options(state))]
+
+    assert searched(0) == searched(math.inf)
 
 
 @pytest.mark.parametrize("pruned", [False, True])
@@ -333,6 +342,21 @@ def test_what_could_differ_from_python_is_refused(body, reason):
     game = grundy.rule(module_of(f"def game(p):\n {body}\n")["game"])
     with pytest.raises(Opaque, match=reason):
         native_for(game, [frozenset({1})])
+
+
+def test_a_table_whose_cells_lead_to_sets_is_searched_natively(budget_with):
+    notes, game = [], grundy.rule(erase)
+    with shown(notes.append, verbose=True):
+        values = grundy.table(game, 16, budget=budget_with(compiled_search_work=0))
+    assert values.tolist() == [in_python(game, n) for n in range(17)]
+    assert "erase is searched as native code" in notes
+
+
+def test_a_plain_and_a_pruned_search_take_turns(budget_with):
+    game, word = grundy.rule(unequal_ends), (1, 2, 2, 5, 1, 3) * 6
+    budget = budget_with(compiled_search_work=0, plain_search_work=1e4, search_step_work=1000)
+    said, notes = answer(game.at(word), budget)
+    assert said[1] == in_python(game, word) and notes.count("searched as native") == 2
 
 
 def test_a_quick_question_compiles_nothing():

@@ -11,7 +11,7 @@ from grundy.core.offers import SearchLimit
 from grundy.core.stalling import patient_options
 from grundy.core.valuation import Valuation
 from grundy.planning import by_table, costs
-from grundy.planning.compiled_search import SHORT_PLAY, compilation
+from grundy.planning.compiled_search import SHORT_PLAY
 from grundy.planning.queries import (
     FITTED_LAW,
     FORMS,
@@ -94,11 +94,21 @@ def last_resort(space: Workspace, query: PositionQuery, turn: Turn) -> Valued | 
     if goal is not None or query.of == "outcomes":
         return _attempt(space, query, allowance, pruned=query.of == "outcomes", shares=False)
     # Pruning pays where only the outcome is asked for, or where a long search has splits.
-    plain = allowance.part(space.budget.policy.plain_search_work)
-    found = _attempt(space, query, plain, pruned=False)
+    share = space.budget.policy.plain_search_work
+    found = _attempt(space, query, allowance.part(share), pruned=False)
     if isinstance(found, Valued):
         return found
-    return _attempt(space, query, allowance, pruned=space.search.splits_seen)
+    # Native code gets far enough for large values, where pruning loses. So the two take turns.
+    plain = space.search
+    while (
+        plain.splits_seen and plain.native and not plain.native.retired and allowance.left > share
+    ):
+        for prunes in True, False:
+            found = _attempt(space, query, allowance.part(share), pruned=prunes)
+            if isinstance(found, Valued):
+                return found
+        share *= 2
+    return _attempt(space, query, allowance, pruned=plain.splits_seen)
 
 
 def _applies(space: Workspace, query: PositionQuery, turn: Turn) -> bool:
@@ -155,12 +165,12 @@ def _attempt(
         search.table = None if growing.grid and growing.grid.search.loopy else growing.table
     if pruned and query.of == "values" and not (space.search.loopy or search.memo):
         search.memo, search.splits_seen = dict(space.search.memo), True
-    compiler, began = compilation(space), space.budget.processor_seconds()
+    compiler, began = space.compilation, space.budget.processor_seconds()
 
     def watch() -> None:
         if compiler.is_due(search, space.budget.processor_seconds() - began):
             search.watcher = None
-            if compiler.beats_a_table(search, query.position):
+            if compiler.beats_a_table(search, query.position, space.goal(query.position)):
                 search.native = compiler.native(search, query.position, pruned=pruned)
             if search.native is not None:
                 raise _Compiled
@@ -170,6 +180,9 @@ def _attempt(
     try:
         while True:
             if search.native is not None:
+                search.native.beside = sum(
+                    n.memory for n in compiler.natives if n is not search.native
+                )
                 search.native.is_frugal = shares and space.goal(query.position) is not None
             with suppress(_Compiled):
                 valuation.value(query.position)

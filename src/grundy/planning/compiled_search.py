@@ -5,22 +5,23 @@ from __future__ import annotations
 import math
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
-from functools import partial
 from itertools import islice
 from typing import TYPE_CHECKING, NamedTuple
+from weakref import WeakSet
 
-from grundy.core.convention import MISERE, NORMAL
+from grundy.core.budget import Budget
+from grundy.core.cells import Shape
+from grundy.core.convention import MISERE, NORMAL, Convention
 from grundy.core.errors import BadInput, Infeasible
 from grundy.core.notes import note
 from grundy.core.offers import Composite
 from grundy.core.options import State, expand
 from grundy.core.policy import SECOND
+from grundy.core.ruleset import Ruleset
 from grundy.core.stalling import patient_options
 from grundy.core.unlisted import thinned
 from grundy.engines.offers import Searchable
 from grundy.planning import costs
-from grundy.planning.kept import kept
-from grundy.planning.workspace import Workspace
 
 if TYPE_CHECKING:
     from grundy.engines.searches.native.keys import Keys
@@ -47,21 +48,38 @@ class _Program(NamedTuple):
 class Compilation:
     """Python goes first, for about as long as compiling would take."""
 
-    def __init__(self, space: Workspace) -> None:
-        self.space, self.seconds = space, 0.0
+    def __init__(self, game: Ruleset, convention: Convention, budget: Budget) -> None:
+        self.game, self.convention, self.budget, self.seconds = game, convention, budget, 0.0
+        self.natives: WeakSet[NativeSearch] = WeakSet()
         self.program: _Program | None = None
-        offered = space.game.offer(Searchable) or space.game.offer(Composite)
-        self.refused = not offered or space.convention not in (NORMAL, MISERE)
+        offered = game.offer(Searchable) or game.offer(Composite)
+        self.refused = not offered or convention not in (NORMAL, MISERE)
 
     def is_due(self, search: Search, seconds: float) -> bool:
         """`seconds` are those of the present attempt."""
         work = max(search.options_seen * search.option_work, (self.seconds + seconds) * SECOND)
-        return work >= self.space.budget.policy.engines.compiled_search_work
+        return work >= self.budget.policy.engines.compiled_search_work
 
-    def beats_a_table(self, search: Search, position: State) -> bool:
-        """Whether play leaves every table, or is short and narrow while a table would be huge."""
+    def leaves_tables(self, search: Search) -> bool:
         latest = islice(reversed(search.memo), _SAMPLED_OPTIONS)
-        if (goal := self.space.goal(position)) is None or None in map(self.space.goal, latest):
+        return None in map(self.game.space.shape_holding, latest)
+
+    def serve_a_table(self, search: Search) -> None:
+        """Compile a table's own search, should its cells lead to positions of another type."""
+        began = self.budget.processor_seconds()
+
+        def watch() -> None:
+            is_due = self.is_due(search, self.budget.processor_seconds() - began)
+            if is_due and self.leaves_tables(search):
+                search.watcher = None
+                search.native = self.native(search, next(reversed(search.memo)), pruned=False)
+
+        if not self.refused and self.convention == NORMAL:
+            search.watcher = watch
+
+    def beats_a_table(self, search: Search, position: State, goal: Shape | None) -> bool:
+        """Whether play leaves every table, or is short and narrow while a table would be huge."""
+        if goal is None or self.leaves_tables(search):
             return True
         cells, depth = math.prod(goal), search.depth_reached
         most = SHORT_PLAY if cells > costs.MOST_CELLS else SHORT_PLAY // 10
@@ -73,7 +91,7 @@ class Compilation:
     def first_options(self, position: State, most: int) -> list[State]:
         """Their parts. A rule that is slow to give them counts as having many."""
         try:
-            steps = islice(expand(patient_options(self.space.game, position, 4 * most)), most)
+            steps = islice(expand(patient_options(self.game, position, 4 * most)), most)
             return [part for step in steps for part in islice(thinned(step.parts), 4)]
         except BadInput:
             return []
@@ -83,7 +101,7 @@ class Compilation:
     def native(self, search: Search, position: State, *, pruned: bool) -> NativeSearch | None:
         from grundy.ir.source import Opaque
 
-        space, name = self.space, self.space.game.name
+        name = self.game.name
         try:
             self.program = program = self.program or self.lift(search, position)
         except Opaque as reason:
@@ -93,7 +111,9 @@ class Compilation:
         from grundy.engines.searches.native.search import NativeSearch
 
         note(f"{name} is searched as native code")
-        return NativeSearch(*program, space.budget, space.convention.ended, pruned=pruned)
+        native = NativeSearch(*program, self.budget, self.convention.ended, pruned=pruned)
+        self.natives.add(native)
+        return native
 
     def lift(self, search: Search, position: State) -> _Program:
         from grundy.engines.searches.native.keys import keys_for
@@ -101,27 +121,29 @@ class Compilation:
         from grundy.ir.source import Opaque
         from grundy.planning.sums import Sums
 
-        game = self.space.game
-        if isinstance(game, Sums) and game.components and (whole := _of_sums(game, position)):
+        game = self.game
+        if (
+            isinstance(game, Sums)
+            and game.components
+            and (whole := _of_sums(game, position, self.budget))
+        ):
             return whole
         if (offer := (game.game if isinstance(game, Sums) else game).offer(Searchable)) is None:
             raise Opaque("its components have too many positions")
-        functions, adds = Functions(*offer), self.space.convention == NORMAL
+        functions, adds = Functions(*offer), self.convention == NORMAL
         if game.space.canonical is None:
             functions = functions._replace(canonical=None)
         known = islice(search.memo, 0, None, len(search.memo) // _SAMPLED_POSITIONS + 1)
         sample = [position, *map(search.key, self.first_options(position, _SAMPLED_OPTIONS))]
         reason = Opaque("its positions are not integers, strings, or tuples or sets of integers")
-        for keys in keys_for([*sample, *known]):
+        sample += known
+        # A number may only stand for the start, as n does for the set of 1 to n.
+        for keys in keys_for([p for p in sample if game.space.shape_holding(p) is None] or sample):
             try:
                 return _Program(lift_expansion(functions, keys.form, adds=adds), keys, lambda p: p)
             except Opaque as error:
                 reason = error
         raise reason
-
-
-def compilation(space: Workspace) -> Compilation:
-    return kept(space, Compilation, partial(Compilation, space))
 
 
 def _sum_options(
@@ -136,7 +158,7 @@ def _sum_options(
                 yield tuple(sorted(others + parts[option]))
 
 
-def _of_sums(sums: Sums, position: State) -> _Program | None:
+def _of_sums(sums: Sums, position: State, budget: Budget) -> _Program | None:
     """For misère sums of any games, if their components come to few positions in all."""
     from grundy.engines.searches.native.keys import Keys
     from grundy.ir.objects.expansion import Form, Functions, lift_expansion
@@ -151,6 +173,7 @@ def _of_sums(sums: Sums, position: State) -> _Program | None:
         while len(spans) < len(sums.components) and len(parts) < _MOST_COMPONENT_OPTIONS:
             options = sums.known_options.get(len(spans)) or sums.learn_options(len(spans))
             first = len(parts)
+            budget.check()
             parts += islice(options, _MOST_COMPONENT_OPTIONS - first)
             spans.append((first, len(parts)))
     if not 0 < len(spans) == len(sums.components) or len(parts) >= _MOST_COMPONENT_OPTIONS:

@@ -20,6 +20,7 @@ if TYPE_CHECKING:
     from grundy.engines.searches.search import Search
     from grundy.laws.law import Law
     from grundy.laws.valuation import LawValuation
+    from grundy.planning.compiled_search import Compilation
     from grundy.planning.growth import GrowingTable
     from grundy.planning.law_trial import LawTrial
     from grundy.planning.proving import LawProofs
@@ -58,7 +59,15 @@ class Workspace:
             self.tables[of] = GrowingTable(
                 self.game, self.convention, self.request, of, self.direct
             )
+            if (grid := self.tables[of].grid) is not None:
+                self.compilation.serve_a_table(grid.search)
         return self.tables[of]
+
+    @cached_property
+    def compilation(self) -> Compilation:
+        from grundy.planning.compiled_search import Compilation
+
+        return Compilation(self.game, self.convention, self.budget)
 
     @cached_property
     def search(self) -> Search:

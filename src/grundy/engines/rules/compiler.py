@@ -26,7 +26,6 @@ from grundy.engines.rules.machine import (
 from grundy.ir import nodes as ir
 from grundy.ir.lift import Lifted
 
-
 _SHORT_ARRAY = 8
 
 
@@ -67,7 +66,11 @@ class Compiled:
         looped = {node.array for node in ir.walk(lifted.program) if isinstance(node, ir.Size)}
         sizes = [len(row) if name in looped else 0 for name, row in lifted.arrays.items()]
         layout = Layout(
-            compiler, lifted.program, (*lifted.inputs,), (*lifted.arrays,), frozenset(wide),
+            compiler,
+            lifted.program,
+            (*lifted.inputs,),
+            (*lifted.arrays,),
+            frozenset(wide),
             tuple(size if 0 < size <= _SHORT_ARRAY else None for size in sizes),
         )
         self._engine, self._run = _native(layout)  # type: ignore[arg-type]

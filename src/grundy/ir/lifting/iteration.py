@@ -62,9 +62,9 @@ class Iteration(Calls):
                         self.assign(part.value if isinstance(part, ast.Starred) else part, item)
                     return
             case ast.Tuple(targets) | ast.List(targets) if len(targets) == len(
-                items := self.unpacked_into(value, len(targets))
+                given := self.unpacked_into(value, len(targets))
             ):
-                for part, item in zip(targets, items, strict=True):
+                for part, item in zip(targets, given, strict=True):
                     self.assign(part, item)
                 return
             case ast.Subscript(owner, index) if (array := self.value(owner)) == Static(BUFFER, ""):
@@ -174,9 +174,9 @@ class Iteration(Calls):
     def each_of(self, items: Value, consume: Consumer, name: str) -> None:
         builder = self.builder
         match items:
-            case Compound("section", (Static(reader), ends)):
-                places = ir.Span(*leaves(builder.frozen(ends)), ONE)
-                self.count(places, lambda index: consume(reader(index)), "index")
+            case Compound("section", (Static(reader), places)):
+                start, stop = leaves(builder.frozen(places))
+                self.count(ir.Span(start, stop, ONE), lambda index: consume(reader(index)), "index")
                 return
         if isinstance(items, Static) and not (
             builder.opened(items) != items and (self.unrolls or _is_ragged(items.item))

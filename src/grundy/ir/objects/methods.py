@@ -270,7 +270,10 @@ class Methods(Sequences):
                 items = [
                     *(self.builder.item(run, Constant(i)) for i in range(star)),
                     rest._replace(kind="letters" if run.has_letters else "numbers").value,
-                    *(self.subscript(value, Constant(i)) for i in range(star + 1 - len(targets), 0)),
+                    *(
+                        self.subscript(value, Constant(i))
+                        for i in range(star + 1 - len(targets), 0)
+                    ),
                 ]
                 for part, item in zip(targets, items, strict=True):
                     self.assign(part.value if isinstance(part, ast.Starred) else part, item)

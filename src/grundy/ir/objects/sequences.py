@@ -237,7 +237,9 @@ class Sequences(Frame):
                 run = self.builder.run(self.builder.frozen(self.value(items)))
                 self.count(
                     ir.Span(ONE, run.size, ONE),
-                    lambda i: consume(tuple(self.builder.item(run, n) for n in (binary("-", i, ONE), i))),
+                    lambda i: consume(
+                        tuple(self.builder.item(run, n) for n in (binary("-", i, ONE), i))
+                    ),
                     "index",
                 )
                 return

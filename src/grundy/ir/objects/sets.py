@@ -61,7 +61,9 @@ class Sets(Methods):
             return Compound("members", (self.members(node),))
         if isinstance(node, ast.Set) and ast.Starred in map(type, node.elts):
             masks = (
-                self.members(n.value) if isinstance(n, ast.Starred) else self.builder.bit(as_number(self.value(n)))
+                self.members(n.value)
+                if isinstance(n, ast.Starred)
+                else self.builder.bit(as_number(self.value(n)))
                 for n in node.elts
             )
             return Compound("members", (reduce(partial(binary, "|"), masks),))

@@ -65,6 +65,7 @@ class NativeSearch:
         self.keys, self.translate, self.budget, self.pruned = keys, translate, budget, pruned
         # Whether to retire at half of the memory limit, and leave the rest to other methods.
         self.is_frugal = False
+        self.beside = 0  # the bytes that other searches hold
         self.reorders, self.escapes = expansion.reorders, 0
         self.retired = self.crowded = False
         with compiling():
@@ -115,6 +116,10 @@ class NativeSearch:
     @property
     def memory(self) -> int:
         return 8 * (self.table.size + self.stack.size + self.items.size)
+
+    @property
+    def spare(self) -> int:
+        return self.budget.memory_limit - self.beside - self.memory
 
     def cell(self, position: State, allowance: Allowance, value: int = 0) -> int | None:
         """The value or WINS_AT_ONCE; or UNKNOWN if a pruned search has only refuted `value`.
@@ -191,7 +196,7 @@ class NativeSearch:
         if status == at.TABLE_FULL:
             self.grow_table()
         elif status == at.STACK_FULL:
-            if 32 * self.stack.size > self.budget.memory_limit - self.memory + 8 * self.stack.size:
+            if 32 * self.stack.size > self.spare + 8 * self.stack.size:
                 return False
             self.stack = self.moved(self.stack, 2 * self.stack.size, range(self.stack.size))
         else:
@@ -206,7 +211,7 @@ class NativeSearch:
         return True
 
     def moved(self, old: Block, size: int, *parts: range) -> Block:
-        self.budget.require(self.memory + 8 * size, "the search")
+        self.budget.require(self.beside + self.memory + 8 * size, "the search")
         new = Block(size)
         for part in parts:
             new.words[part.start : part.stop] = old.words[part.start : part.stop]
@@ -214,7 +219,7 @@ class NativeSearch:
 
     def grow_table(self) -> None:
         """Half of the slots stay free, or fewer where the memory limit allows no larger table."""
-        state, old, spare = self.state, self.table, self.budget.memory_limit - self.memory
+        state, old, spare = self.state, self.table, self.spare
         if 16 * old.size > spare and not self.crowded:
             state[at.FREE_SLOTS] += old.size // 6
             self.crowded = True
