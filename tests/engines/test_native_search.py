@@ -359,5 +359,11 @@ def test_a_plain_and_a_pruned_search_take_turns(budget_with):
     assert said[1] == in_python(game, word) and notes.count("searched as native") == 2
 
 
+def test_short_play_on_a_huge_mask_gets_a_turn_before_the_table(budget_with):
+    budget = budget_with(compiled_search_work=0, first_work=1e5, search_step_work=1000)
+    said, notes = answer(grundy.rule(chain).at(2**41 - 2**28), budget)
+    assert said[1] == 1 and "a compiled search" in notes.partition("a table")[0]
+
+
 def test_a_quick_question_compiles_nothing():
     assert "native" not in answer(grundy.rule(flips).at("+" * 12), grundy.Budget())[1]

@@ -54,6 +54,7 @@ STRATEGIES = [
     Strategy("a known game", PositionQuery, "by_recognition.at_position", Program),
     Strategy("the form of the rule", PositionQuery, "by_heap.at_position", Program),
     Strategy("a bounded search", PositionQuery, "by_forcing.at_position", Interpreted),
+    Strategy("a compiled search", PositionQuery, "by_search.compiled", Interpreted),
     Strategy(TABLE, PositionQuery, "by_table.towards_position"),
     Strategy("a table of outcomes", PositionQuery, "by_outcomes.at_position", Program),
     Strategy("a search down to the table", PositionQuery, "by_search.down_to_the_table"),
