@@ -12,6 +12,7 @@ USUAL = [
     "threads",
     "startup",
     "rules",
+    "tables",
     "searches",
     "graphs",
     "laws",
@@ -25,7 +26,7 @@ USUAL = [
     "cookbook",
     "boards",
 ]
-LONG = ["kernels", "records", "large_boards"]
+LONG = ["kernels", "records", "large_boards", "long_tables"]
 
 
 def main():

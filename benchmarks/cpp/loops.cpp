@@ -13,38 +13,6 @@ static int mex(const Table &seen, int stamp) {
     return value;
 }
 
-static Table squares(int n) {
-    Table g(n + 1), seen(4096, -1);
-    for (int i = 0; i <= n; i++) {
-        for (int k = 1; k * k <= i; k++) seen[g[i - k * k]] = i;
-        g[i] = mex(seen, i);
-    }
-    return g;
-}
-
-static Table laskers(int n) {
-    Table g(n + 1), seen(4 * n + 8, -1);
-    for (int i = 0; i <= n; i++) {
-        for (int a = 0; a < i; a++) seen[g[a]] = i;
-        for (int a = 1; a <= i / 2; a++) seen[g[a] ^ g[i - a]] = i;
-        g[i] = mex(seen, i);
-    }
-    return g;
-}
-
-static Table paper(int n) {
-    int side = n + 1;
-    Table g(side * side), seen(8192, -1);
-    for (int w = 0; w <= n; w++)
-        for (int h = 0; h <= n; h++) {
-            int at = w * side + h;
-            for (int a = 2; a < w - 1; a++) seen[g[a * side + h] ^ g[(w - a) * side + h]] = at;
-            for (int b = 2; b < h - 1; b++) seen[g[w * side + b] ^ g[w * side + h - b]] = at;
-            g[at] = mex(seen, at);
-        }
-    return g;
-}
-
 static Table grundys(int n) {
     Table g(n + 1), seen(4096, -1);
     for (int i = 0; i <= n; i++) {
@@ -75,11 +43,7 @@ int main(int, char **arguments) {
     std::string name = arguments[1];
     int n = std::atoi(arguments[2]);
     auto started = std::chrono::steady_clock::now();
-    Table g = name == "squares"   ? squares(n)
-              : name == "laskers" ? laskers(n)
-              : name == "paper"   ? paper(n)
-              : name == "grundys" ? grundys(n)
-                                  : hexadecimal(name, n);
+    Table g = name == "grundys" ? grundys(n) : hexadecimal(name, n);
     std::chrono::duration<double> seconds = std::chrono::steady_clock::now() - started;
     long long sum = 0;
     for (int value : g) sum += value;

@@ -10,6 +10,7 @@ from grundy.core.errors import BadInput, Infeasible
 from grundy.core.options import expand
 from grundy.core.ruleset import Ruleset
 from grundy.core.stalling import patient_options
+from grundy.engines.offers import Program
 from grundy.laws.axes import EQUAL_SLICES, bounded_extent, settled_extent
 
 _LONGEST_STATE = 40
@@ -33,9 +34,19 @@ def resting_axes(game: Ruleset, cells: Array) -> set[int]:
         and (
             (4 * extent <= size and cells.size > _LEAST_SETTLED_CELLS)
             or (size <= _LONGEST_STATE and _kept_small(game, cells.shape, axis))
+            or (size > _LONGEST_STATE and _reset_within(game, axis, size - EQUAL_SLICES))
         )
     }
     return resting if len(resting) < cells.ndim else ended
+
+
+def _reset_within(game: Ruleset, axis: int, extent: int) -> bool:
+    """Whether the rule's families show that every move leads to the first slices of an axis."""
+    from grundy.engines.rules.bounded import bounds_of
+
+    program = game.offer(Program)
+    bound = program and bounds_of(program).get(axis)
+    return bound is not None and bound.resets and bound.extent <= extent
 
 
 def _kept_small(game: Ruleset, shape: Shape, axis: int) -> bool:

@@ -20,7 +20,7 @@ from grundy.core.budget import Budget
 from grundy.core.cells import NO_POSITION, UNKNOWN, Shape, cell_for
 from grundy.core.compiling import compiling
 from grundy.core.convention import Convention
-from grundy.core.errors import Infeasible
+from grundy.core.errors import BadInput, Infeasible
 from grundy.core.notes import note
 from grundy.core.options import State
 from grundy.core.policy import SECOND
@@ -31,12 +31,15 @@ from grundy.engines.searches.search import Search
 from grundy.engines.tables.table import Table
 
 if TYPE_CHECKING:
+    from grundy.engines.rules.bounded import Bound
     from grundy.engines.rules.kernel import GapKernel, RuleKernel
 
 _FUEL = 30_000_000
 _FUEL_WORK = 1.2
 _CELL_WORK = 2000
 _GAP_WORK = 600
+# A cell that is left to Python costs about as much as this many that are compiled.
+_MOST_WIDENING = 1024
 # Fewer cells than this say little about the cost of the rest.
 _FEW_CELLS = 16
 # A guess at a compiled cell whose loops are run as they are written.
@@ -84,11 +87,32 @@ class GridTable(Table):
     def layout(self) -> Shape:
         return self.laid_out
 
+    @cached_property
+    def bounds(self) -> dict[int, Bound]:
+        from grundy.engines.rules.bounded import bounds_of
+
+        program = self.game.offer(Program)
+        return {} if program is None else bounds_of(program)
+
     def grow(self, shape: Shape) -> None:
+        """A large box takes in all of a bounded coordinate, so that no move leaves it that way."""
+        wide = list(shape)
+        large = math.prod(shape) * _CELL_WORK > self.budget.policy.engines.compiled_rule_work / 8
+        if len(shape) > 1 and large and not self.holds(shape):
+            for axis, bound in self.bounds.items():
+                wide[axis] = max(wide[axis], bound.extent)
+        if math.prod(shape) < math.prod(wide) <= _MOST_WIDENING * math.prod(shape):
+            try:
+                self.grow_to(tuple(wide))
+            except BadInput:  # perhaps in a cell that was not asked for
+                self.bounds = {}
+        self.grow_to(shape)
+
+    def grow_to(self, shape: Shape) -> None:
         buffer, whole = self.buffer, self.shape
         try:
             super().grow(shape)
-        except Infeasible:
+        except (BadInput, Infeasible):
             # Part of a larger box shows no law, but the last whole box may.
             if len(shape) > 1:
                 if self.checkpoint is not None:
