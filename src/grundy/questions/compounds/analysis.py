@@ -9,6 +9,7 @@ from math import log2
 from typing import NamedTuple, cast
 
 from grundy.core import moves
+from grundy.core.advice import advice
 from grundy.core.allowance import Allowance
 from grundy.core.compounds import Compound
 from grundy.core.convention import Convention, Foreclosure, Race
@@ -137,7 +138,8 @@ class CompoundAnalysis(Analysis):
             yield move
         if not found:
             raise NoWinningMove(
-                "no move wins, so the law is wrong here; a larger --upto may mend it"
+                "no move wins, so the law is wrong here"
+                + advice("; a larger {} may mend it", "upto")
             )
 
     def winning_move_count(self) -> int:
