@@ -32,6 +32,7 @@ from grundy.planning.quotients.valuation import evidence_of
 from grundy.planning.sizes import Size, as_box, places_in, require_game, show_box
 
 _LONGEST_SHOWN = 300
+_MOST_SPARE_SECONDS = 10
 
 
 class Quotient(Summary):
@@ -109,7 +110,9 @@ def quotient(
     if budget.time_limit is None:
         allowance = Allowance(budget, work, costs.attempt_seconds(work))
     task = _task(game, upto, allowance)
-    stopped = None
+    stopped, limit = None, budget.time_limit
+    if limit is not None:
+        task.search.meter.spare_seconds = min(limit / 10, _MOST_SPARE_SECONDS)
     try:
         with ExitStack() as stack:
             if checkpoint is not None:
@@ -117,6 +120,8 @@ def quotient(
             task.run()
     except Paused:
         stopped = "the default budget was spent" + advice("; a {} goes further", "time_limit")
+        if limit is not None:
+            stopped = f"the time limit of {limit:g} s was met"
     except OutOfReach as error:
         stopped = str(error)
     for rule in filter(None, (game.offer(UserCode) for game in task.games)):

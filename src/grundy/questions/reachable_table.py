@@ -39,7 +39,7 @@ def reachable_outcomes(game: Game, box: Box, budget: Budget) -> Array:
     if len(box) == game.coordinates:
         with suppress(Infeasible):
             query = BoxQuery(box, view.tabulated, _not_apart)
-            return as_outcomes(np.asarray(planner.cells(query).cells), view.losing)
+            return as_outcomes(planner.cells(query).cells[:], view.losing)
     quick.policy = quick.policy._replace(first_work=_CELL_WORK / 2, question_work=_CELL_WORK)
     cells = np.full([len(side) for side in box], UNKNOWN, np.int8)
     clock, failed = Allowance(quick, math.inf, _CELLS_WORK / SECOND), list[tuple[int, ...]]()

@@ -180,7 +180,7 @@ def _refined(
     seen, found = zeros(len(sums.place)), zeros(len(sums.place))
     for component in dict.fromkeys(sums.last[1:order]):
         list_classes = meter.loop(loops.option_classes, 3 * components.sizes[component])
-        count = list_classes(components.options, component, monoid, classes, seen, found)
+        count = list_classes(components.options, component, monoid, classes, seen, found, zeros(0))
         moves.starts[component] = len(moves.words)
         moves.words.extend(found[:count])
         moves.stops[component] = len(moves.words)

@@ -15,6 +15,8 @@ from grundy.engines.misere.quotients.monoid_loops import Ints, Options, Product,
 
 # A set of elements is a row of words. Half of each is used, so that none is ever negative.
 WORD_SHIFT, WORD_MASK = 5, 31
+# Whether a component with no clash is stuck anywhere that no earlier one of its class is.
+REPEAT, NEW = -1, -2
 
 
 class Check(NamedTuple):
@@ -30,6 +32,8 @@ class Check(NamedTuple):
     reached: Ints
     # For each x, the last step that reached some (x, z), or 0.
     touched: Ints
+    # For `option_classes`.
+    recent: Ints
 
 
 def is_stuck(check: Check, component: int, context: int) -> int:
@@ -79,16 +83,26 @@ def turn_wins_to_stuck(check: Check, component: int, x: int) -> None:
 
 
 def find_stuck(
-    check: Check, options: Options, monoid: Product, classes: Ints, component: int, scratch: Ints,
-    found: Ints,
-) -> int:  # fmt: skip
-    """Fill in a component's row of `stuck`. Returns its `clash`."""
-    count = option_classes(options, component, monoid, classes, scratch, found)
-    find_wins(check, component, found, count)
-    context = clash(check, component, classes[component])
-    if count:  # otherwise it adds nothing to any sum, and is left out
-        turn_wins_to_stuck(check, component, classes[component])
-    return context
+    check: Check, options: Options, monoid: Product, classes: Ints, start: int, stop: int,
+    scratch: Ints, found: Ints, stuck_before: Ints, verdicts: Ints,
+) -> None:  # fmt: skip
+    """Fill in some components' rows of `stuck`, and their `verdicts`: a `clash`, NEW or REPEAT.
+
+    `stuck_before` gathers, for each class, the contexts where some component of it is stuck.
+    """
+    width = check.width
+    for component in range(start, stop):
+        x = classes[component]
+        count = option_classes(options, component, monoid, classes, scratch, found, check.recent)
+        find_wins(check, component, found, count)
+        context = clash(check, component, x)
+        verdicts[component] = REPEAT if context < 0 else context
+        if count:  # otherwise it adds nothing to any sum, and is left out
+            turn_wins_to_stuck(check, component, x)
+        for word in range(width if context < 0 else 0):
+            if check.stuck[component * width + word] & ~stuck_before[x * width + word]:
+                stuck_before[x * width + word] |= check.stuck[component * width + word]
+                verdicts[component] = NEW
 
 
 def adds_nothing(check: Check, component: int, x: int) -> bool:
@@ -179,7 +193,7 @@ def extend(
     The component there is given the only class that it may have, or -1 if there is none.
     """
     for component in range(start, stop):
-        count = option_classes(options, component, monoid, classes, scratch, found)
+        count = option_classes(options, component, monoid, classes, scratch, found, check.recent)
         find_wins(check, component, found, count)
         classes[component] = -1 if count else 0
         for x in range(check.order if count else 0):

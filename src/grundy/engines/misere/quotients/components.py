@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from bisect import bisect_right
 from collections.abc import Callable, Iterator
 from itertools import chain
 from typing import NamedTuple
@@ -16,8 +17,8 @@ from grundy.engines.codes.code import Code, Modifier
 from grundy.engines.misere.quotients.meter import Meter, zeros
 from grundy.engines.misere.quotients.monoid_loops import HALVINGS, Options
 
-# Nominal nanoseconds for a heap of a code, and for an option that is written out.
-_HEAP_WORK, _OPTION_WORK = 4000, 2000
+# Nominal nanoseconds for a heap of a code, a record of its options, and an option written out.
+_HEAP_WORK, _RECORD_WORK, _OPTION_WORK = 4000, 500, 2000
 _MOST_OPTIONS = 1 << 16
 _MOST_LISTED_OPTIONS = 1 << 22
 _HUGE = 1 << 24
@@ -35,10 +36,24 @@ class Row:
 
     def __init__(self, coded: Coded) -> None:
         self.code, self.partitions = coded
+        self.most_parts = self.code.most_parts
         self.takes = [take for take, digit in enumerate(self.code.digits) if not digit.is_zero]
         # The component of each heap, and the place and room of a copy in `Options.words`.
         self.numbers = zeros(0)
         self.place = self.room = 0
+        self._steady: list[tuple[int, int, Modifier]] | None = None
+
+    def moves(self, heap: int) -> list[tuple[int, int, Modifier]]:
+        """Each amount that may be taken, with a number of heaps to leave and their condition."""
+        if self._steady is not None:
+            return self._steady
+        code = self.code
+        takes = range(heap + 1) if code.cycle else self.takes[: bisect_right(self.takes, heap)]
+        digits = zip(takes, map(code.digit, takes), strict=True)
+        found = [(take, n, d.modifier) for take, d in digits for n in d.counts_for(heap - take)]
+        if not code.cycle and heap >= len(code.digits) + self.most_parts:
+            self._steady = found
+        return found
 
 
 class Components:
@@ -62,30 +77,30 @@ class Components:
         return self.numbers.get(game, {}).get(position)
 
     def add_heap(self, row: Row, meter: Meter) -> None:
-        code, numbers, heap = row.code, row.numbers, len(row.numbers)
-        meter.charge(_HEAP_WORK + 300 * (heap if code.cycle else len(row.takes)))
+        numbers, heap = row.numbers, len(row.numbers)
+        moves = row.moves(heap)
+        meter.charge(_HEAP_WORK + _RECORD_WORK * len(moves))
         if heap >= row.room:  # the records so far go on using the old copy
             row.place, row.room = len(self.options.words), 2 * heap + 64
             self.options.words.extend(numbers + zeros(row.room - heap))
         records: list[int] = []
         size = 0
-        for take in range(heap + 1) if code.cycle else row.takes:
-            digit, rest = code.digit(take), heap - take
-            for count in digit.counts_for(rest) if rest >= 0 else ():
-                if count == 2 and digit.modifier != "=":
-                    most = (rest - bool(digit.modifier)) // 2
-                    records += HALVINGS, row.place, rest, most
-                    size += most
-                elif count >= 2:
-                    for parts in row.partitions(rest, count, digit.modifier):
-                        meter.charge(_OPTION_WORK)
-                        records += count, *map(numbers.__getitem__, parts)
-                        size += 1
-                elif count == bool(rest):
-                    records += (1, numbers[rest]) if rest else (0,)
+        for take, count, modifier in moves:
+            rest = heap - take
+            if count == 2 and modifier != "=":
+                most = (rest - bool(modifier)) // 2
+                records += HALVINGS, row.place, rest, most
+                size += most
+            elif count >= 2:
+                for parts in row.partitions(rest, count, modifier):
+                    meter.charge(_OPTION_WORK)
+                    records += count, *map(numbers.__getitem__, parts)
                     size += 1
-        self.options.words[row.place + heap] = len(self)
-        numbers.append(len(self))
+            elif count == bool(rest):
+                records += (1, numbers[rest]) if rest else (0,)
+                size += 1
+        numbers.append(len(self.sizes))
+        self.options.words[row.place + heap] = numbers[heap]
         self._append(records, size)
 
     def add_below(self, game: Ruleset, position: State, meter: Meter) -> None:

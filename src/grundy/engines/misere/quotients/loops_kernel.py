@@ -9,7 +9,8 @@ from grundy.engines.misere.quotients import check_loops, monoid_loops
 
 # What the loops call. The plain functions stay as they are, for small work.
 for _called in (
-    monoid_loops.times, check_loops.is_stuck, check_loops.find_wins, check_loops.clash,
+    monoid_loops.times, monoid_loops.halving_class, monoid_loops.remember_halvings,
+    check_loops.is_stuck, check_loops.find_wins, check_loops.clash,
     check_loops.turn_wins_to_stuck, check_loops.fits_once, check_loops.adds_nothing,
 ):  # fmt: skip
     register_jitable(_nrt=False, forceinline=True)(_called)

@@ -1,5 +1,6 @@
 """Runs the loops in Python until compiling them pays, and charges them to an allowance."""
 
+import math
 from array import array
 from collections.abc import Callable
 from typing import TypeVar, cast
@@ -12,7 +13,7 @@ from grundy.core.errors import Infeasible
 Loop = TypeVar("Loop", bound=Callable[..., object])
 
 # Nominal nanoseconds: a step of a loop, a call of one, and loading the compiled loops.
-_PYTHON_STEP, _COMPILED_STEP, _CALL, _LOADING = 100, 2, 5000, 4e8
+_PYTHON_STEP, _COMPILED_STEP, _CALL, _LOADING = 150, 3, 10_000, 4e8
 # The steps between two looks at the budget, where a loop can be cut up.
 STEPS_AT_ONCE = 1 << 24
 
@@ -27,11 +28,13 @@ class Meter:
         self.interpreted = 0.0
         # The part of the memory limit that one monoid may take.
         self.memory_share = 0.8
+        # How long before the time limit to pause, so that what was found can still be given.
+        self.spare_seconds = -math.inf
         self.compiled: dict[Callable[..., object], Callable[..., object]] | None = None
 
     def charge(self, work: float) -> None:
         self.budget.check()
-        if self.allowance.left <= 0:
+        if self.allowance.left <= 0 or self.budget.overtime() > -self.spare_seconds:
             raise Paused("the work allowed was spent")
         self.allowance.spend(work)
 

@@ -11,6 +11,10 @@ Ints = MutableSequence[int]
 
 # In `Options.words`, this opens a record of all the splits of a number into two heaps.
 HALVINGS = -1
+# How many such records have their classes remembered, each in 3 cells and one for each element.
+RECENT_SLOTS = 8
+# Changes no index, but shows the compiler that it is not negative.
+_INDEX = (1 << 31) - 1
 
 
 class Options(NamedTuple):
@@ -48,26 +52,51 @@ class LeastSums(NamedTuple):
 def times(monoid: Product, x: int, y: int) -> int:
     shift = monoid.shift
     if not shift:
-        return monoid.table[x * monoid.order + y]
+        return monoid.table[(x * monoid.order + y) & _INDEX]
     low = (1 << shift) - 1
     first = monoid.table[(x >> shift) * monoid.order + (y >> shift)]
     return first << shift | monoid.second_table[(x & low) * monoid.second_order + (y & low)]
 
 
+def halving_class(words: Ints, at: int, part: int, monoid: Product, classes: Ints) -> int:
+    """The class of one split of the record at `at`."""
+    row, total = words[at + 1], words[at + 2]
+    smaller, larger = words[(row + part) & _INDEX], words[(row + total - part) & _INDEX]
+    return times(monoid, classes[smaller & _INDEX], classes[larger & _INDEX]) & _INDEX
+
+
+def remember_halvings(words: Ints, at: int, monoid: Product, classes: Ints, recent: Ints) -> int:
+    """Where in `recent` the classes of a record's splits are marked. Near heaps share records."""
+    slot = words[at + 2] % RECENT_SLOTS * (3 + monoid.order)
+    marks = slot + 3
+    if (
+        recent[slot] != words[at + 1]
+        or recent[slot + 1] != words[at + 2]
+        or recent[slot + 2] != words[at + 3]
+    ):
+        for place in range(3 + monoid.order):
+            recent[slot + place] = words[at + 1 + place] if place < 3 else 0
+        for part in range(1, words[at + 3] + 1):
+            recent[(marks + halving_class(words, at, part, monoid, classes)) & _INDEX] = 1
+    return marks
+
+
 def option_classes(
-    options: Options, component: int, monoid: Product, classes: Ints, seen: Ints, found: Ints
-) -> int:
+    options: Options, component: int, monoid: Product, classes: Ints, seen: Ints, found: Ints,
+    recent: Ints,
+) -> int:  # fmt: skip
     """Put the distinct classes of a component's options in `found`, and say how many there are.
 
-    `seen` is all 0, before and after.
+    `seen` is all 0, before and after. `recent` is kept from call to call, or else is empty.
     """
     words, at, count = options.words, options.starts[component], 0
     while at < options.stops[component]:
         if words[at] == HALVINGS:
-            row, total = words[at + 1], words[at + 2]
-            for part in range(1, words[at + 3] + 1):
-                x = times(monoid, classes[words[row + part]], classes[words[row + total - part]])
-                if not seen[x]:
+            long = len(recent) > 0 and words[at + 3] > monoid.order
+            marks = remember_halvings(words, at, monoid, classes, recent) if long else 0
+            for step in range(monoid.order if long else words[at + 3]):
+                x = step if long else halving_class(words, at, step + 1, monoid, classes)
+                if not seen[x] and (not long or recent[marks + x]):
                     seen[x], found[count] = 1, x
                     count += 1
             at += 4

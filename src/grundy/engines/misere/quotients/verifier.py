@@ -6,10 +6,10 @@ from bisect import bisect_right
 from grundy.core.errors import Infeasible
 from grundy.engines.misere.quotients import check_loops as loops
 from grundy.engines.misere.quotients.candidates import LARGEST_ORDER, Candidate, least_sums
-from grundy.engines.misere.quotients.check_loops import WORD_SHIFT, Check
+from grundy.engines.misere.quotients.check_loops import NEW, WORD_SHIFT, Check
 from grundy.engines.misere.quotients.components import Components
 from grundy.engines.misere.quotients.meter import STEPS_AT_ONCE, Meter, zeros
-from grundy.engines.misere.quotients.monoid_loops import Ints
+from grundy.engines.misere.quotients.monoid_loops import RECENT_SLOTS, Ints
 
 _FIRST_RUN = 4
 
@@ -24,6 +24,7 @@ class Verifier:
         self.check = Check(
             order, candidate.table, width, zeros(order * width, "q"),
             zeros(len(candidate.classes) * width, "q"), zeros(order * order, "h"), zeros(order),
+            zeros(RECENT_SLOTS * (3 + order)),
         )  # fmt: skip
         # The component that each step of the search added. There is no step 0.
         self.added_at = zeros(1)
@@ -57,11 +58,9 @@ class Verifier:
 
     def extend(self, stop: int) -> bool:
         """Give classes to a few more components below `stop`. False if the next one has none."""
-        candidate, check, sizes = self.candidate, self.check, self.components.sizes
+        candidate, check = self.candidate, self.check
         start = len(candidate.classes)
-        cost = sizes[min(stop, start + self.run) - 1] + 4 * check.order
-        stop = min(stop, start + max(1, min(self.run, STEPS_AT_ONCE // cost)))
-        steps = sum(sizes[start:stop]) + (stop - start) * 4 * check.order
+        stop, steps = self._run_from(start, stop, self.run, 4 * check.order)
         classes = array("i", candidate.classes) + zeros(stop - start)
         check.stuck.extend(zeros(max(0, stop * check.width - len(check.stuck)), "q"))
         end = self.meter.loop(loops.extend, steps)(
@@ -80,24 +79,27 @@ class Verifier:
     def _clashes(self) -> tuple[list[list[int]], list[int]]:
         """The sums that move from P to P, and the components that are stuck in some new way."""
         candidate, check, components = self.candidate, self.check, self.components
-        failures: list[list[int]] = []
-        wanted: list[int] = []
-        stuck_before: dict[int, int] = {}
-        for component, x in enumerate(candidate.classes):
-            size = components.sizes[component]
-            find = self.meter.loop(loops.find_stuck, size + min(size, check.order) * check.width)
-            context = find(
-                check, components.options, candidate.plain, candidate.classes, component,
-                self.seen, self.found,
+        count, start = len(candidate.classes), 0
+        stuck_before, verdicts = zeros(check.order * check.width, "q"), zeros(count)
+        while start < count:
+            stop, steps = self._run_from(start, count, count, check.order * check.width // 8)
+            self.meter.loop(loops.find_stuck, steps)(
+                check, components.options, candidate.plain, candidate.classes, start, stop,
+                self.seen, self.found, stuck_before, verdicts,
             )  # fmt: skip
-            if context >= 0:
-                failures.append(sorted([component, *candidate.least_sum(context)], reverse=True))
-            row = check.stuck[component * check.width : (component + 1) * check.width]
-            stuck, before = int.from_bytes(bytes(row), "little"), stuck_before.get(x, 0)
-            if stuck & ~before:
-                wanted.append(component)
-                stuck_before[x] = before | stuck
-        return failures, wanted
+            start = stop
+        failures = [
+            sorted([component, *candidate.least_sum(context)], reverse=True)
+            for component, context in enumerate(verdicts)
+            if context >= 0
+        ]
+        return failures, [component for component in range(count) if verdicts[component] == NEW]
+
+    def _run_from(self, start: int, stop: int, most: int, steps_each: int) -> tuple[int, int]:
+        """The end of a run of components that is a bounded piece of work, and its steps."""
+        sizes, stop = self.components.sizes, min(stop, start + most)
+        stop = min(stop, start + 1 + STEPS_AT_ONCE // (max(sizes[start:stop]) + steps_each + 1))
+        return stop, sum(sizes[start:stop]) + (stop - start) * steps_each
 
     def _contexts(self, wanted: list[int]) -> list[Ints]:
         """For each component, the submonoid that it and the later ones generate."""
