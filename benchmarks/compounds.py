@@ -15,11 +15,11 @@ from grundy.planning.sums import Sums
 
 BESIDE_THE_PLAIN_SEARCH = [
     "kayles 40",
-    "grundys 60",
+    "grundys 55",
     "0.07 60",
-    "kayles 12 + 0.07 16 + grundys 20",
+    "kayles 9 + 0.07 12 + grundys 14",
     "cram 4x5",
-    "cram 3x4 3x5 + kayles 7",
+    "cram 3x4 + kayles 9",
 ]
 BEYOND_IT = ["grundys 150", "0.07 150", "kayles 30 + 0.07 30 + grundys 50", "cram 5x5", "cram 4x7"]
 
@@ -66,8 +66,8 @@ def _compound_cases():
         "remoteness of take:squares to 10^6": lambda: _last(
             game("take:squares"), 10**6, "remoteness"
         ),
-        "genus of Kayles to 32": lambda: _last(game("kayles"), 32, "genus"),
-        "genus of Grundy's game to 50": lambda: _last(game("grundys"), 50, "genus"),
+        "genus of Kayles to 50": lambda: _last(game("kayles"), 50, "genus"),
+        "genus of Grundy's game to 80": lambda: _last(game("grundys"), 80, "genus"),
     }
 
 

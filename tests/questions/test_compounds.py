@@ -223,6 +223,17 @@ def test_proved_periods_hold_further_out(name, of, misere):
     )
 
 
+def test_a_checkpoint_keeps_each_number_apart(tmp_path):
+    rules, size = game("0.137"), 300
+    for _ in range(2):
+        saved = grundy.table(rules, size, of="suspense", checkpoint=tmp_path)
+        assert (saved == grundy.table(rules, size, of="suspense")).all()
+        size *= 2
+    for settings in {}, {"of": "remoteness"}, {"of": "suspense", "misere": True}:
+        with pytest.raises(BadInput):
+            grundy.table(rules, 9, checkpoint=tmp_path, **settings)
+
+
 def test_a_pattern_without_a_law_lists_its_p_positions_by_parity():
     found = grundy.pattern(game("take:squares"), of="remoteness", upto=300)
     assert found.kind == "none" and found.p_positions[:6] == (0, 2, 5, 7, 10, 12)

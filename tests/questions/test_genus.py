@@ -203,6 +203,31 @@ def test_a_tame_sum_may_be_long_and_hold_huge_heaps():
     assert "has the genus 1^031, and is fickle" in grundy.explain(solution)
 
 
+def test_a_wild_sum_may_hold_one_huge_nim_heap():
+    rest = game("kayles").at(9) + game("grundys").at(13)
+    solution = grundy.solve(rest + NIM.at(10**18), misere=True)
+    assert [move.to for move in solution.winning_moves()] == [grundy.genus(rest).exponents[:1]]
+    assert (solution.winning_move_count, solution.certainty) == (1, "proved")
+
+
+@pytest.mark.parametrize("name", ["node-kayles", "arc-kayles"])
+def test_pieces_of_a_graph_have_the_form_of_the_graph(name):
+    chance, rules = random.Random(name), game(name)
+    whole = grundy.rule(lambda graph: [parts[0] for parts in literal(rules)(graph)])
+    for _ in range(10):
+        position = rules.at([chance.sample(range(9), 2) for _ in range(9)])
+        assert grundy.genus(position).form == grundy.genus(whole.at(position[0][1])).form
+
+
+def test_a_row_of_coins_is_one_position():
+    turtles = game("turning-turtles")
+    for heads in (3,), (2, 3), (1, 4, 5):
+        row, wins = turtles.for_misere(heads)[0], misere_wins(literal(turtles))
+        assert bool(grundy.genus(turtles.at(*heads)).exponents[0]) == wins((row,))
+        lone = grundy.solve(turtles.at(*heads), compound="conjunctive", misere=True)
+        assert lone.outcome == "PN"[wins((row,))]
+
+
 def test_misere_grundys_game():
     """Winning Ways: every third heap is P up to 45, and the next is 50."""
     outcomes = grundy.table(game("grundys"), 52, misere=True)

@@ -197,8 +197,17 @@ class FormSums(Valuation):
         self.walk.allowance = allowance
 
     def root(self, position: State) -> int:
-        parts = (self.heaps.walked(self.walk, *part) for part in self.sums.components_of(position))
-        return reduce(self.pieces.plus, parts, NOTHING)
+        """A sum of pieces with the same outcome."""
+        heaps, pieces, components = self.heaps, self.pieces, self.sums.components_of(position)
+        sizes = sorted(heaps.size(*part) for part in components if part[0].offer(Tame))
+        others = [part for part in components if not part[0].offer(Tame)]
+        others += [(heaps.nim, size) for size in sizes[:-1]]
+        rest = reduce(pieces.plus, (heaps.walked(self.walk, *part) for part in others), NOTHING)
+        # The misère value of the rest is a mex, and beside any larger Nim heap the sum is N.
+        largest = min(max(sizes, default=0), pieces.option_count(rest) + 2)
+        return pieces.plus(
+            rest, heaps.walked(self.walk, heaps.nim, largest) if largest else NOTHING
+        )
 
     def loses(self, root: int) -> bool:
         kind = self.pieces.kinds[root]

@@ -48,17 +48,19 @@ class Numbered(Ruleset):
     def strategies(self) -> Iterator[object]:
         game, short = self.game, self.convention.is_short
         yield from (self.convention, OptionCost(_OPTION_WORK))
-        yield from filter(None, map(game.offer, (OptionCost, UserCode, Amounts, Program)))
+        yield from filter(None, map(game.offer, (OptionCost, UserCode, Amounts)))
+        identity, _ = game.offer(StoredAs) or StoredAs(lambda: game.name)
+        yield StoredAs(lambda: f"{'misère ' * self.form.misere}{self.form.name} {identity()}")
+        if game.space.joins:
+            return  # all else that a coin game offers rests on a normal-play reduction
+        yield from filter(None, [game.offer(Program)])
         if (code := game.offer(Interpreted)) is not None:
             yield Interpreted(
                 lambda position: compound_options(game, code.unchecked(position), short),
                 code.check,
                 code.lines_an_option + 20,
             )
-        identity, _ = game.offer(StoredAs) or StoredAs(lambda: game.name)
-        yield StoredAs(lambda: f"{'misère ' * self.form.misere}{self.form.name} {identity()}")
-        # A coin's families are those of a normal-play reduction.
-        if (families := game.offer(Families)) is not None and not game.space.joins:
+        if (families := game.offer(Families)) is not None:
             yield families
         elif (program := heap_program(game, None)) is not None:
             yield Families(partial(_moves, program))
@@ -85,6 +87,7 @@ class _HeapTable(GridTable):
         self.program = heap_program(self.rules, shape[0])
         if self.kernel is not None and self.program is not None:
             self.largest = max(self.largest, self.kernel.size - 1)
+            self.kernel = None  # or else it would be kept, with the amounts of the last step
             self.kernel, self.program = self.kernel_for(self.program), None
         super().fill(shape)
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Hashable, Iterable, Iterator
 from functools import cached_property
+from itertools import islice
 from typing import NamedTuple
 
 from grundy.core import moves
@@ -14,6 +15,7 @@ from grundy.core.ruleset import Ruleset
 from grundy.core.valuation import Valuation
 from grundy.core.values import Value
 from grundy.engines.offers import Families, Program
+from grundy.games.nim import Nim
 from grundy.planning import costs
 
 
@@ -160,7 +162,10 @@ class InSum(Valuation):
         return self.whole.leaves((self.sum_with(parts),), target)
 
     def heaps_with(self, value: int, span: range) -> Iterator[int]:
-        return self.whole.heaps_with(value, span) if self.alone else super().heaps_with(value, span)
+        if self.alone:
+            return self.whole.heaps_with(value, span)
+        # Of two Nim heaps the larger has a move to the smaller, so only one of them can be P.
+        return islice(super().heaps_with(value, span), 1 if isinstance(self.game, Nim) else None)
 
     def count_with(self, value: int, span: range) -> int:
         return self.whole.count_with(value, span) if self.alone else super().count_with(value, span)

@@ -74,6 +74,11 @@ class Pieces:
             self.added[left, right] = found
         return found
 
+    def option_count(self, number: int) -> int:
+        """At least that of a sum."""
+        rows = (3 * piece for piece in self.contents[number])
+        return sum(self.pieces[row + LAST] - self.pieces[row + FIRST] for row in rows)
+
     def new_sum(
         self, key: tuple[int, ...], hashed: int, value: int, wilds: int, firms: int, weight: int
     ) -> int:
