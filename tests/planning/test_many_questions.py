@@ -10,6 +10,7 @@ from sympy import primeomega, primepi
 
 import grundy
 from grundy.core.factors import factorise, least_prime, prime_count
+from grundy.core.thresholds import Thresholds
 from grundy.planning.planner import Planner
 from grundy.planning.queries import PositionQuery, Request
 
@@ -43,6 +44,19 @@ def odd_divisor_or_one(n):
 def roots(x):
     if x:
         yield range(isqrt(isqrt(x - 1)) + 1, min(isqrt(x) + 1, x))
+
+
+def whites_and_blues(w, b):
+    if w:
+        yield w - 1, b + w
+    for taken in range(1, b // 2 + 1):
+        yield w, b - taken
+
+
+def divide(n):
+    for k in range(2, 7):
+        if n:
+            yield n // k
 
 
 def asker(rule, of, budget):
@@ -110,6 +124,34 @@ def test_runs_are_shared_by_the_heaps_of_a_sum():
     alone = grundy.solve(game.at(10**12)).value
     solution = grundy.solve(game.at(*heaps, 10**12))
     assert solution.value == grundy.nim_sum([alone, *map(valuer(literal(game)), heaps)])
+
+
+def test_a_search_that_leaves_its_box_is_compiled(budget_with):
+    game, budget = grundy.rule(whites_and_blues), budget_with()
+    budget.policy = budget.policy._replace(engines=Thresholds(compiled_search_work=5e6))
+    planner = Planner(game, Request(budget))
+    found = planner.value(PositionQuery((22, 5), "values", alone=True))
+    value = valuer(literal(game))
+    *_, expected = (value((w, b)) for w in range(23) for b in range(259 - w * (w + 1) // 2))
+    assert found.valuation.value((22, 5)) == expected
+    assert planner.workspace.search.native is not None
+
+
+def test_compiled_searches_of_many_heaps_give_way_to_runs(budget_with):
+    game, chance = grundy.rule(divide), random.Random(0)
+    heaps = [chance.randrange(10**18) for _ in range(8)]
+    budget = budget_with()
+    budget.policy = budget.policy._replace(engines=Thresholds(compiled_search_work=1e6))
+    value = valuer(literal(game))
+    values, strategies = zip(*map(asker(divide, "values", budget), heaps), strict=True)
+    # A heap has the value of its twelfth, as the small ones show.
+    assert all(value(n) == value(n // 12) for n in range(12, 2000))
+
+    def small(n):
+        return n if n < 12 else small(n // 12)
+
+    assert list(values) == [value(small(heap)) for heap in heaps]
+    assert strategies[0] == "a search" and "one method for many heaps" in strategies
 
 
 def test_primes_are_counted_and_found():

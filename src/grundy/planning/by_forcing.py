@@ -53,6 +53,8 @@ def shallow(space: Workspace, query: PositionQuery, turn: Turn) -> Valued | Gave
     """Play may go too deep to search, and yet one side may force the end in a few moves."""
     if query.of != "outcomes" or space.convention.form or space.goal(query.position) is None:
         return NOT_FOR_THIS
+    if space.law_in_use is not None:
+        return NOT_FOR_THIS  # it would go on to displace the law, which is quicker
     search = _search(space, turn, turn.allowance.work)
     try:
         # This search lists all of a position's options, which a rule may never finish doing.

@@ -26,7 +26,7 @@ if TYPE_CHECKING:
 
 NAME = "the form of the rule"
 _MOST_FAMILIES = 256
-_MANY_HEAPS = 200
+_MANY_HEAPS, _MANY_COMPILED = 200, 4
 _OTHERS = {TABLE, FITTED_LAW}
 # A term may be evaluated where the rule would not have reached it.
 _FAILURES = Infeasible, ArithmeticError, ValueError
@@ -68,7 +68,10 @@ def at_position(space: Workspace, query: PositionQuery, turn: Turn) -> Valued | 
 
 def instead_of_searching(space: Workspace, query: PositionQuery, turn: Turn) -> Valued | GaveUp:
     """A short try, once many heaps have each had a search: it may value them all at once."""
-    if next(kept(space, instead_of_searching, count)) != _MANY_HEAPS:
+    earlier = next(kept(space, instead_of_searching, count))
+    # A compiled search values many heaps of a sum for each one that is planned.
+    compiled = earlier == _MANY_COMPILED and space.compilation.natives
+    if earlier != _MANY_HEAPS and not compiled:
         return NOT_FOR_THIS
     found = at_position(space, query, turn._replace(whole=turn.whole.part(8 * turn.allowance.work)))
     return found if isinstance(found, Valued) else NOT_FOR_THIS

@@ -64,6 +64,13 @@ class Compilation:
         latest = islice(reversed(search.memo), _SAMPLED_OPTIONS)
         return None in map(self.game.space.shape_holding, latest)
 
+    def leaves_the_box(self, search: Search, goal: Shape) -> bool:
+        """Whether moves raise a coordinate so far that the position's own table would miss most."""
+        shapes = map(self.game.space.shape_holding, islice(reversed(search.memo), _SAMPLED_OPTIONS))
+        twice = [2 * side for side in goal]
+        far = [shape for shape in shapes if shape and any(map(int.__gt__, shape, twice))]
+        return 2 * len(far) > _SAMPLED_OPTIONS
+
     def serve_a_table(self, search: Search) -> None:
         """Compile a table's own search, should its cells lead to positions of another type."""
         began = self.budget.processor_seconds()
@@ -79,7 +86,7 @@ class Compilation:
 
     def beats_a_table(self, search: Search, position: State, goal: Shape | None) -> bool:
         """Whether play leaves every table, or is short and narrow while a table would be huge."""
-        if goal is None or self.leaves_tables(search):
+        if goal is None or self.leaves_tables(search) or self.leaves_the_box(search, goal):
             return True
         cells, depth = math.prod(goal), search.depth_reached
         most = SHORT_PLAY if cells > costs.MOST_CELLS else SHORT_PLAY // 10
