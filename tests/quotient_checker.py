@@ -1,7 +1,4 @@
-"""Verifies a quotient from its JSON. It shares no code with the solver, and no method either.
-
-The solver searches pairs of elements. This keeps, for each class, the least sets of options.
-"""
+"""Verifies a quotient from its JSON, as docs/misere.md says. It shares no code with the solver."""
 
 import numpy as np
 
@@ -30,23 +27,24 @@ def verify(answer, options):
     assert all((square[square[g]] == square[g][square]).all() for g in set(classes))
     is_p = np.isin(square, answer["P"])
     assert len({row.tobytes() for row in is_p}) == len(table), "two elements are alike"
-    least, moving = {}, {}
-    for x, moves in dict.fromkeys(zip(classes, options, strict=True)):
+    stuck = {}  # for each class, the contexts in which some component of it is stuck
+    for x, moves in set(zip(classes, options, strict=True)):
+        wins = is_p[[*moves]].any(axis=0)
         assert moves or x == 0
-        assert not (is_p[x] & is_p[[*moves]].any(axis=0)).any(), "a move leads from P to P"
-        if moves and not any(y == x and known <= moves for y, known in moving):
-            moving[x, moves] = None
-    pending = [*moving]
-    for x, moves in pending:
-        if any(known <= moves for known in least.setdefault(x, [])):
-            continue
-        assert x in losing or moves & losing, "an N-position has no move to P"
-        least[x].append(moves)
-        pending += [
-            (table[x][y], {table[y][e] for e in moves} | {table[x][e] for e in others})
-            for y, others in moving
-        ]
-    assert {0, *least} == set(elements), "some element is the class of no sum"
+        assert not (is_p[x] & wins).any(), "a move leads from P to P"
+        stuck[x] = stuck.get(x, False) | (~is_p[x] & ~wins & bool(moves))
+    # The pairs (x, z) where a sum of class x has no winning move beside z, though x·z is not in P.
+    reached = dict(stuck)
+    pending = set(reached)
+    while pending:
+        x = pending.pop()
+        assert not reached[x][0], "an N-position has no move to P"
+        for y, row in stuck.items():
+            product, more = table[x][y], reached[x][square[y]] & row[square[x]]
+            if product not in reached or (more & ~reached[product]).any():
+                reached[product] = reached.get(product, False) | more
+                pending.add(product)
+    assert {0, *reached} == set(elements), "some element is the class of no sum"
 
 
 def verify_octal(code, answer):

@@ -8,7 +8,7 @@ from itertools import product
 import pytest
 from brute import literal
 from published_quotients import DAWSONS_KAYLES, NOTAKTO_P, NOTAKTO_RELATIONS, QUOTIENTS
-from quotient_checker import verify, verify_octal
+from quotient_checker import octal_options, verify, verify_octal
 
 import grundy
 from grundy.core.policy import Policy
@@ -71,6 +71,23 @@ def test_dawsons_kayles_grows_at_the_published_heaps(cli, tmp_path, rows):
         assert (answer["order"], answer["p_count"], answer["checked_to"]) == (order, p_count, heap)
         assert answer["period"] is answer["preperiod"] is None
     verify_octal("0.07", answer)
+
+
+@pytest.mark.parametrize("code", ["0.77", "0.123", "0.71", "0.72", "0.1232"])
+def test_by_another_check_every_n_position_has_a_move_to_p(cli, code):
+    """Plambeck and Siegel's check, which keeps the least sets of options for each class."""
+    answer = cli(f"quotient {code} --json").json
+    table, losing, least = answer["table"], set(answer["P"]), {}
+    pairs = zip(answer["pretending"], octal_options(code, answer), strict=True)
+    heaps = [*dict.fromkeys((x, moves) for x, moves in pairs if moves)]
+    for x, moves in (pending := [*heaps]):
+        if not any(known <= moves for known in least.setdefault(x, [])):
+            assert x in losing or moves & losing
+            least[x].append(moves)
+            pending += [
+                (table[x][y], {table[y][e] for e in moves} | {table[x][e] for e in others})
+                for y, others in heaps
+            ]
 
 
 def test_the_checker_rejects_what_is_wrong(cli):

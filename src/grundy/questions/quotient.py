@@ -129,6 +129,12 @@ def quotient(
     found = task.result()
     if found is None:
         raise Infeasible(f"no quotient of {task.name} was found: {stopped}")
+    if stopped is not None and task.search.nearest is not None:
+        order, copies = task.search.nearest
+        stopped += (
+            f". A monoid of order {order:,} is right for the sums with up to {copies} of the "
+            "next component, but not for all"
+        )
     found.stopped = stopped
     return found
 

@@ -51,6 +51,9 @@ class QuotientSearch:
         self.quotient = candidates.trivial()
         # The latest guess at the quotient with one more component, where that is larger.
         self.candidate: Candidate | None = None
+        # Of the last guess that was checked: its order, and the copies of that component up to
+        # which it is right about every sum.
+        self.nearest: tuple[int, int] | None = None
         # Called between steps, when both are fit to be saved.
         self.at_rest: Callable[[], None] = lambda: None
         self._verifier: Verifier | None = None
@@ -131,8 +134,9 @@ class QuotientSearch:
     def _repair(self, candidate: Candidate) -> None:
         failure = Verifier(candidate, self.components, self.meter).least_failure()
         if failure is None:
-            self.quotient, self.candidate = candidate, None
+            self.quotient, self.candidate, self.nearest = candidate, None, None
         else:
+            self.nearest = candidate.order, failure.count(len(candidate.classes) - 1) - 1
             self.candidate = candidates.repaired(candidate, failure, self.components, self.meter)
 
 
