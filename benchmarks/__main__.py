@@ -23,10 +23,11 @@ USUAL = [
     "coin_products",
     "winning_moves",
     "compounds",
+    "quotients",
     "cookbook",
     "boards",
 ]
-LONG = ["kernels", "records", "large_boards", "long_tables"]
+LONG = ["kernels", "records", "large_boards", "long_tables", "quotient_survey"]
 
 
 def main():

@@ -22,7 +22,7 @@ def apart(space: Workspace, query: BoxQuery, turn: Turn) -> Cells | GaveUp:
     """Each position by itself, where the box has no table or lies far from the table's corner."""
     game, box = space.game, query.box
     if game.coordinates is None or (
-        len(box) != game.coordinates and _admitted(game, (1,) * len(box)) is not None
+        len(box) != game.coordinates and admitted(game, (1,) * len(box)) is not None
     ):
         return _one_by_one(space, query)
     below, within = math.prod(side.stop for side in box), math.prod(map(len, box))
@@ -64,10 +64,10 @@ def positions_in(box: Box, game: Ruleset, budget: Budget) -> list[State]:
     """Each cell as a position, or None if it is not one."""
     count = math.prod(map(length, box))
     budget.require(100 * count, f"a table of {brief(count)} separate positions")
-    return [_admitted(game, place) for place in places_in(box, game)]
+    return [admitted(game, place) for place in places_in(box, game)]
 
 
-def _admitted(game: Ruleset, place: State) -> State:
+def admitted(game: Ruleset, place: State) -> State:
     """A cell as a position, or None if it is not one."""
     coordinates = len(place) if type(place) is tuple else 1
     if coordinates == game.coordinates and not game.space.exists(place):

@@ -12,7 +12,7 @@ from grundy.core.cells import D_CELL, NO_POSITION, UNKNOWN, as_outcomes, cell_fo
 from grundy.core.errors import Infeasible
 from grundy.core.game import Game
 from grundy.core.policy import SECOND
-from grundy.planning.by_box import _admitted as admitted
+from grundy.planning.by_box import admitted
 from grundy.planning.planner import Planner
 from grundy.planning.queries import BoxQuery, PositionQuery, Request
 from grundy.planning.sizes import Box

@@ -14,7 +14,7 @@ from grundy.core.values import Quantity
 from grundy.engines.counting.offers import Columns
 from grundy.engines.counting.work import long_work
 from grundy.engines.misere.quotients.counting import SumCounter
-from grundy.planning.by_box import _admitted as admitted
+from grundy.planning.by_box import admitted
 from grundy.planning.planner import Planner
 from grundy.planning.queries import LawQuery, PositionQuery, Request
 from grundy.planning.sizes import Box, places_in
