@@ -52,6 +52,6 @@ def verify_octal(code, answer):
     assert len(classes) == answer["checked_to"] + 1
     verify(answer, octal_options(code, answer))
     if period is not None:
-        last = 2 * (start + period) + len(code.partition(".")[2])
+        last = 2 * (start + period) + len(code.partition(".")[2].rstrip("0"))
         assert start >= 1 and answer["checked_to"] >= last
         assert classes[start + period : last] == classes[start : last - period]
