@@ -113,6 +113,24 @@ def test_random_sums_and_their_moves(compound, misere):
             assert Counter(map(key, legal)) == Counter(moves)
 
 
+@every_compound
+def test_ranges_that_are_counted_give_the_moves_that_listing_does(compound, misere, monkeypatch):
+    @grundy.rule
+    def overlapping(n):
+        yield range(n // 2, n - 1)
+        yield range(n - 3, -1, -3)
+        yield from [n - 2, grundy.move("again", n - 2)] if n > 1 else []
+
+    def moves(heaps):
+        solution = grundy.solve(overlapping.at(*heaps), compound=compound, misere=misere)
+        return Counter(solution.winning_moves()), solution.winning_move_count
+
+    sums = (13, 9), (20,), (6, 11, 7), (17, 16)
+    listed = list(map(moves, sums))
+    monkeypatch.setattr("grundy.questions.compounds.options._LONGEST_LISTED", 1)
+    assert list(map(moves, sums)) == listed
+
+
 # The P-paths of Node Kayles, as Guignard and Sopena give them ("Compound Node-Kayles on paths").
 NODE_KAYLES = {
     ("diminished", False): [0, 4, 5, 9, 10, 14, 28, 50, 54, 98],
@@ -166,6 +184,7 @@ def numbers(rules, size, convention, budget):
     return table_from(view, rules, size, False, None, budget).cells.tolist()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("convention", [c for own in COMPOUNDS for c in (own.normal, own.misere)])
 def test_compiled_tables_agree_with_the_search(convention, budget_with):
     names = "take:squares,3..5,90..n", "grundys", "4.[3]"
@@ -300,6 +319,15 @@ def test_huge_heaps_and_many_copies():
         assert grundy.solve(position, compound="diminished", misere=True).outcome == outcome
     solution = grundy.solve(nim.at(grundy.copies(2, 100)), compound="conjunctive")
     assert solution.winning_move_count == 2**100 - 1
+
+
+@pytest.mark.slow
+def test_a_move_far_down_the_options_is_found_by_the_law():
+    solver = grundy.Solver(compound="continued", upto=3000)
+    solution = solver.solve(game("0.137").at(10**18))
+    assert (solution.outcome, solution.certainty) == ("N", "conjectured")
+    # The P-paths are 5·2^k - 6 and 5·2^k - 5.
+    assert max(next(solution.winning_moves()).to) in (5 * 2**57 - 6, 5 * 2**57 - 5)
 
 
 def test_a_guess_is_proved_or_refuted():

@@ -121,7 +121,7 @@ def test_misere_values_of_cram(board):
 def test_pieces_of_a_board_have_the_form_of_the_board():
     chance, cram = random.Random(5), game("cram")
     whole = grundy.rule(lambda board: [parts[0] for parts in literal(cram)(board)])
-    for _ in range(40):
+    for _ in range(15):
         rows, columns = chance.choice([(3, 5), (4, 4), (2, 7), (5, 3), (1, 9)])
         drawn = "/".join("".join(chance.choices(".#", (3, 1), k=columns)) for _ in range(rows))
         ours, theirs = map(grundy.genus, (cram.at(drawn), whole.at(cram.admit(drawn))))

@@ -66,6 +66,14 @@ def heap_program(game: Ruleset, size: int | None) -> Program | None:
     return None
 
 
+def two_part_totals(game: Ruleset, heap: int) -> list[int]:
+    """Amounts that a move of a finite code may leave as any two unequal heaps."""
+    if not isinstance(game, TakeAndBreak) or game.code.cycle:
+        return []
+    splitting = game.code.splitting_takes(heap)
+    return [heap - take for take, digit in splitting if digit.allows(2) and digit.modifier != "="]
+
+
 def window_of(game: Ruleset) -> tuple[int, int] | None:
     """The most parts that a move leaves and the most that it takes, where each is bounded."""
     if isinstance(game, Take) and game.amounts.largest is not None:

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Hashable, Iterator
 from functools import partial
+from itertools import islice
 
 from grundy.core.allowance import Allowance
 from grundy.core.budget import Budget
@@ -10,18 +11,20 @@ from grundy.core.cells import Shape
 from grundy.core.convention import Convention, Race
 from grundy.core.joint_moves import compound_options, literal_form
 from grundy.core.offers import Interpreted, OptionCost, StoredAs, UserCode
-from grundy.core.options import Option, State
+from grundy.core.options import Option, State, Step
 from grundy.core.position import Position
 from grundy.core.ruleset import Ruleset
+from grundy.core.valuation import Valuation
 from grundy.engines.offers import Families, PeriodTheorem, Program, Tabulator
 from grundy.engines.rules.grid_table import GridTable
 from grundy.engines.tables.periods import rising_period, window_period
 from grundy.engines.tables.table import Proof, Table
 from grundy.engines.takes.amounts import Amounts
-from grundy.games.heap_programs import heap_program, window_of
+from grundy.games.heap_programs import heap_program, two_part_totals, window_of
 from grundy.ir.logic import Moves
 
 _OPTION_WORK = 500
+_SPLITS_SOUGHT = 10
 
 
 class Numbered(Ruleset):
@@ -44,6 +47,12 @@ class Numbered(Ruleset):
         game = self.game
         options = game.options(game.for_misere((position,))[0] if game.space.joins else position)
         return compound_options(game, options, self.convention.is_short)
+
+    def splits_with(self, position: State, values: Valuation, number: int) -> Iterator[Step]:
+        """A few splits whose larger part has a number, however far down the options they lie."""
+        for total in two_part_totals(self.game, position):
+            larger = values.heaps_with(number, range(total // 2 + 1, total))
+            yield from (Step((total - heap, heap)) for heap in islice(larger, _SPLITS_SOUGHT))
 
     def strategies(self) -> Iterator[object]:
         game, short = self.game, self.convention.is_short

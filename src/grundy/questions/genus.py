@@ -90,7 +90,7 @@ class GenusFinder:
 
     def __init__(self, budget: Budget) -> None:
         self.budget, self.heaps = budget, NimHeaps(Request(budget, proved=True))
-        self.memory, self.steps_charged = MemoryWatch(budget, "the canonical forms"), 0
+        self.memory, self.steps_charged = MemoryWatch(budget, "the store of canonical forms"), 0
         self.forms = Forms(self.look)
         self.genera = Genera(self.forms)
         self.kinds, self.walk = Walk(budget, KINDS), Walk(budget, self.forms.convention)

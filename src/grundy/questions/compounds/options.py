@@ -23,6 +23,7 @@ from grundy.core.options import (
 )
 from grundy.core.stalling import patient_options
 from grundy.core.valuation import Valuation
+from grundy.planning.numbered import Numbered
 
 _OPTION_WORK = 3000
 _LONGEST_LISTED = 2000
@@ -68,6 +69,7 @@ class SortedOptions:
                 self.listed.setdefault(numbers.of(step.parts), []).append(step)
         except Infeasible as error:
             self.shortfall = error
+            self.add_far_splits(position)
         self.counts = {number: len(steps) for number, steps in self.listed.items()}
         if self.spans:
             self.count_spans(numbers.of((position,)))
@@ -86,6 +88,16 @@ class SortedOptions:
                 if self.allowance.left <= 0 or (patience is not None and count > patience):
                     raise Infeasible(f"only {count:,} options of a component were looked at")
             yield labelled
+
+    def add_far_splits(self, position: State) -> None:
+        """The move that lowers a suspense by 1 may be one of very few, among very many."""
+        numbers, values = self.numbers, self.numbers.valuation
+        assert isinstance(values.game, Numbered)
+        if values.game.convention.plus is max and self.allowance.left > 0:
+            with suppress(Infeasible):
+                for step in values.game.splits_with(position, values, numbers.of((position,)) - 1):
+                    if step not in (steps := self.listed.setdefault(numbers.of(step.parts), [])):
+                        steps.append(step)
 
     def count_spans(self, own: int) -> None:
         numbers = self.numbers
