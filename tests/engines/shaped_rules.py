@@ -46,6 +46,7 @@ _LOOPS = [
     "for k in range(1, n - SMALL):\n yield split(AT(k), AT(max(0, n - SMALL - k)))",
     "for k in range(1, n - 1):\n yield split(AT(k), AT(n - 1 - k))",
     "for k in range(2, n):\n yield split(AT(k), AT(n - k))",
+    "for k in range(1, n):\n if 2 * k != n and TEST: yield split(AT(k), AT(n - k), AT(n // 9))",
     "for i in range(min(n, 45)):\n for j in range(min(n, 50)):\n"
     "  if STEP * i + STEP * j RELATION n - SMALL: yield split(AT(i), AT(j))",
     "for i in range(SMALL, min(n, 45)):\n for j in range(min(n, 50)):\n"

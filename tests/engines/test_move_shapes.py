@@ -98,7 +98,8 @@ def both_heaps(a, b):
 
 def paper(w, h):
     for a in range(2, w - 1):
-        yield grundy.split((a, h), (w - a, h))
+        if a != w - a:
+            yield grundy.split((a, h), (w - a, h))
 
 
 def two_coins(a, b):

@@ -33,6 +33,22 @@ def near_diagonal(a, b):
                 yield a - i, b - j
 
 
+def walks(a, b):
+    for across, down in (0, 2), (1, 2), (2, 1):
+        x, y = a - across, b - down
+        while x >= 0 and y >= 0:
+            yield x, y
+            x, y = x - across, y - down
+
+
+def two_at_once(a, b):
+    for x in range(a - 1):
+        for y in range(b + 1):
+            yield x, y
+    if b >= 3:
+        yield a, b - 3
+
+
 def greedy(a, b, c):
     for x in range(max(a, b, c)):
         if a == max(a, b, c):
@@ -119,10 +135,18 @@ def test_whatever_is_read_as_cones_has_just_those_moves():
     assert read >= 2
 
 
-def test_nested_loops_are_read_as_rays():
-    cones = cones_of(moves_of(lift(near_diagonal, {}, 2)))
-    assert {step for cone in cones for step in cone.steps} == {(0, 1), (1, 0), (1, 1)}
-    expected = outcomes_from(lambda at: by.by_python(near_diagonal, at), (15, 18), False)
+@pytest.mark.parametrize(
+    ("rule", "steps"),
+    [
+        (near_diagonal, {(0, 1), (1, 0), (1, 1)}),
+        (walks, {(0, 2), (1, 2), (2, 1)}),
+        (two_at_once, {(0, 1), (1, 0)}),
+    ],
+)
+def test_loops_that_are_read_as_cones(rule, steps):
+    cones = cones_of(moves_of(lift(rule, {}, 2)))
+    assert {step for cone in cones for step in cone.steps} == steps
+    expected = outcomes_from(lambda at: by.by_python(rule, at), (15, 18), False)
     assert swept(ConeSweep(cones, False), (15, 18)) == expected
 
 

@@ -155,12 +155,7 @@ def _by_residue(case: Case) -> Iterator[list[Case]]:
             residues = [residue for residue in range(modulus) if residue != wanted]
         firsts = (Linear({}, residue).plus(rest, -1).times(sign).term() for residue in residues)
         laps = Binary("*", Constant(modulus), variable)
-        yield [
-            case.without(test).having(
-                variable, Binary("+", Binary("%", first, Constant(modulus)), laps)
-            )
-            for first in firsts
-        ]
+        yield [case.without(test).having(variable, Binary("+", first, laps)) for first in firsts]
 
 
 def _by_offset(case: Case) -> Iterator[list[Case]]:

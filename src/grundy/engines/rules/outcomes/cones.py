@@ -100,6 +100,9 @@ def _by_amounts(case: Case, position: tuple[Variable, ...]) -> Case:
             rest = amount.plus(Linear({variable: sign}, 0), -1)
             if abs(sign) == 1 and not mentions(rest.term(), variable):
                 case = case.having(variable, linear(variable).plus(rest, -1).times(sign).term())
+    for variable in case.bound:
+        if any(a.weights.get(variable, 0) < 0 for a in map(difference, position, _target(case))):
+            case = case.having(variable, ir.Unary("-", variable))
     return case
 
 
