@@ -77,7 +77,7 @@ def test_a_lone_coin_is_not_read_as_a_heap():
 
 def test_the_pages_table_goes_as_far_as_it_can(budget_with):
     views = Views({}, budget_with(memory_limit=64 << 20))
-    cells = views.table({"game": "0.6", "misere": "1"})["cells"]
+    cells = views.table({"game": "0.6", "misere": "1", "size": "999"})["cells"]
     wins = misere_wins(literal(grundy.game("0.6")))
     assert cells[:20] == ["PN"[wins((heap,))] for heap in range(20)] and cells[-1] == "?"
     assert "P iff n = 1" in views.law({"game": "laskers", "misere": "1"})["lines"][0]
