@@ -44,6 +44,10 @@ def chain(n):
     return Case(rules.chain, [2 ** (n + 1) - 2], ("chain", n))
 
 
+def flips(text):
+    return Case(rules.flips, [text], ("flips", text))
+
+
 def cuts(length):
     word = "".join(random.Random(0).choices("abc", k=length))
     return Case(rules.cuts, [word], ("cuts", word))
@@ -56,10 +60,14 @@ CASES = {
     ),
     "HDU 1404 at 999999, as a number": Case(hdu_1404.erase, [1999999], ("hdu_1404", 1999999)),
     "HDU 1404 at 999999, as a string": Case(digits, ["999999"], ("digits", 999999)),
+    "HDU 1404 at 9999999, outcome": Case(
+        hdu_1404.erase, [19999999], ("hdu_1404_wins", 19999999), "outcomes"
+    ),
     "HDU 5724, every row": Case(
         hdu_5724.hop, [(2**k - 1) << 20 - k for k in range(21)], ("hdu_5724", 0)
     ),
-    "flips of 29 pluses": Case(rules.flips, ["+" * 29], ("flips", 29)),
+    "flips of 28 pluses": flips("+" * 28),
+    "flips of 26 pluses in a row of 126": flips("-" * 50 + "+" * 26 + "-" * 50),
     "Chomp 10 by 11, as a tuple": Case(rules.chomp, [(11,) * 10], ("chomp", 10, 11)),
     "Cram 4 by 7, outcome": Case(
         rules.cram.using(height=4, width=7), [2**28 - 1], ("cram", 4, 7), "outcomes"
@@ -70,7 +78,7 @@ CASES = {
     "cuts of 400 letters": cuts(400),
 }
 GROWTH = {
-    "chain to 30": chain(30), "chain to 34": chain(34),
+    "chain to 30": chain(30), "chain to 35": chain(35),
     "cuts of 400": cuts(400), "cuts of 860": cuts(860),
 }  # fmt: skip
 
@@ -105,7 +113,7 @@ def main():
     header("search", "value", "native, s", "C++ at -O2, s", "ratio", "solve, with compiling, s")
     for name, case in CASES.items():
         (ours, (value, *_)), (theirs, expected) = best(
-            native(case), cpp("searches", *case.arguments)
+            native(case), cpp("searches", *case.arguments), rounds=2
         )
         whole, solved = from_cold(name)()
         assert value == expected == solved, name

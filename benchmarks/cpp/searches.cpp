@@ -38,6 +38,17 @@ static int hdu_1404(Mask n) {
     return by_mask[n] = mex(seen);
 }
 
+static int hdu_1404_wins(Mask n) {
+    if (auto found = by_mask.find(n); found != by_mask.end()) return found->second;
+    bool wins = false;
+    for (Mask place = 1; n >= 10 * place && !wins; place *= 10) {
+        int digit = n / place % 10;
+        if (!digit) wins = !hdu_1404_wins(n / (10 * place));
+        for (int less = digit; less && !wins; less--) wins = !hdu_1404_wins(n - less * place);
+    }
+    return by_mask[n] = wins;
+}
+
 static int digits(const string &text) {
     if (auto found = by_text.find(text); found != by_text.end()) return found->second;
     Mask seen = 0;
@@ -128,10 +139,11 @@ static int solved(const string &name, const string &word, int n, int m) {
             total ^= hdu_5724(((1 << pieces) - 1) << (20 - pieces));
         return total;
     }
+    if (name == "hdu_1404_wins") return hdu_1404_wins(n);
     height = n, width = m;
     return name == "hdu_1404" ? hdu_1404(n)
            : name == "digits" ? digits(word)
-           : name == "flips"  ? flips(string(n, '+'))
+           : name == "flips"  ? flips(word)
            : name == "chomp"  ? chomp(string(n, m))
            : name == "cram"   ? cram_wins((1ull << n * m) - 1)
            : name == "cuts"   ? cuts(word)

@@ -59,7 +59,7 @@ FORMS = {
         "ITEM": ["p[i]", "0", "N", "X[N]", "p[i] // 2", "p[i] * 2**40"],
         "N": ["sum(X)", "max(X)", "len(set(X))"],
         "COPY": ["list(p)"] * 2, "BACK": ["tuple(w)"] * 2,
-        "MANY": ["[(v,) for v in X]", "[X] * (N % 5)"],
+        "MANY": ["[(v,) for v in X]", "(X, X, X)"],
     },
     "frozenset": {
         "X": [
@@ -80,13 +80,14 @@ FORMS = {
             "w.difference_update(X)", "w &= X",
         ],
         "COPY": ["set(p)"] * 2, "BACK": ["frozenset(w)"] * 2,
-        "MANY": ["[frozenset({v}) for v in X]", "[X] * (N % 5)"],
+        "MANY": ["[frozenset({v}) for v in X]", "[q for q in (X, X) if q]"],
     },
 }  # fmt: skip
 _HEADERS = {
     "text": ["range(len(p))"], "row": ["range(len(p))"], "frozenset": ["p", "sorted(p)"],
 }  # fmt: skip
 _OPTIONS = ["q", "q", "q", "move(f'{i} {q}', q)", "split(q, small(X, p))", "WIN if i == 4 else q"]
+_OPTIONS += ["split(*[small(X, p)] * (N % 5))"]
 _SMALL = "def small(q, p):\n    return q if len(q) < len(p) else {}\n"
 
 

@@ -84,6 +84,7 @@ def rule_of(body):
         "for x, y in JUMPS[a - 2]:\n a += 1\n yield a - x, b - y",
         "for row in JUMPS:\n for x, y in row: yield a - x, b - y",
         "yield bin(a - 3).count('1'), max((k for k in range(a) if k > b), default=6 // b)",
+        "yield from zip((a, b), (1, 2), strict=True)\nif a: yield from zip((a,), (), strict=True)",
         # A list is made whole before it is used, and a generator only as far as it is read.
         "if any(listed(a)): yield 0, 0",
         "if any(lazy(a)): yield 0, 0",

@@ -176,6 +176,8 @@ def _attempt(
                 raise _Compiled
 
     valuation.allow(allowance)
+    if search.native is not None and search.native.made_way and not shares:
+        search.native = None  # another may now take all the memory
     search.watcher = None if compiler.refused or search.native or search.loopy else watch
     try:
         while True:

@@ -172,7 +172,9 @@ def _of_sums(sums: Sums, position: State, budget: Budget) -> _Program | None:
     from grundy.planning.sums import Tokens
 
     def numbers_of(state: State) -> tuple[int, ...]:
-        return state.numbers if type(state) is Tokens else sums.numbered(sums.game, (state,))
+        if type(state) is Tokens:
+            return state.numbers
+        return sums.numbered(sums.game, sums.game.for_misere((state,)))
 
     spans, parts = list[tuple[int, int]](), list[tuple[int, ...]]()
     with suppress(BadInput, Infeasible):

@@ -95,6 +95,15 @@ class _Routine(_InMemory):
             product = builder.mul(words[0], I64(_GOLDEN))
             folded = builder.xor(product, builder.lshr(product, I64(32)))
             return builder.lshr(builder.mul(folded, I64(_STIRRING)), I64(1))
+        if name == table.stirred.name:
+            product = builder.mul(words[0], I64(_GOLDEN))
+            return builder.or_(builder.shl(product, I64(29)), builder.lshr(product, I64(35)))
+        if name == table.differ.name:
+            one, other, size = words
+            signature = FunctionType(I32, [I8.as_pointer(), I8.as_pointer(), I64])
+            compare = builder.module.declare_intrinsic("memcmp", (), signature)
+            places = self.address("items", one), self.address("items", other)
+            return builder.sext(builder.call(compare, [*places, builder.shl(size, I64(3))]), I64)
         if name == table.prefetch.name:
             signature = FunctionType(VoidType(), [I8.as_pointer(), I32, I32, I32])
             fetch = builder.module.declare_intrinsic("llvm.prefetch", [I8.as_pointer()], signature)

@@ -67,7 +67,7 @@ class NativeSearch:
         self.is_frugal = False
         self.beside = 0  # the bytes that other searches hold
         self.reorders, self.escapes = expansion.reorders, 0
-        self.retired = self.crowded = False
+        self.retired = self.crowded = self.made_way = False
         with compiling():
             self.rule = compile_rule(expansion.lifted)
             self.traversal = compile_traversal(
@@ -191,6 +191,7 @@ class NativeSearch:
         if status not in full:
             return True
         if self.is_frugal and self.memory + 16 * full[status].size > self.budget.memory_limit // 2:
+            self.made_way = True
             self.retire("it would take too much of the memory limit")
             return False
         if status == at.TABLE_FULL:

@@ -7,11 +7,13 @@ a sequence has a slot too, with its key, so that its items are read only once.
 
 from grundy.ir.lifting.values import Primitive
 from grundy.ir.objects.expansion import PIECE, SIZE_BITS
-from grundy.ir.objects.runtime import TOP, TOP_LIMIT, USED, USED_LIMIT, Words, copy_items, shared
+from grundy.ir.objects.runtime import TOP, TOP_LIMIT, USED, USED_LIMIT, Words, copy_items
 
 # mixed(word) is a hash of 63 bits, and prefetch(slot) starts to load a slot. run_rule(key, start,
 # size) runs the rule, and gives the work that it took, or else minus a status.
 mixed, prefetch, run_rule = Primitive("mixed"), Primitive("prefetch"), Primitive("run_rule")
+# stirred(word) is a quick step of a hash, and differ(one, other, size) compares two runs of items.
+stirred, differ = Primitive("stirred"), Primitive("differ")
 
 # Places in `state`, after those of the rule's program.
 (
@@ -90,18 +92,26 @@ def unpacked(state: Words, items: Words, key: int, text: bool) -> int:
     return size
 
 
+def hashed(items: Words, start: int, size: int) -> int:
+    """In four lanes, so that no multiplication waits for the last."""
+    one, two, three, four, whole = size, 1, 2, 3, start + (size & ~3)
+    for place in range(start, whole, 4):
+        one, two = stirred(one ^ items[place]), stirred(two ^ items[place + 1])
+        three, four = stirred(three ^ items[place + 2]), stirred(four ^ items[place + 3])
+    for place in range(whole, start + size):
+        one = stirred(one ^ items[place])
+    return mixed(stirred(stirred(stirred(one) ^ two) ^ three) ^ four)
+
+
 def interned(state: Words, table: Words, items: Words, start: int, size: int) -> int:
     """The one key of all the sequences with these items, or 0 if there is no room for it."""
-    total = size
-    for place in range(start, start + size):
-        total = mixed(total ^ items[place])
-    total &= _HASH
-    state[FUEL] -= 20 + 2 * size
+    total = hashed(items, start, size) & _HASH
+    state[FUEL] -= 20 + size
     slot = mixed(total) >> state[SHIFT] << 1
     while table[slot]:
         if ~table[slot] & ~_RECORD == LONG | total:
             record = ~table[slot] & _RECORD
-            if items[record + 1] == size and shared(items, items[record], start, size) == size:
+            if items[record + 1] == size and not differ(items[record], start, size):
                 return table[slot]
         slot = slot + 2 & state[LAST_SLOT]
     record, moves = state[RECORDS], start < state[TOP_LIMIT]

@@ -213,7 +213,7 @@ def in_turn(
     """
     place, end = frame + HEADER, stack[frame + END]
     stop, asked = end, stack[frame + ASKED]
-    while place < end:
+    while place < end and stack[place] != WIN_WORD:
         entry, at, after = place - frame, stop, place + 1
         if splits:
             part, value, effort, after = reduced(
@@ -251,7 +251,7 @@ def questions(
             end = listed(state, table, stack, items, stack[frame + KEY], first, longs, text)
             if end < 0:
                 return -end
-            if end == first or stack[end - 1] == WIN_WORD:
+            if end == first or (state[SPLITS_SEEN] and stack[end - 1] == WIN_WORD):
                 close(state, table, stack, state[ENDED] + EXACT if end == first else _WINS, longs)
                 continue
             stack[frame + END], stack[frame + CURSOR] = end, end
@@ -281,6 +281,8 @@ def questions(
         least = lowest_bit(~refuted)
         if cursor < stop and tested == stack[frame + ASKED]:
             close(state, table, stack, -refuted, longs)
+        elif stack[end - 1] == WIN_WORD:
+            close(state, table, stack, _WINS, longs)
         elif least == stack[frame + ASKED] or (cursor == stop and least == tested):
             close(state, table, stack, least + EXACT, longs)
         else:
