@@ -11,7 +11,7 @@ from brute import mex
 import grundy
 from grundy import WIN, split
 from grundy.core.allowance import Allowance
-from grundy.core.cells import UNKNOWN
+from grundy.core.cells import UNKNOWN, WINS_AT_ONCE
 from grundy.core.convention import MISERE, NORMAL
 from grundy.core.errors import Infeasible
 from grundy.core.notes import shown
@@ -363,6 +363,19 @@ def test_short_play_on_a_huge_mask_gets_a_turn_before_the_table(budget_with):
     budget = budget_with(compiled_search_work=0, first_work=1e5, search_step_work=1000)
     said, notes = answer(grundy.rule(chain).at(2**41 - 2**28), budget)
     assert said[1] == 1 and "a compiled search" in notes.partition("a table")[0]
+
+
+def test_a_win_hides_no_mistake_that_another_order_of_a_set_would_meet():
+    def win_or_fail(members):
+        for member in members:
+            if member == 1:
+                yield WIN
+                return
+            yield members - {member, 8 // (8 - member)}
+
+    native = native_for(grundy.rule(win_or_fail), [frozenset({1})])
+    cells = [native.cell(frozenset({1, other}), unlimited(native)) for other in (2, 8)]
+    assert cells == [WINS_AT_ONCE, None]
 
 
 def test_a_quick_question_compiles_nothing():

@@ -133,13 +133,18 @@ class Iteration(Calls):
                 self.eagerly(partial(self.each, items), consume)
             case ast.Call(_, [items, *start], []) if function is enumerate and len(start) < 2:
                 self.numbered(items, as_number(self.value(start[0])) if start else ZERO, consume)
-            case ast.Call(_, rows, [] | [ast.keyword("strict", ast.Constant(bool()))]) if function is zip:
+            case ast.Call(_, rows, [] | [ast.keyword("strict", ast.Constant(bool()))]) if (
+                function is zip
+            ):
                 if any(isinstance(inner, ast.GeneratorExp) for inner in ast.walk(node)):
                     raise unsupported(node)  # Python would not run them to their ends
                 columns = [[builder.frozen(item) for item in self.items(row)] for row in rows]
                 for row in zip(*columns, strict=False):
                     consume(row)
-                if any(ast.literal_eval(k.value) for k in node.keywords) and len({*map(len, columns)}) > 1:
+                if (
+                    any(ast.literal_eval(k.value) for k in node.keywords)
+                    and len({*map(len, columns)}) > 1
+                ):
                     builder.emit(ir.Fail("the rows of a zip differ in length"))
             case ast.Call(_, [items], []) if function is reversed:
                 self.each_of(self.backwards(self.value(items)), consume, name)

@@ -82,7 +82,7 @@ def lift_expansion(functions: Functions, form: Form, *, adds: bool = True) -> Ex
             loose[mixed.slot] = mixed.kind
             continue
         name, parameters = lifted.program.name, lifted.program.parameters
-        body = in_any_order(lifted.program.body, memory.unordered, memory.orderless)
+        body = in_any_order(lifted.program.body, memory.unordered, memory.orderless, writer.win)
         lifted = lifted._replace(program=ir.Function(name, parameters, body))
         return Expansion(
             lifted, memory.pool, writer.splits, not memory.unordered.isdisjoint(reads(body))
@@ -132,7 +132,11 @@ class _Writer:
         self.frame = frame = self.entered(self.functions.options, position)
         frame.locate(frame.body[0])
         frame.options = self.give
-        frame.produce(frame.options)
+        with self.memory.scope("done") as done:
+            with self.memory.scope("win") as self.win:
+                frame.produce(frame.options)
+                self.memory.emit(done)
+            self.push(Constant(WIN_WORD))
         return frame.function.__name__, names
 
     def entered(self, bound: Bound, position: Value) -> _Frame:
@@ -245,8 +249,7 @@ class _Writer:
         while isinstance(value, Compound) and value.kind == "move":
             value = value.items[1]
         if value == Static(WIN, "WIN"):
-            self.push(Constant(WIN_WORD))
-            self.memory.emit(ir.Return(ZERO) if self.adds else _UNLIKE)
+            self.memory.emit(self.win if self.adds else _UNLIKE)
         elif as_span(value) and not self.functions.spreads:
             self.frame.each_of(value, self.push_part, "heap")
         elif not (isinstance(value, Compound) and value.kind == "split"):

@@ -10,20 +10,22 @@ from grundy.ir.source import Opaque
 _COMMUTING = ("+", "*", "&", "|", "^", "min", "max", "gcd")
 
 
-def in_any_order(body: ir.Block, masks: Collection[str], orderless: Collection[str]) -> ir.Block:
+def in_any_order(
+    body: ir.Block, masks: Collection[str], orderless: Collection[str], win: ir.Exit
+) -> ir.Block:
     """The same program, or Opaque. `masks` are the variables that such loops count down.
 
-    A loop that stops at the first member with some property is run to its end, so that it meets
-    any mistake that another order would.
+    A loop that stops at the first member with some property, or at `win`, is run to its end, so
+    that it meets any mistake that another order would.
     """
-    return _Liveness(masks, orderless).block(body, frozenset())[0] if masks else body
+    return _Liveness(masks, orderless, win).block(body, frozenset())[0] if masks else body
 
 
 class _Liveness:
     """Goes backwards, with the variables whose present values may yet be read."""
 
-    def __init__(self, masks: Collection[str], orderless: Collection[str]) -> None:
-        self.masks, self.orderless = masks, orderless
+    def __init__(self, masks: Collection[str], orderless: Collection[str], win: ir.Exit) -> None:
+        self.masks, self.orderless, self.win = masks, orderless, win
         self.at_exit: dict[str, frozenset[str]] = {}
 
     def block(self, body: ir.Block, live: frozenset[str]) -> tuple[ir.Block, frozenset[str]]:
@@ -67,7 +69,7 @@ class _Liveness:
         live = live.union(*(self.at_exit[node.label] for node in exits)).difference(self.orderless)
         changes = [node for node in inside if isinstance(node, ir.Assign) and node.name in live]
         sound = all(_accumulates(name, changes, inside) for name in {n.name for n in changes})
-        if exits:
+        if set(exits) - {self.win}:
             sound &= len(exits) == 1 and _only_finds(exits[0], changes, inside, self.orderless)
         if not sound:
             raise Opaque("what it does depends on the order of a set", source and source.line)
@@ -120,5 +122,5 @@ def _replaced(body: ir.Block, old: ir.Statement, new: ir.Block) -> ir.Block:
             fields = (_replaced(f, old, new) if isinstance(f, tuple) else f for f in node.fields)
             done.append(type(node)(*fields))  # type: ignore[arg-type]
         else:
-            done += new if node is old else [node]
+            done += new if node == old else [node]
     return tuple(done)
