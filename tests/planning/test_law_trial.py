@@ -158,7 +158,11 @@ def test_so_it_is_in_several_coordinates(load, name, opaque):
 @pytest.mark.parametrize(("name", "x"), [("a dict", 1), ("a product", 0), ("a minimum", 0)])
 def test_so_it_is_in_misere_play(load, name, x, opaque):
     game = load(ONE_HEAP[name].replace("X: 0", "X: 1"), 3 * 10**9 + x, opaque)
-    assert is_refused(game.at(10**18), upto=40, misere=True)
+    if opaque or name == "a minimum":
+        assert is_refused(game.at(10**18), upto=40, misere=True)
+    else:  # the exception moves the P-positions from 1 to 2 mod 3
+        far = [grundy.solve(game.at(10**18 + k), upto=40, misere=True) for k in range(3)]
+        assert [(s.outcome, s.certainty) for s in far] == [(o, "proved") for o in "NPN"]
     near = grundy.solve(game.at(1000), upto=40, misere=True)
     assert near.outcome == ("N" if name == "a minimum" else "P")
 

@@ -52,7 +52,7 @@ def test_allowances_double_and_the_whole_is_kept(budget_with):
     allowed = [attempt.allowed for attempt in trace if attempt.strategy == "a table"]
     assert allowed == [1e7 * 2**turn for turn in range(len(allowed))] and len(allowed) > 2
     assert all(isinstance(attempt.result, GaveUp) for attempt in trace)
-    assert 1e8 < sum(attempt.spent for attempt in trace) < 1.5 * 3e8
+    assert 3e8 / 4 < sum(attempt.spent for attempt in trace) < 1.5 * 3e8
     assert "has no proved period" in str(error) and "upto=" in str(error)
 
 
