@@ -6,7 +6,7 @@ from functools import reduce
 from itertools import product
 
 import pytest
-from brute import literal
+from brute import literal, misere_wins
 from published_quotients import DAWSONS_KAYLES, NOTAKTO_P, NOTAKTO_RELATIONS, QUOTIENTS
 from quotient_checker import octal_options, verify, verify_octal
 
@@ -54,6 +54,11 @@ def test_published_quotients(cli, code):
     assert [answer[key] for key in ("order", "p_count", "preperiod", "period")] == figures
     assert (answer["certainty"], answer["stopped"]) == ("proved", None)
     verify_octal(code, answer)
+    chance, wins = random.Random(code), misere_wins(literal(grundy.game(code)))
+    for _ in range(40):
+        heaps = sorted(chance.choices(range(1, 22 // (count := chance.randint(2, 6))), k=count))
+        x = reduce(lambda x, heap: answer["table"][x][answer["pretending"][heap]], heaps, 0)
+        assert (x not in answer["P"]) == wins(tuple(heaps))
     outcomes = grundy.table(grundy.game(code), 100, misere=True)
     assert [heap for heap in range(101) if outcomes[heap] == 0] == losing_heaps
 
