@@ -56,7 +56,8 @@ class BitSweep(OutcomeSweep):
         words, total, planes = words_for(shape), prod(shape[:-1]), 1 + (self.valid is not None)
         if max(shape) >> 30:
             raise Infeasible("a side of its box is too long")
-        budget.require(8 * planes * words * total, f"a table of {brief(prod(shape))} outcomes")
+        if 8 * planes * words * total > budget.memory_limit / 2:  # a law may yet answer
+            raise Infeasible(f"a table of {brief(prod(shape))} outcomes would not fit in memory")
         with compiling():
             passes = [(_Gaps, self.valid), (_Outcomes, self.rule)]
             kernels = [
