@@ -16,7 +16,6 @@ from grundy.notation.text import read_lines
 from grundy.questions.short_sums import ShortSums
 from grundy.questions.solution import Solution
 from grundy.questions.solve import Solver
-from grundy.questions.workings import has_cycles
 from grundy.render import answers
 
 Answer = dict[str, object]
@@ -162,28 +161,28 @@ class _Batch:
         self.job.say(["\n".join(replies)] if replies else [])
 
     def short_reply(self, line: str | None) -> str | None:
-        """The answer to a line of a few plain numbers, once the game has been solved as a whole."""
+        """The answer to a line of a few plain numbers, if earlier lines have done its work."""
         if self.short is None or line is None or len(line) > _SHORT_LINE:
             return None
         try:
             positions = plain_positions(self.rules, line)
-            found = positions and self.short.solve(positions, self.moves)
+            found = positions and self.short.solve(positions)
         except (BadInput, Infeasible):
             return None
         if not found:
             return None
-        value, count, wins = found
         if self.job.as_json:
-            return json_text(answers.short_json(self.rules, self.short.method, value, count, wins))
-        return answers.short_line(self.rules, value, None if self.moves == 0 else count, wins)
+            return json_text(answers.short_json(self.rules, found))
+        return answers.short_line(self.rules, found, self.moves != 0)
 
     def reply(self, line: str | None) -> str:
         if line is None:
             raise LimitMet("this line is too long to read; a larger --memory-limit goes further")
         self.solution = solution = self.solver.solve(self.reader.read_line(self.game, line))
-        if self.short is None and not self.explain and solution._games == [self.rules]:
-            total = self.solver._total(self.rules)
-            self.short = ShortSums(total) if total and not has_cycles(solution) else None
+        if not self.explain and solution._games == [self.rules]:
+            self.short = short = self.short or ShortSums.after(solution, self.rules, self.moves)
+            if short is not None:
+                solution._consult(lambda _: short.learn(solution))
         if self.job.as_json:
             return json_text(_json(solution, self.moves, self.explain))
         why = "\t" + " ".join(_explanation(solution).split()) if self.explain else ""
@@ -192,6 +191,8 @@ class _Batch:
     def failure(self, error: GrundyError) -> str:
         solution, self.solution = self.solution, None
         self.status = min(self.status or 3, status_of(error))
+        if self.solver._planners._half_done:
+            self.short = None
         if isinstance(error, LimitMet):
             # The old one may fill the memory, or be in the hands of a thread that is stuck.
             self.solver, self.short = self.solvers(), None

@@ -16,11 +16,12 @@ Square = tuple[int, int]
 
 def show_plainly(position: State) -> str:
     if isinstance(position, tuple):
-        return ",".join(
-            f"({show_plainly(item)})" if isinstance(item, tuple) else show_plainly(item)
-            for item in position
-        )
+        return ",".join([digits(i) if type(i) is int else _show_item(i) for i in position])
     return digits(position) if type(position) is int else str(position)
+
+
+def _show_item(item: State) -> str:
+    return f"({show_plainly(item)})" if isinstance(item, tuple) else show_plainly(item)
 
 
 def plain_json(position: State) -> Json:

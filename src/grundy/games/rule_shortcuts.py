@@ -102,7 +102,10 @@ class RuleShortcuts(Shortcuts):
     def moves_to(self, position: State, target: int, values: Valuation) -> list[Step] | None:
         if (steps := self.proved_steps(position, target, values)) is not None:
             return steps
-        if values.patience is None or not values.is_exact or not self.is_brief:
+        if not values.is_exact:
+            return None
+        # Listing all the options costs little where they are few, or have been listed before.
+        if not (values.has_computed(position) if values.patience is None else self.is_brief):
             return None
         options = self.few_options(position, values)
         try:

@@ -46,9 +46,9 @@ def plain_positions(game: Game, line: str) -> list[State] | None:
         positions: list[State] = [*map(int, line.split())]
         if form == "number":
             return positions if min(positions) >= space.first else None
-    elif form in ("numbers", "any") and _PLAIN_CELLS.fullmatch(line):
+    elif form in ("numbers", "whole row", "any") and _PLAIN_CELLS.fullmatch(line):
         positions = [tuple(map(int, word.split(","))) for word in line.split()]
-        if form == "numbers" or len(set(map(len, positions))) > 1:
+        if form != "any" or len(set(map(len, positions))) > 1:
             return [*map(game.admit, positions)]
     else:
         return None

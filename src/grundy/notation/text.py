@@ -31,6 +31,14 @@ def _decode(data: bytes) -> str:
     return UnicodeDammit(data, user_encodings=["utf-8", "cp1252", "latin-1"]).unicode_markup or ""
 
 
+def _marked_encoding(start: bytes) -> str | None:
+    if start.isascii():  # no mark is, and the library is slow to load
+        return None
+    from bs4.dammit import EncodingDetector
+
+    return EncodingDetector.strip_byte_order_mark(start.ljust(4))[1]
+
+
 def _open(path: FilePath) -> BinaryIO:
     try:
         return open(path, "rb")
@@ -75,15 +83,13 @@ def read_lines(path: str, longest: int = MAX_FILE_BYTES) -> Iterator[str | None]
 
     A line of `longest` characters or more is passed over, and None stands for it.
     """
-    from bs4.dammit import EncodingDetector
-
     with nullcontext(sys.stdin.buffer) if path == "-" else _open(path) as binary:
         buffered = (
             binary
             if isinstance(binary, io.BufferedReader)
             else io.BufferedReader(cast(io.RawIOBase, binary))
         )
-        marked = EncodingDetector.strip_byte_order_mark(buffered.peek(4)[:4].ljust(4))[1]
+        marked = _marked_encoding(buffered.peek(4)[:4])
         # Latin-1 keeps the bytes of a stream with no mark, until a whole line can be decoded.
         file = io.TextIOWrapper(buffered, marked or "latin-1", "replace")
         try:

@@ -12,9 +12,7 @@ from grundy.core.errors import BadInput, Infeasible
 from grundy.core.evidence import Evidence, certainty_of
 from grundy.core.offers import Tame
 from grundy.core.position import Position
-from grundy.core.ruleset import Ruleset
 from grundy.core.unlisted import MOST_PARTS
-from grundy.core.valuation import Valuation
 from grundy.core.values import (
     POSITIVE,
     Quantity,
@@ -87,12 +85,6 @@ class Solver:
             return Solution(literal_form(position), misere, planners, analysis, compound)
         position = position.for_misere() if self._misere else position
         return Solution(position, self._misere, self._planners, self._analyse)
-
-    def _total(self, game: Ruleset) -> Valuation | None:
-        """Proved values of every position of a game, if the questions so far have found them."""
-        total = None if self._misere or self._compound else self._planners.of(game).workspace.total
-        proved = total is not None and certainty_of([total.evidence]) == "proved"
-        return total if proved and total and total.knows_values else None
 
     def _analyse(self, position: Position) -> Analysis:
         tameness = [game.offer(Tame) for game, parts in position.groups if parts and self._misere]

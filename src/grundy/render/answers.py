@@ -17,7 +17,7 @@ if TYPE_CHECKING:
     from grundy.core.ruleset import Ruleset
     from grundy.questions.comparison import Check
     from grundy.questions.pattern import Pattern
-    from grundy.questions.short_sums import Win
+    from grundy.questions.short_sums import Short
     from grundy.questions.solution import Solution
 
 # A JSON object.
@@ -171,21 +171,22 @@ def batch_line(solution: Solution, limit: int | None) -> str:
     return "\t".join(fields).rstrip()
 
 
-def short_line(game: Ruleset, value: int, count: int | None, wins: list[Win]) -> str:
-    """The `batch_line` of a proved answer in normal play."""
+def short_line(game: Ruleset, short: Short, counts: bool) -> str:
+    """The `batch_line` of a proved answer."""
+    outcome, value, _, count, wins = short
+    shown = "-" if value is None else digits(value)
+    number = digits(count) if counts and count is not None else "-"
+    if not wins:
+        return f"{outcome}\t{shown}\tproved\t{number}"
     moves = "; ".join([f"{place}: {step_text(game, source, step)}" for place, source, step in wins])
-    number = "-" if count is None else digits(count)
-    return (
-        f"{'PN'[value > 0]}\t{digits(value)}\tproved\t{number}\t{' '.join(moves.split())}".rstrip()
-    )
+    return f"{outcome}\t{shown}\tproved\t{number}\t{' '.join(moves.split())}"
 
 
-def short_json(
-    game: Ruleset, method: str, value: int, count: int | None, wins: list[Win]
-) -> Record:
-    """The `solution_json` of a proved answer in normal play."""
+def short_json(game: Ruleset, short: Short) -> Record:
+    """The `solution_json` of a proved answer."""
+    outcome, value, method, count, wins = short
     return {
-        "outcome": "PN"[value > 0],
+        "outcome": outcome,
         "value": value,
         "certainty": "proved",
         "method": method,
