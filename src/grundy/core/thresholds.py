@@ -15,6 +15,10 @@ class Thresholds(NamedTuple):
     compiled_table_work: int = 250_000_000
     # The cells of a piece of a board from which its search is compiled.
     compiled_piece_cells: int = 17
+    # The cells from which a sparse piece is searched by shape, and not in two words.
+    shaped_piece_cells: int = 129
+    # The pieces that a search works through before it is worth saving again.
+    saved_pieces: int = 1000
     # The vertices and edges of a directed graph from which its analysis is compiled.
     compiled_graph_size: int = 150_000
     # The edges that such an analysis follows between looks at the budget.

@@ -110,7 +110,10 @@ class GrowingTable:
         )
         with closing(checkpoint):
             self.table.save_to(checkpoint)
-            yield
+            try:
+                yield
+            finally:
+                self.table.save_to(None)
 
     def strip_holding(self, shape: Shape) -> GrowingTable | None:
         """A table that is as narrow as a position's small coordinates allow, if it has some."""

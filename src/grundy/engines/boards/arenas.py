@@ -57,6 +57,18 @@ class Arena(Ruleset):
     def options(self, position: int) -> Iterator[Option]:
         return (Split(*self.pieces(left)) for _, left in self.picks(position))
 
+    def adjacency(self, cells: int) -> list[list[int]]:
+        """Each cell's neighbours, with the cells numbered from 0. Only edges make loops matter."""
+        numbers = {cell: number for number, cell in enumerate(ones(cells))}
+        return [
+            [
+                numbers[n]
+                for n in ones(self.neighbours(cell) & cells)
+                if n != cell or self.takes_edges
+            ]
+            for cell in numbers
+        ]
+
     def compile(self, piece: int) -> tuple[Compiled, Callable[[int], int]] | None:
         """The kernel's view of a piece, and how its parts are numbered there."""
         cells = list(ones(piece)) if piece.bit_count() <= MOST_COMPILED_VERTICES else []

@@ -1,7 +1,7 @@
 """The compiled search of one connected board or graph."""
 
-from collections.abc import Callable, Sequence
-from functools import partial
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import cached_property, partial
 from typing import NamedTuple
 
 import numpy as np
@@ -19,9 +19,10 @@ _FIRST_BUCKETS = 1 << 10
 _BUCKET_BYTES = 8 * transpositions.BUCKET
 _MOVES_A_TURN = 1_500_000
 _DEEPEST = 130
-
-# How many bytes a search's table may take when it needs to grow.
-Room = Callable[["BoardSearch"], int]
+_ENTRY_BYTES = 24
+_RECORD_WORDS = transpositions.BUCKET << 16
+# A save has the entries that cost most to find: this many, or this share if that is more.
+_SAVED_ENTRIES, _SAVED_SHARE = 1 << 18, 1 / 4
 
 
 def _words(cells: int) -> tuple[int, int]:
@@ -73,9 +74,13 @@ def _aligned_zeros(buckets: int) -> Array:
 
 
 class BoardSearch:
-    def __init__(self, compiled: Compiled, budget: Budget) -> None:
+    """`room` gives the bytes that a search's table may take when it needs to grow."""
+
+    def __init__(
+        self, compiled: Compiled, budget: Budget, room: Callable[["BoardSearch"], int]
+    ) -> None:
         self.board, self.most_moves = compiled
-        self.budget = budget
+        self.budget, self.room = budget, room
         self.stacks = [self.new_stack()]
         self.forget()
 
@@ -93,19 +98,21 @@ class BoardSearch:
     def count(self, counter: int) -> int:
         return sum(int(stack.counters[counter]) for stack in self.stacks)
 
-    def value_if(self, cells: int, wanted: int | None, room: Room) -> int | None:
+    def value_if(
+        self, cells: int, wanted: int | None, between_turns: Callable[[], None]
+    ) -> int | None:
         """The value of a position. Given `wanted`, None will do for any other value."""
         parts = np.empty((_DEEPEST, 4), np.int64)
         count, value = kernels.split_position(*_words(cells), self.board, parts)
         for number, (low, high) in enumerate(parts[:count, :2].tolist(), 1):
             needed = ANY if wanted is None or number < count else wanted ^ value
-            answer = kernels.NO if needed > _DEEPEST else self.ask(low, high, needed, room)
+            answer = kernels.NO if needed > _DEEPEST else self.ask(low, high, needed, between_turns)
             if answer == kernels.NO:
                 return None
             value ^= answer
         return int(value)
 
-    def ask(self, low: int, high: int, wanted: int, room: Room) -> int:
+    def ask(self, low: int, high: int, wanted: int, between_turns: Callable[[], None]) -> int:
         kernels.begin(low, high, wanted, self.stacks[0])
         solo, longest = self.budget.policy.engines.solo_expansions, _MOVES_A_TURN // self.most_moves
         threads, fuel = 1, min(solo, longest)
@@ -128,7 +135,8 @@ class BoardSearch:
                         self.stacks[thread] = stack._replace(options=options, parts=parts)
                     elif answer != RUNNING:
                         return int(answer)
-                self.grow_table(room)
+                between_turns()
+                self.grow_table()
                 self.budget.report("searching", self.count(kernels.EXPANDED))
                 self.stacks += [self.new_stack() for _ in range(len(self.stacks), pool.threads)]
                 for stack in self.stacks[threads:]:
@@ -136,15 +144,53 @@ class BoardSearch:
                 threads = pool.threads
                 fuel = min(longest, max(solo, len(self.table) // 16))
 
-    def grow_table(self, room: Room) -> None:
+    def grow_table(self) -> None:
         buckets = len(self.table) // transpositions.BUCKET
         if self.count(kernels.STORED) < buckets:
             return
         # The old table and the new one are both held while the entries move.
-        larger = min(4 * buckets, room(self) // _BUCKET_BYTES - buckets, (1 << 31) - 1)
+        larger = min(4 * buckets, self.room(self) // _BUCKET_BYTES - buckets, (1 << 31) - 1)
         if larger > 1.5 * buckets:
             table = _aligned_zeros(larger)
             for start in range(0, len(self.table), 1 << 21):
                 transpositions.move_entries(self.table[start : start + (1 << 21)], table)
                 self.budget.check()
             self.table = table
+
+    @cached_property
+    def subject(self) -> bytes:
+        """What a key means depends on the grid's sides, or on the graph and its numbering."""
+        grid, neighbours, _ = self.board
+        sides = np.array([grid.rows, grid.columns, grid.takes_edges], "<i8")
+        return sides.tobytes() + neighbours.astype("<i8").tobytes()
+
+    @property
+    def work(self) -> int:
+        return self.count(kernels.EXPANDED)
+
+    def records(self) -> Iterator[bytes]:
+        table = self.table
+        buckets = min(len(table), _RECORD_WORDS) // transpositions.BUCKET
+        entries = np.empty((transpositions.ENTRIES * buckets, 3), np.int64)
+        # Keys are hashed, so the first buckets are a fair sample.
+        count = transpositions.list_entries(table[:_RECORD_WORDS], 0, entries)
+        efforts = np.bincount(entries[:count, 2] >> transpositions.EFFORT, minlength=1)
+        kept = max(_SAVED_ENTRIES * _RECORD_WORDS / len(table), _SAVED_SHARE * count)
+        least = int(np.searchsorted(efforts.cumsum(), count - kept)) + 1 if kept < count else 0
+        for start in range(0, len(table), _RECORD_WORDS):
+            count = transpositions.list_entries(
+                table[start : start + _RECORD_WORDS], least, entries
+            )
+            yield entries[:count].astype("<i8", copy=False).tobytes()
+
+    def restore(self, records: Iterable[bytes], size: int) -> None:
+        # Entries come in the order of their buckets, so the table must first have room for all.
+        self.stacks[0].counters[kernels.STORED] += size // _ENTRY_BYTES
+        before = 0
+        while before < len(self.table):
+            before = len(self.table)
+            self.grow_table()
+        for record in records:
+            entries = np.frombuffer(record, "<i8").astype(np.int64).reshape(-1, 3)
+            transpositions.add_entries(entries, self.table)
+            self.budget.check()

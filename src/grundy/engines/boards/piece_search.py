@@ -2,13 +2,17 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import closing, contextmanager
+from functools import partial
 from typing import TYPE_CHECKING
+from weakref import proxy
 
 from grundy.core.allowance import Allowance
 from grundy.core.budget import Budget
 from grundy.core.convention import NORMAL
 from grundy.core.evidence import Evidence
+from grundy.core.notes import note
 from grundy.core.options import Parts, State
 from grundy.core.ruleset import Ruleset
 from grundy.core.valuation import Valuation
@@ -17,14 +21,23 @@ from grundy.engines.boards.arenas import Arena
 from grundy.engines.searches.pruning import Pruning
 
 if TYPE_CHECKING:
+    from pathlib import Path
+
     from grundy.engines.boards.board_search import BoardSearch
+    from grundy.engines.boards.search_checkpoint import Resumable, SearchCheckpoint
+    from grundy.engines.boards.shape_search import ShapeSearch
+    from grundy.engines.codes.code_table import CodeTable
+
+_MOST_KERNELS = 16
+# A shape numbers its cells in 16 bits. In a denser graph, pruning gains more than shapes do.
+_MOST_SHAPED_CELLS, _SPARSE_DEGREE = 65_535, 16
 
 # Gives the arena of a position, and its cells there.
 Locate = Callable[[State], tuple[Arena, int]]
 
 
 class Pieces:
-    """What is known of the pieces of some arenas."""
+    """What is known of the pieces of one game's arenas."""
 
     def __init__(self, budget: Budget) -> None:
         self.budget = budget
@@ -33,6 +46,35 @@ class Pieces:
         # A kernel serves the piece that it was made for, and every part of that piece.
         self.compiled: list[tuple[Arena, int, BoardSearch, Callable[[int], int]]] = []
         self.values: dict[tuple[Arena, int], int] = {}
+        # The cells of the pieces that are searched by shape, as all their parts then are.
+        self.shaped: dict[Arena, int] = {}
+        self.shapes: ShapeSearch | None = None
+        self.path_table: CodeTable | None = None
+        self.checkpoint: SearchCheckpoint | None = None
+
+    @contextmanager
+    def saving(self, folder: Path, game: str) -> Iterator[None]:
+        """Meanwhile the compiled searches resume from a folder, and are saved in it."""
+        from grundy.engines.boards.search_checkpoint import SearchCheckpoint
+
+        self.checkpoint = SearchCheckpoint(folder, game, self.budget.policy.engines.saved_pieces)
+        try:
+            with closing(self.checkpoint):
+                yield
+        finally:
+            self.checkpoint = None
+
+    def follow(self, search: Resumable) -> Callable[[], None]:
+        """Resume a search, if there is a checkpoint. Returns what it calls between its turns."""
+        if self.checkpoint is None:
+            return lambda: None
+        self.checkpoint.follow(search)
+        self.checkpoint.save_if_due()
+        return self.checkpoint.save_if_due
+
+    def release(self, search: Resumable) -> None:
+        if self.checkpoint is not None:
+            self.checkpoint.release(search)
 
     def value_if(self, arena: Arena, cells: int, wanted: int | None) -> int | None:
         """The value of some cells. Given `wanted`, None will do for any other value."""
@@ -53,15 +95,53 @@ class Pieces:
             return None
         for owner, whole, search, renumber in self.compiled:
             if owner == arena and not piece & ~whole:
-                return search.value_if(renumber(piece), wanted, self.make_room)
-        large = piece.bit_count() >= self.budget.policy.engines.compiled_piece_cells
-        compiled = arena.compile(piece) if large else None
-        if compiled is not None:
-            from grundy.engines.boards.board_search import BoardSearch
+                return search.value_if(renumber(piece), wanted, self.follow(search))
+        size, thresholds = piece.bit_count(), self.budget.policy.engines
+        if size < thresholds.compiled_piece_cells:
+            return self.interpret(arena, piece, wanted)
+        neighbours = arena.adjacency(piece)
+        if all(len(near) <= 2 and cell not in near for cell, near in enumerate(neighbours)):
+            paths = self.paths(arena, size)
+            is_cycle = min(map(len, neighbours)) == 2
+            # Every move in a cycle leaves the same path.
+            return int(not paths[size - 3 + arena.takes_edges]) if is_cycle else paths[size]
+        sparse = size <= _MOST_SHAPED_CELLS and sum(map(len, neighbours)) <= _SPARSE_DEGREE * size
+        if sparse and size >= thresholds.shaped_piece_cells:
+            self.shaped[arena] = self.shaped.get(arena, 0) | piece
+        if not piece & ~self.shaped.get(arena, 0):
+            return self.by_shape(arena, neighbours)
+        if (compiled := arena.compile(piece)) is None:
+            if self.checkpoint is not None and arena not in self.interpreted:
+                note("the search of so large a piece keeps nothing in a checkpoint", warning=True)
+            return self.interpret(arena, piece, wanted)
+        from grundy.engines.boards.board_search import BoardSearch
 
-            search = BoardSearch(compiled[0], self.budget)
-            self.compiled = [*self.compiled[-15:], (arena, piece, search, compiled[1])]
-            return search.value_if(compiled[1](piece), wanted, self.make_room)
+        if len(self.compiled) == _MOST_KERNELS:
+            self.release(self.compiled.pop(0)[2])
+        # Without a cycle of references, a table is freed with its answer.
+        search = BoardSearch(compiled[0], self.budget, partial(Pieces.make_room, proxy(self)))
+        self.compiled.append((arena, piece, search, compiled[1]))
+        return search.value_if(compiled[1](piece), wanted, self.follow(search))
+
+    def paths(self, arena: Arena, size: int) -> list[int]:
+        """The values of the paths of up to `size` cells: Dawson's Kayles, or Dawson's chess."""
+        if self.path_table is None:
+            from grundy.engines.codes.code import Code
+            from grundy.engines.codes.code_table import CodeTable
+
+            digits = [0, 0, 7] if arena.takes_edges else [0, 1, 3, 7]
+            self.path_table = CodeTable(Code.from_bits(digits), self.budget)
+        self.path_table.grow((size + 1,))
+        return self.path_table.cells[: size + 1].tolist()
+
+    def by_shape(self, arena: Arena, neighbours: list[list[int]]) -> int:
+        from grundy.engines.boards.shape_search import ShapeSearch
+
+        self.shapes = self.shapes or ShapeSearch(arena.takes_edges, self.budget)
+        paths = self.paths(arena, len(neighbours))
+        return self.shapes.value(neighbours, paths, self.allowance, self.follow(self.shapes))
+
+    def interpret(self, arena: Arena, piece: int, wanted: int | None) -> int | None:
         if arena not in self.interpreted:
             self.interpreted[arena] = Pruning(arena, self.budget, NORMAL, knows_values=True)
         pruning = self.interpreted[arena]
@@ -77,8 +157,10 @@ class Pieces:
         others = [search for _, _, search, _ in self.compiled if search is not asking]
         if 4 * sum(search.table.nbytes for search in others) > self.budget.memory_limit:
             for search in others:
+                self.release(search)
                 search.forget()
-        return self.budget.memory_limit - sum(search.table.nbytes for search in others)
+        held = self.shapes.nbytes if self.shapes else 0
+        return self.budget.memory_limit - held - sum(search.table.nbytes for search in others)
 
 
 class PieceSearch(Valuation):

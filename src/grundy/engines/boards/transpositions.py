@@ -14,7 +14,7 @@ ENTRIES = 3
 REFUTABLE = 24
 EXACT = 1 << REFUTABLE
 KNOWLEDGE = 2 * EXACT - 1
-_EFFORT = REFUTABLE + 1
+EFFORT = REFUTABLE + 1
 _HALF = 0xFFFFFFFF
 
 
@@ -57,7 +57,7 @@ def store(table: Array, low: int, high: int, fact: int, effort: int) -> int:
     for entry in range(ENTRIES):
         old = _fact(table, bucket, entry)
         if _has_key(table, bucket + 2 + 2 * entry, low, high):
-            chosen, new, effort = entry, 0, max(effort, old >> _EFFORT)
+            chosen, new, effort = entry, 0, max(effort, old >> EFFORT)
             fact = fact if fact & EXACT else old & KNOWLEDGE | (0 if old & EXACT else fact)
             break
         if old < least:
@@ -67,11 +67,35 @@ def store(table: Array, low: int, high: int, fact: int, effort: int) -> int:
     word, shift = bucket + (chosen + 1 >> 1), 32 * (~chosen & 1)
     first = table[bucket] & ~_HALF | version + 2 & _HALF
     if chosen:
-        publish(table, word, table[word] & ~(_HALF << shift) | (fact | effort << _EFFORT) << shift)
+        publish(table, word, table[word] & ~(_HALF << shift) | (fact | effort << EFFORT) << shift)
     else:
-        first = first & _HALF | (fact | effort << _EFFORT) << 32
+        first = first & _HALF | (fact | effort << EFFORT) << 32
     publish(table, bucket, first)
     return new
+
+
+@kernel
+def list_entries(table: Array, least_effort: int, entries: Array) -> int:
+    """Write the key and the fact of each entry that took so much effort, and count them."""
+    count = 0
+    for bucket in range(0, len(table), BUCKET):
+        version, before = observe(table, bucket), count
+        for entry in range(ENTRIES):
+            fact, at = _fact(table, bucket, entry), bucket + 2 + 2 * entry
+            if fact and fact >> EFFORT >= least_effort:
+                entries[count, 0], entries[count, 1] = observe(table, at), observe(table, at + 1)
+                entries[count, 2], count = fact, count + 1
+        if version & 1 or observe(table, bucket) != version:
+            count = before
+    return count
+
+
+@kernel
+def add_entries(entries: Array, table: Array) -> None:
+    """Store what `list_entries` wrote."""
+    for row in range(len(entries)):
+        low, high, fact = entries[row, 0], entries[row, 1], entries[row, 2]
+        store(table, low, high, fact & KNOWLEDGE, fact >> EFFORT)
 
 
 @kernel
@@ -80,4 +104,4 @@ def move_entries(old: Array, table: Array) -> None:
         for entry in range(ENTRIES):
             fact, at = _fact(old, bucket, entry), bucket + 2 + 2 * entry
             if fact:
-                store(table, old[at], old[at + 1], fact & KNOWLEDGE, fact >> _EFFORT)
+                store(table, old[at], old[at + 1], fact & KNOWLEDGE, fact >> EFFORT)

@@ -25,7 +25,7 @@ class ShiftedTable(Table):
             self.budget.check()
         self.shape, self.work = shape, inner.work
 
-    def save_to(self, checkpoint: TableCheckpoint) -> None:
+    def save_to(self, checkpoint: TableCheckpoint | None) -> None:
         self.inner.save_to(checkpoint)
 
     def forecast(self, shape: Shape) -> float:

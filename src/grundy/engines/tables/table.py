@@ -199,7 +199,7 @@ class Table:
             self.checkpoint.save(self, done, now=False)
         self.budget.report("tabulating", done, max(total, self.wanted))
 
-    def save_to(self, checkpoint: TableCheckpoint) -> None:
+    def save_to(self, checkpoint: TableCheckpoint | None) -> None:
         self.checkpoint = checkpoint
 
     def receive(self, shape: Shape, layout: Shape, start: int, cells: Array) -> None:
