@@ -1,7 +1,8 @@
 import hashlib
 from collections import Counter
+from contextlib import suppress
 from functools import partial
-from itertools import product
+from itertools import groupby, product
 from pathlib import Path
 
 import click
@@ -12,22 +13,29 @@ from grundy.core.advice import FLAGS, never_advising, spelled
 from grundy.core.budget import Budget, usable_cores
 from grundy.core.errors import BadInput, GrundyError, excerpt
 from grundy.core.integers import counted, natural
+from grundy.notation.catalogue import CATALOGUE
 from grundy.notation.codes import looks_like_code
-from grundy.notation.games import files_of
+from grundy.notation.games import files_of, read_game
+from grundy.notation.positions import PositionReader, words_of
 from grundy.notation.text import read_lines, tidy
-from grundy.render.answers import pattern_json
+from grundy.render.answers import pattern_json, solution_json
 from grundy.runs.watchdog import Watchdog
 
 MAX_WILD_DIGITS = 7
 
 
 def survey_one(
-    upto: int, time_limit: float | None, memory_limit: int | None, threads: int, text: str
+    upto: int | None, time_limit: float | None, memory_limit: int | None, threads: int, text: str
 ) -> dict[str, object]:
-    """One game's line, with the digest of its files as they are here. Runs in a worker."""
+    """The line of a game or a search, with the digest of its files here. Runs in a worker."""
     from grundy.questions.pattern import pattern
+    from grundy.questions.solve import solve
 
     def work() -> dict[str, object]:
+        if upto is None or _is_search(text):
+            name, *words = words_of(text)
+            answer = solution_json(solve(PositionReader().read(name, words), budget=budget), 0)
+            return {key: answer[key] for key in ("outcome", "value", "certainty", "method")}
         game = options.load_game(text)
         return pattern_json(pattern(game, upto=(upto,) * (game.coordinates or 1), budget=budget))
 
@@ -42,9 +50,34 @@ def survey_one(
     return line | {"source": source} if source else line
 
 
+def _form_of(name: str) -> str | None:
+    """How a built-in game's positions are written."""
+    with suppress(GrundyError):
+        if CATALOGUE.get(name.lower()):
+            return read_game(name).presentation.form
+    return None
+
+
+def _is_search(line: str) -> bool:
+    """Whether a line is a board or a graph after its game. A game's own name may hold spaces."""
+    words = words_of(line)
+    return len(words) > 1 and _form_of(words[0]) in ("board", "graph")
+
+
+def _files(line: str) -> list[str]:
+    if not _is_search(line):
+        return files_of(line)
+    terms = ([*term] for is_plus, term in groupby(words_of(line), "+".__eq__) if not is_plus)
+    return [
+        path
+        for name, *words in terms
+        for path in (words if _form_of(name) == "graph" else files_of(name))
+    ]
+
+
 def _source_digest(game: str) -> str | None:
     try:
-        return "".join(_file_digest(path)[:16] for path in files_of(game)) or None
+        return "".join(_file_digest(path)[:16] for path in _files(game)) or None
     except (OSError, ValueError):
         return None  # its worker will say why the file can't be read
 
@@ -60,8 +93,10 @@ def _file_digest(path: str) -> str:
 
 def _family(text: str) -> list[str]:
     if text.startswith("@"):
-        names = (line.strip('"') for line in read_lines(text[1:]) if line and line[0] != "#")
-        return list(dict.fromkeys(names))
+        lines = (line for line in read_lines(text[1:]) if line and line[0] != "#")
+        return list(dict.fromkeys(line if _is_search(line) else line.strip('"') for line in lines))
+    if _is_search(text):
+        return [text.strip()]
     text = tidy(text)
     wild = text.count("?") if looks_like_code(text.replace("?", "0")) else 0
     if wild > MAX_WILD_DIGITS:
@@ -76,20 +111,22 @@ def _family(text: str) -> list[str]:
 
 @click.command("survey")
 @click.argument("family", metavar="FAMILY|@FILE")
-@click.option("--upto", type=options.INTEGER, required=True, help="The last heap of each table.")
+@click.option("--upto", type=options.INTEGER, help="The last heap of each game's table.")
 @click.option("-o", "--output", metavar="FILE.jsonl", required=True, help="One line a game.")
 @click.option("--workers", type=options.INTEGER, help="Local processes; the default is one a core.")
 @click.option("--scheduler", metavar="ADDRESS", help="Run on this Dask scheduler instead.")
 @computing
 def command(
-    job: Job, family: str, upto: int, output: str, workers: int | None, scheduler: str | None
+    job: Job, family: str, upto: int | None, output: str, workers: int | None, scheduler: str | None
 ) -> None:
-    """Run pattern over a family of games, and go on where an earlier run stopped.
+    """Run pattern over a family of games, or solve many boards, and resume an earlier run.
 
-    In FAMILY, ? is any octal digit. @FILE has a game a line. Limits apply to each game.
+    In FAMILY, ? is any octal digit. @FILE has on each line a game, or a board or a graph to
+    solve, such as cram 4x9. Limits apply to each line.
 
     \b
       grundy survey '0.??' --upto 10000 -o survey.jsonl
+      grundy survey @boards.txt -o boards.jsonl
     """
     from grundy.runs.survey import run_locally, run_on_cluster, survey
 
@@ -97,7 +134,11 @@ def command(
         raise BadInput("give --workers for local processes or --scheduler for a cluster, not both")
     job.lift_limits()
     games = {game: _source_digest(game) for game in _family(family)}
-    upto = natural(upto, "--upto")
+    searches = set(filter(_is_search, games))
+    if upto is not None:
+        upto = natural(upto, "--upto")
+    elif table := next((game for game in games if game not in searches), None):
+        raise BadInput(f"give --upto, the last heap of the table of {excerpt(table)}")
     limits = {"time_limit": job.time_limit, "memory_limit": job.memory_limit}
     task = partial(survey_one, upto, job.time_limit, job.memory_limit, job.threads or 1)
     if scheduler is None:
@@ -105,7 +146,7 @@ def command(
         run = partial(run_locally, task, count, job.budget)
     else:
         run = partial(run_on_cluster, task, scheduler, job.budget)
-    lines, skipped = survey(games, upto, Path(output), run, limits, job.budget)
+    lines, skipped = survey(games, searches, upto, Path(output), run, limits, job.budget)
     counts = Counter(
         "failed" if "error" in line else line.get("certainty") or "open" for line in lines
     )

@@ -1,10 +1,10 @@
-"""Run one task for each game of a family, and keep one line a game in a JSON Lines file."""
+"""Run a task for each game or board of a family, and keep its line in a JSON Lines file."""
 
 import json
 import multiprocessing
 import re
 import time
-from collections.abc import Callable, Generator, Iterator
+from collections.abc import Callable, Container, Generator, Iterator
 from concurrent.futures import FIRST_COMPLETED, CancelledError, Future, ProcessPoolExecutor, wait
 from concurrent.futures.process import BrokenProcessPool
 from contextlib import closing
@@ -96,9 +96,15 @@ class SurveyFile:
         self.file.close()
 
 
+def _fell_short(line: Line) -> bool:
+    """Whether other limits might do better: it failed, or it tells who wins but not the value."""
+    return "error" in line or ("outcome" in line and line.get("value") is None)
+
+
 def survey(
     games: dict[str, str | None],
-    upto: int,
+    searches: Container[str],
+    upto: int | None,
     path: Path,
     run: Callable[[list[str]], Results],
     limits: dict[str, float | None],
@@ -106,24 +112,26 @@ def survey(
 ) -> tuple[list[Line], int]:
     """The line of each game, and how many were there already.
 
-    `games` gives each name the digest of the files that hold its rules, if any do. Raises
-    OutOfReach, once the others are done, if the workers could not do some games.
+    `games` gives each name the digest of the files that hold its rules, if any do. Those
+    among `searches` are positions, whose lines have no `upto`. Raises OutOfReach, once the others
+    are done, if the workers could not do some games.
     """
 
     def current(game: str) -> Line:
         line = file.lines.get(game, {})
         return line if line.get("source") == games[game] else {}
 
-    def is_done(line: Line) -> bool:
-        if not isinstance(line.get("upto"), int):
-            return False
-        if "error" in line:
-            same_run = line["upto"] == upto and line.get("limits") == limits
-            return same_run and not _NOT_FINAL.search(str(line["error"]))
-        return bool(line["upto"] >= upto)
+    def is_done(game: str) -> bool:
+        line, size = current(game), None if game in searches else upto
+        if _fell_short(line):
+            same_run = line.get("upto") == size and line.get("limits") == limits
+            return same_run and not _NOT_FINAL.search(str(line.get("error")))
+        if size is None:
+            return "outcome" in line
+        return isinstance(line.get("upto"), int) and line["upto"] >= size
 
     with closing(SurveyFile(path)) as file:
-        waiting = [game for game in games if not is_done(current(game))]
+        waiting = [game for game in games if not is_done(game)]
         undone: dict[str, str] = {}
         with closing(run(waiting)) as results:
             for done, (game, result) in enumerate(results if waiting else (), 1):
@@ -133,13 +141,16 @@ def survey(
                 if result.pop("source", None) != games[game] and result != {"error": _DIED}:
                     undone[game] = "its files are missing or different where the worker runs"
                     continue
-                line, earlier = {"game": game, **result, "upto": upto}, current(game)
+                line, earlier = {"game": game, **result}, current(game)
+                if game not in searches:
+                    line["upto"] = upto
                 if games[game] is not None:
                     line["source"] = games[game]
-                if "error" in line:
+                if _fell_short(line):
                     line["limits"] = limits
+                if "error" in line and earlier.keys() & {"kind", "outcome"}:
                     # A failure does not take away what a shorter run found.
-                    line = {**earlier, **line} if "kind" in earlier else line
+                    line = earlier | line
                 file.record(line)
                 budget.report("surveying", done, len(waiting))
         for game, cause in undone.items():
