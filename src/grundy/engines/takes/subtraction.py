@@ -4,7 +4,7 @@ import numpy as np
 
 from grundy.core.arrays import Array
 from grundy.engines.tables.table import Table
-from grundy.engines.takes import subtraction_kernel
+from grundy.engines.takes import dense, subtraction_kernel
 from grundy.engines.takes.amounts import Amounts
 from grundy.engines.takes.array_arithmetic import clipped_values
 from grundy.engines.takes.listed import ListedAmounts
@@ -18,6 +18,7 @@ class Subtraction:
     def __init__(self, table: Table, amounts: Amounts) -> None:
         self.table = table
         self.amounts = amounts
+        self.tries_bitmaps = not (amounts.spans or amounts.divisors)
         self.make_room(int(table.array().max(initial=0)))
 
     def fill(self, stop: int) -> None:
@@ -28,6 +29,10 @@ class Subtraction:
         chunk = _CHUNK // (1 + len(amounts.spans) // 4) + 1
         while table.size < stop:
             start, end = table.size, min(stop, table.size + chunk)
+            if self.tries_bitmaps and dense.suits(table, listed.reaching(end), end):
+                self.tries_bitmaps = dense.fill(table, listed.reaching(end), end)
+                self.make_room(int(table.array().max()))
+                continue
             divisors = Divisors(nothing, nothing)
             if amounts.divisors:
                 divisors = Divisors(
