@@ -1,5 +1,6 @@
 """Long sums and long batches, each as a whole process. An argument divides the sizes."""
 
+import re
 import sys
 import tempfile
 from pathlib import Path
@@ -53,14 +54,21 @@ def cases():
     yield f"{__file__}:cows:k=1e9", 1, 10**5, heap(10**9)
     yield f"{counting.__file__}:thirds", 1, 10**5, heap(10**9)
     yield f"{paper_rules.__file__}:banned", 1, 2 * 10**5, heap(BIG)
+    yield "grundys", 1, 10**5, heap(10**5)
+    yield "take:proper_divisors", 1, 10**5, heap(10**5)
     yield "nim", 1, 10**5, run(10**16)
     yield "kayles", 1, 10**4, run(10**16)
     for game, component in (
         ("nim", heap(10**9)),
         ("take:1,3,4", heap(BIG)),
         (attacks, heap(BIG, ",0")),
+        ("nim --misere", heap(10**9)),
+        ("kayles", heap(10**9)),
+        ("take:squares", heap(10**4)),
     ):
         yield game, 10**5, 2, component
+    yield "wythoff", 10**5, 1, lambda: f"{draw(10**9)},{draw(10**9)}"
+    yield "staircase", 10**5, 1, lambda: ",".join(str(draw(1000)) for _ in range(5))
 
 
 def main(divisor=1):
@@ -71,7 +79,8 @@ def main(divisor=1):
             lines, count = (lines // divisor, count) if lines > 1 else (1, count // divisor)
             sums = (" ".join(component() for _ in range(count)) for _ in range(lines))
             path.write_text("\n".join(sums))
-            seconds, output = processor_time(*GRUNDY, "solve", game, "--batch", path)
+            name, *flags = re.split(" (?=--)", game)
+            seconds, output = processor_time(*GRUNDY, "solve", name, *flags, "--batch", path)
             answer = " ".join(output.splitlines()[-1].split("\t")[:4])
             row(game.rpartition(".py:")[2], lines, count, seconds, answer[:200])
 

@@ -6,6 +6,7 @@ from random import Random
 import pytest
 
 import grundy
+from grundy.core.budget import Budget
 from grundy.questions.short_sums import ShortSums
 
 RULES = """
@@ -87,7 +88,16 @@ def test_a_batch_goes_on_quickly_after_a_limit(cli, write):
 
 
 @pytest.mark.parametrize(
-    "name", ["take:proper_divisors", "take:divisors", "take:squares", "take:4,1,squares", "grundys"]
+    "name",
+    [
+        "take:proper_divisors",
+        "take:divisors",
+        "take:squares",
+        "take:4,1,squares",
+        "grundys",
+        "0.007",
+        "0.647",
+    ],
 )
 def test_moves_in_a_table_are_those_of_the_options(name):
     game, chance = grundy.game(name), Random(name)
@@ -104,3 +114,14 @@ def test_moves_in_a_table_are_those_of_the_options(name):
                 wins += [(place, move.step.parts)] * (not change)
         assert solution.winning_move_count == len(wins)
         assert [(move.component, move.step.parts) for move in solution.winning_moves()] == wins
+
+
+@pytest.mark.parametrize("time_limit", [None, 1000])
+def test_a_slow_count_is_declined_unless_a_time_limit_is_given(monkeypatch, time_limit):
+    position = grundy.game("take:1..n//2").at(*range(1, 400))
+    count = len(list(grundy.solve(position).winning_moves()))
+    solution = grundy.solve(position, budget=Budget(time_limit=time_limit))
+    clock = iter(range(999))
+    monkeypatch.setattr(Budget, "processor_seconds", lambda _: next(clock))
+    assert count > 0
+    assert solution.winning_move_count == (count if time_limit else None)

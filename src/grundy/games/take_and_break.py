@@ -14,9 +14,10 @@ from grundy.core.offers import StoredAs
 from grundy.core.options import Option, Parts, Split, Step
 from grundy.core.period import Period
 from grundy.core.presentation import Presentation
-from grundy.core.valuation import MoveFinder, Shortcuts, Valuation
+from grundy.core.valuation import MoveFinder, Valuation
 from grundy.engines.codes.code import Code, Modifier
 from grundy.engines.codes.code_table import CodeTable
+from grundy.engines.codes.move_counts import CodeShortcuts
 from grundy.engines.codes.split_finder import Incomplete, SplitFinder
 from grundy.engines.offers import Direct, Families, PeriodTheorem, Streamer, Tabulator
 from grundy.engines.tables.periods import rising_period, window_period
@@ -103,17 +104,6 @@ class Splits(MoveFinder):
         )
 
 
-class _Steady(Shortcuts):
-    """For a finite code that leaves at most two heaps."""
-
-    def __init__(self, code: Code) -> None:
-        self.code = code
-
-    def steady_from(self, period: Period) -> tuple[int, int]:
-        # Two periods more in the heap make one period more of smaller parts.
-        return 2 * period.preperiod + len(self.code.digits) + 4, 2 * period.length
-
-
 class TakeAndBreak(Game):
     presentation = Presentation(describe=_describe, stones=int)
 
@@ -141,8 +131,8 @@ class TakeAndBreak(Game):
             yield Direct(lambda budget: [PeriodValuation(self, budget, period, theorem)])
         if not code.cycle and not code.has_modifiers and code.most_parts < float("inf"):
             yield PeriodTheorem(partial(prove_period, code))
-        if not code.cycle and not code.has_modifiers and code.most_parts <= 2:
-            yield _Steady(code)
+        if not code.cycle and code.most_parts <= 2:
+            yield CodeShortcuts(code)
         if code.most_parts <= 1 and all(d.allows(0) == d.allows(1) for d in chain(*code)):
             yield FERGUSON
 

@@ -25,7 +25,7 @@ from grundy.core.values import (
     add_values,
     outcome_of,
 )
-from grundy.questions.groups import Group, disjoint, hopeful, hopeful_among
+from grundy.questions.groups import Group, disjoint, hopeful, hopeful_among, paced
 
 _MOST_SCANNED = 100_000
 _AT_ONCE = 1 << 18
@@ -223,9 +223,8 @@ class Analysis:
         positions = positions[done:]
         pairs = zip(positions, values[done:] or valuation.values(positions), strict=True)
         # A lone component is not even hashed.
-        tally = Counter(pairs).items() if positions[1:] else ((pair, 1) for pair in pairs)
-        for (position, value), times in tally:
-            valuation.budget.check()
+        tally = [*Counter(pairs).items()] if positions[1:] else [(pair, 1) for pair in pairs]
+        for (position, value), times in paced(tally, valuation.budget):
             if change and type(value) is int:
                 count = valuation.count_moves_to(position, value ^ change)
             else:

@@ -3,8 +3,9 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import chain, compress, pairwise
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
+from grundy.core.budget import Budget
 from grundy.core.errors import Infeasible
 from grundy.core.evidence import Evidence
 from grundy.core.integers import length
@@ -16,6 +17,11 @@ from grundy.core.valuation import LONGEST_LISTED_RANGE, Valuation
 from grundy.core.values import Quantity, Value
 from grundy.planning.planner import Planner
 from grundy.planning.queries import PositionQuery
+
+Item = TypeVar("Item")
+_MANY_COMPONENTS = 256
+# Seconds of counting moves: before its pace is judged, and the most that may then be left.
+_TRIAL, _LONGEST_COUNT = 0.5, 10.0
 
 
 class Group(NamedTuple):
@@ -110,6 +116,18 @@ def _unlisted(planner: Planner, parts: Unlisted, evidence: set[Evidence]) -> Gro
     if any(v.meets_cycles(top) for v, top in dict(zip(valuations, tops, strict=True)).items()):
         raise parts.too_many()
     return Group(game, parts.terms, valuations, values, parts.starts)
+
+
+def paced(components: Sequence[Item], budget: Budget) -> Iterator[Item]:
+    """Each in turn. With no time limit, raises Infeasible once the rest would take too long."""
+    is_judged = budget.time_limit is None and len(components) >= _MANY_COMPONENTS
+    began = budget.processor_seconds() if is_judged else 0
+    for done, component in enumerate(components, 1):
+        budget.check()
+        yield component
+        spent = budget.processor_seconds() - began if is_judged and not done % 16 else 0
+        if spent > _TRIAL and spent * (len(components) - done) > _LONGEST_COUNT * done:
+            raise Infeasible("the moves of so many components would take too long to count")
 
 
 def disjoint(spans: list[range]) -> Iterator[tuple[range, int]]:

@@ -34,7 +34,7 @@ class Listing:
     """Up to `limit` moves, lazily. `shortfall` says why there may be others that were not found."""
 
     def __init__(self, moves: Iterator[Move], limit: int | None) -> None:
-        self.moves = islice(moves, limit)
+        self.moves, self.limit = islice(moves, limit), limit
         self.shortfall: str | None = None
 
     def __iter__(self) -> Iterator[Move]:
@@ -42,6 +42,10 @@ class Listing:
             yield from self.moves
         except Infeasible as error:
             self.shortfall = str(error)
+
+    def count(self, listed: int, solution: Solution) -> int | None:
+        """The number of winning moves. They are not counted again if all were listed."""
+        return solution.winning_move_count if self.shortfall or listed == self.limit else listed
 
 
 def good_moves(solution: Solution, limit: int | None) -> Listing:
@@ -112,7 +116,7 @@ def solution_json(solution: Solution, limit: int | None) -> Record:
         "value": solution.value,
         "certainty": solution.certainty,
         "method": solution.method,
-        "winning_move_count": solution.winning_move_count if searched else None,
+        "winning_move_count": winning.count(len(moves), solution) if searched else None,
         "winning_moves": moves,
     }
     if solution.outcome == "D":
@@ -161,11 +165,12 @@ def solution_lines(
 
 def batch_line(solution: Solution, limit: int | None) -> str:
     """Tab-separated: outcome, value, certainty, the number of winning moves, and those listed."""
+    winning = Listing(solution.winning_moves(), limit)
     moves = [
         " & ".join(f"{step.component}: {move_text(step)}" for step in move.steps)
-        for move in Listing(solution.winning_moves(), limit)
+        for move in winning
     ]
-    numbers = solution.value, None if limit == 0 else solution.winning_move_count
+    numbers = solution.value, None if limit == 0 else winning.count(len(moves), solution)
     value, count = ("-" if number is None else digits(number) for number in numbers)
     fields = solution.outcome, value, solution.certainty, count, " ".join("; ".join(moves).split())
     return "\t".join(fields).rstrip()
