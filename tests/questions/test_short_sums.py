@@ -39,7 +39,7 @@ CASES = [
     ("staircase", "", 2, 4, [1000, 2]),
     ("take:squares", "", 3, 1, [300, 20]),
     ("grundys", "", 3, 1, [100]),
-    ("{}:queen", "", 2, 2, [8]),
+    ("{}:queen", "", 2, 2, [12]),
     ("{}:thirds", "", 3, 1, [60]),
     ("{}:faulty", "", 2, 1, [40, 48]),
     ("{}:ring", "", 2, 1, [30, 43]),
@@ -114,6 +114,20 @@ def test_moves_in_a_table_are_those_of_the_options(name):
                 wins += [(place, move.step.parts)] * (not change)
         assert solution.winning_move_count == len(wins)
         assert [(move.component, move.step.parts) for move in solution.winning_moves()] == wins
+
+
+def test_a_rule_with_many_options_in_two_coordinates_has_the_moves_of_its_game(cli, write):
+    chance, rule = Random(3), f"{write('rules.py', RULES)}:queen"
+    lines = write(
+        "in.txt", "\n".join("{},{}".format(*chance.sample(range(25), 2)) for _ in range(60))
+    )
+
+    def answers(game):
+        for line in cli(f"solve {game} --json --batch {lines}").out.splitlines():
+            answer = json.loads(line)
+            yield answer["winning_move_count"], sorted(m["to"] for m in answer["winning_moves"])
+
+    assert [*answers(rule)] == [*answers("wythoff")] != []
 
 
 @pytest.mark.parametrize("time_limit", [None, 1000])

@@ -15,9 +15,11 @@ Square = tuple[int, int]
 
 
 def show_plainly(position: State) -> str:
+    if type(position) is int:
+        return digits(position)
     if isinstance(position, tuple):
         return ",".join([digits(i) if type(i) is int else _show_item(i) for i in position])
-    return digits(position) if type(position) is int else str(position)
+    return str(position)
 
 
 def _show_item(item: State) -> str:

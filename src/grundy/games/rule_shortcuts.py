@@ -1,6 +1,7 @@
 """The winning moves of a user's rule, without the checks and the tracing that most don't need."""
 
 from collections.abc import Callable, Hashable, Iterable
+from contextlib import suppress
 from functools import cached_property
 from itertools import islice
 
@@ -14,6 +15,7 @@ from grundy.engines.offers import Program
 _MOST_OPTIONS = 4096
 _MOST_LINES = 100_000
 _SHORT_LOOP = 64
+_FEW_OPTIONS = 16
 
 
 class RuleShortcuts(Shortcuts):
@@ -67,6 +69,9 @@ class RuleShortcuts(Shortcuts):
 
     def steps(self, options: list[Option], target: int, values: Valuation) -> list[Step] | None:
         check, value, known, found = self.check, values.value, values.at_hand, []
+        if known and len(options) > _FEW_OPTIONS and set(map(type, options)) == {tuple}:
+            with suppress(TypeError):  # the check below names what can't be hashed
+                options = [option for option in options if known.get(option, target) == target]
         for option in options:
             label: Hashable = None
             if type(option) is Labelled:

@@ -1,6 +1,6 @@
 """Short sums of one game, one after another, from what was proved for the sums before them."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import lru_cache
 from itertools import islice
 from operator import le
@@ -28,7 +28,7 @@ _MOST_CORNERS = 32
 class _Source:
     """A proved valuation, and the moves that it has found lately."""
 
-    def __init__(self, valuation: Valuation, method: str, limit: int | None) -> None:
+    def __init__(self, valuation: Valuation, method: str, limit: int | None, total: bool) -> None:
         self.valuation, self.method, self.limit = valuation, method, limit
         period = valuation.period
         self.value = valuation.value if period is None else period.at
@@ -39,8 +39,11 @@ class _Source:
         if self.steady:
             self.count = self.count_by_laps
         # A table's positions come up again, and each has all its options to look through.
-        repeats = limit is not None and limit <= _FEW_MOVES and not valuation.total
-        self.steps = remembered(self.first_steps) if repeats else None
+        repeats = limit is not None and limit <= _FEW_MOVES and not total
+        self.steps: Callable[[State, int], Iterable[Step]] = (
+            remembered(self.first_steps) if repeats else valuation.moves_to
+        )
+        self.may_cycle = not total
 
     def first_steps(self, position: State, target: int) -> list[Step]:
         return [*islice(self.valuation.moves_to(position, target), self.limit)]
@@ -55,24 +58,30 @@ class _Source:
         second = self.literal_count(start + place + lap, target)
         return None if first is None or second is None else first + laps * (second - first)
 
-    def wins(self, positions: Sequence[State], targets: list[int]) -> tuple[int, list[Win]] | None:
-        """The number of moves that bring a component to its target, and the first few."""
-        count, wins, limit = 0, list[Win](), self.limit
-        moves_to = self.steps or self.valuation.moves_to
+    def won(
+        self, value: int | None, positions: Sequence[State], values: list[int], change: int
+    ) -> Short | None:
+        """The answer where a winning move makes one of `values` differ by the bits of `change`."""
+        limit = self.limit
+        if limit == 0:
+            return "N", value, self.method, None, []
+        count = 0
+        wins: list[Win] = []
         for place, position in enumerate(positions):
-            target, before = targets[place], len(wins)
-            if before != limit:
-                for step in moves_to(position, target):
-                    wins.append((place, position, step))
-                    if len(wins) == limit:
-                        break
-                else:
-                    count = len(wins)
-                    continue
-            if (own := self.count(position, target)) is None:
+            target, room = values[place] ^ change, len(wins) != limit
+            for step in self.steps(position, target) if room else ():
+                wins.append((place, position, step))
+                if len(wins) == limit:
+                    break
+            if len(wins) != limit:
+                count = len(wins)
+            elif (own := self.count(position, target)) is not None:
+                count += own
+            else:
                 return None
-            count += own
-        return (count, wins) if count else None
+        if not count or (self.may_cycle and self.valuation.meets_cycles(positions[0])):
+            return None
+        return "N", value, self.method, count, wins
 
 
 class ShortSums:
@@ -131,7 +140,7 @@ class ShortSums:
         for source in self.table, self.other, self.outcomes:
             if source and source.valuation is valuation and source.method == method:
                 return source
-        return _Source(valuation, method, self.limit)
+        return _Source(valuation, method, self.limit, valuation is self.space.total)
 
     def _note_corner(self, positions: Sequence[State], solution: Solution) -> None:
         idle = not any(attempt.spent for attempt in self.planner.trace)
@@ -157,25 +166,16 @@ class ShortSums:
                 return None
             total ^= value
             values.append(value)
+        if not self.misere:
+            if not total:
+                return "P", 0, source.method, 0, []
+            return source.won(total, positions, values, total)
         # In misère play, as in Nim, the nim-sum must be 1 once no value above 1 is left.
-        large = len([value for value in values if value > 1]) if self.misere else -1
-        shown = None if self.misere else total
+        large = len(values) - values.count(0) - values.count(1)
         if total == (not large):
-            return "P", shown, source.method, 0, []
+            return "P", None, source.method, 0, []
         targets = [total ^ value ^ (large == (value > 1)) for value in values]
-        return self._won(source, shown, positions, targets)
-
-    def _won(
-        self, source: _Source, value: int | None, positions: Sequence[State], targets: list[int]
-    ) -> Short | None:
-        if self.limit == 0:
-            return "N", value, source.method, None, []
-        found = source.wins(positions, targets)
-        if found is None or (
-            source is not self.total and source.valuation.meets_cycles(positions[0])
-        ):
-            return None
-        return "N", value, source.method, *found
+        return source.won(None, positions, targets, 0)
 
     def _covering(self, positions: Sequence[State]) -> _Source | None:
         """The source that the planner would choose, as it prefers a theorem, then the table."""
@@ -193,7 +193,12 @@ class ShortSums:
         if None not in cells and self.wants_values and not any(v.knows_values for v in direct):
             return self.table if growing and growing.proof is None else None
         other = None if direct else self.other
-        return other if other and all(map(other.valuation.has_computed, positions)) else None
+        if other is None:
+            return None
+        # A search is not run on from here, so that the planner can see when a table would pay.
+        memo = other.valuation.at_hand
+        is_known = memo.__contains__ if memo else other.valuation.has_computed
+        return other if all(map(is_known, positions)) else None
 
     def _outcome(self, source: _Source, positions: Sequence[State]) -> Short | None:
         value = source.value(positions[0])
@@ -205,4 +210,4 @@ class ShortSums:
             shape = self.space.goal(positions[0]) or ()
             if not any(len(c) == len(shape) and all(map(le, c, shape)) for c in self.corners):
                 return None
-        return self._won(source, None, positions, [0])
+        return source.won(None, positions, [0], 0)
