@@ -11,11 +11,12 @@ from laws.planted import assert_predicts, by_mex, far_positions, random_tables, 
 from sympy import divisor_count, factorint, isprime, multiplicity, primepi
 
 from grundy.core.errors import Infeasible
-from grundy.core.factors import factorise, least_prime, prime_count
+from grundy.core.factors import factorise, least_prime
 from grundy.ir import law_terms as t
 from grundy.ir import prime_terms
 from grundy.ir.cpp import to_cpp
 from grundy.ir.lowering import lower
+from grundy.ir.prime_counts import prime_count
 from grundy.ir.python import imports, to_function, to_python
 from grundy.laws.arithmetic import find_arithmetic
 from grundy.laws.law import N

@@ -2,15 +2,16 @@
 
 import random
 from functools import cache
-from math import isqrt
+from math import gcd, isqrt
 
 import pytest
 from brute import literal, valuer
-from sympy import primeomega, primepi
+from sympy import factorint, primeomega, primepi
 
 import grundy
-from grundy.core.factors import factorise, least_prime, prime_count
+from grundy.core.factors import factorise, least_prime
 from grundy.core.thresholds import Thresholds
+from grundy.ir.prime_counts import prime_count
 from grundy.planning.planner import Planner
 from grundy.planning.queries import PositionQuery, Request
 
@@ -88,6 +89,19 @@ def test_in_a_long_run_a_law_does_not_wait_for_a_table(budget_with):
     assert ask(2**22)[0] != 0
 
 
+def coprime(n):
+    for taken in range(1, n + 1):
+        if gcd(n, taken) == 1:
+            yield n - taken
+
+
+def test_a_search_that_failed_is_not_tried_next_door(budget_with):
+    ask = asker(coprime, "values", budget_with(proof_work=0))
+    assert ask(9_999_999) == (2, "a fitted law")
+    assert ask(9_999_995) == (3, "the law in use")
+    assert ask(25) == (3, "the table so far")
+
+
 def test_a_shallow_search_finds_a_forced_end(budget_with):
     def wins(n):
         odd_part = n // (n & -n)
@@ -158,6 +172,9 @@ def test_primes_are_counted_and_found():
     chance = random.Random(0)
     for limit in [*range(600), 2**16 - 1, 2**16, 2**16 + 1, *chance.sample(range(2**21), 30)]:
         assert prime_count(limit) == primepi(limit)
+    for limit in 2**25, 5801**2 - 1, 5801**2, 331**3, 10**8 + 7:
+        assert prime_count(limit) == primepi(limit)
+    assert all(factorise(n) == factorint(n) for n in range(1, 20_000))
     for small, large in (43, 4093), (4093, 4093), (4093, 4099), (4099, 4099), (41, 1699):
         assert least_prime(small * large) == small and least_prime(large) == large
         assert sorted(factorise(6 * small * large).elements()) == [2, 3, small, large]

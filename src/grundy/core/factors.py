@@ -2,14 +2,14 @@
 
 from collections import Counter
 from functools import cache
-from itertools import accumulate, chain, compress
+from itertools import accumulate, compress, pairwise
 from math import gcd, isqrt, prod
 
 from grundy.core.errors import Infeasible
 from grundy.core.integers import brief
 
-_TRIED_BELOW, _TRIED_BEFORE_GCD = 1 << 12, 41
-_SIEVED_BELOW, _BLOCK = 1 << 25, 256
+_TRIED_BELOW = 1 << 12
+_BLOCK = 256
 # Up to here SymPy's test of primality is exact, and it finds a factor within seconds.
 _MOST_FACTORISED = 10**24
 
@@ -17,9 +17,8 @@ _MOST_FACTORISED = 10**24
 def factorise(number: int) -> Counter[int]:
     """The exponent of each prime in a number ≥ 1."""
     factors: Counter[int] = Counter()
-    prime = 2
     while number > 1:
-        if not (prime := _small_factor(number, prime)):
+        if not (prime := _small_factor(number)):
             return factors + _large_factors(number)
         factors[prime] += 1
         number //= prime
@@ -28,15 +27,11 @@ def factorise(number: int) -> Counter[int]:
 
 def least_prime(number: int) -> int:
     """The least prime factor, or 1 for a number below 2."""
-    return 1 if number < 2 else _small_factor(number, 2) or min(_large_factors(number))
+    return 1 if number < 2 else _small_factor(number) or min(_large_factors(number))
 
 
-def prime_count(limit: int) -> int:
-    """How many primes are at most `limit`. It takes about a second at 10^10."""
-    if limit >= _SIEVED_BELOW:
-        from sympy import primepi
-
-        return int(primepi(limit))
+def primes_sieved(limit: int) -> int:
+    """How many primes are at most `limit`, by a sieve that is kept."""
     if limit < 2:
         return 0
     odd_primes, before = _odd_primes(max(limit.bit_length(), 16))
@@ -58,21 +53,25 @@ def _odd_primes(bits: int) -> tuple[bytes, list[int]]:
 
 
 @cache
-def _tried_primes() -> int:
-    """The product of the odd primes that trial division would try."""
-    return prod(compress(range(1, _TRIED_BELOW, 2), _odd_primes(16)[0]))
+def _tried_primes() -> list[tuple[int, list[int]]]:
+    """The odd primes that trial division tries, in runs of doubling length, with their products."""
+    primes = [*compress(range(1, _TRIED_BELOW, 2), _odd_primes(12)[0])]
+    runs = (primes[start:stop] for start, stop in pairwise([0, 8, 16, 32, 64, 128, 256, None]))
+    return [(prod(run), run) for run in runs]
 
 
-def _small_factor(number: int, least: int) -> int:
-    """The least prime factor of a number with none below `least`, or 0 if it is hard to find."""
-    for trial in chain([2], range(least | 1, _TRIED_BELOW, 2)):
-        if trial * trial > number:
+def _small_factor(number: int) -> int:
+    """The least prime factor of a number above 1, or 0 if it is hard to find."""
+    if not number & 1:
+        return 2
+    for product, primes in _tried_primes():
+        if primes[0] * primes[0] > number:
             return number
-        if number % trial == 0:
-            return trial
-        if trial == _TRIED_BEFORE_GCD and gcd(number, _tried_primes()) == 1:
-            return number if number < _TRIED_BELOW**2 else 0
-    return 0
+        if (common := gcd(number, product)) > 1:
+            for prime in primes:
+                if not common % prime:
+                    return prime
+    return number if number < _TRIED_BELOW**2 else 0
 
 
 def _large_factors(number: int) -> Counter[int]:

@@ -5,11 +5,12 @@ from typing import cast
 
 from grundy.core.cells import UNKNOWN
 from grundy.core.errors import Infeasible
-from grundy.core.factors import least_prime, prime_count
+from grundy.core.factors import least_prime
 from grundy.ir import nodes
 from grundy.ir.law_terms import Definition
 from grundy.ir.lowering import Lowered, lower
 from grundy.ir.nodes import walk
+from grundy.ir.prime_counts import prime_count
 from grundy.ir.routines import Attempt, Do
 
 _POWER, _ATOM = 12, 13

@@ -21,6 +21,7 @@ from grundy.planning.queries import (
     FITTED_LAW,
     NOT_FOR_THIS,
     NOT_YET,
+    SEARCH,
     TABLE,
     GaveUp,
     LawQuery,
@@ -47,7 +48,7 @@ _FAR = (1 << 63) - 1
 
 def at_position(space: Workspace, query: PositionQuery, turn: Turn) -> Valued | GaveUp:
     """A law that is proved wherever play can go from the position, or else a conjecture."""
-    if turn.optional or space.goal(query.position) is None:
+    if turn.optional or (goal := space.goal(query.position)) is None:
         return NOT_FOR_THIS
     if by_table.may_yet_answer(space, query, turn):
         return NOT_YET
@@ -59,6 +60,7 @@ def at_position(space: Workspace, query: PositionQuery, turn: Turn) -> Valued | 
         found = _best_at(space, query, turn, laws)
         if isinstance(found, Valued):
             space.law_in_use = cast("LawValuation", found.valuation).law, growing.table.shape
+            kept(space, LAW_IN_USE, list[Shape])[:] = [goal]
             return found
         reason = found or reason
     return GaveUp(reason, last, "upto")
@@ -75,12 +77,22 @@ def again(space: Workspace, query: PositionQuery, turn: Turn) -> Valued | GaveUp
         return NOT_FOR_THIS
     # In a long run, no position waits for a table or a search that might prove its answer.
     replanned, repeated = (service(space, name).answers for name in (FITTED_LAW, LAW_IN_USE))
-    if costs.REPLANNING * replanned + repeated < costs.MANY_ANSWERS and (
-        math.prod(goal) < costs.HUGE_POSITION or growing.can_reach(goal, turn.whole.left)
-    ):
-        return NOT_FOR_THIS
+    if (answers := costs.REPLANNING * replanned + repeated) < costs.MANY_ANSWERS:
+        # The longer the run has been, the less it waits.
+        if growing.can_reach(goal, turn.whole.left / (1 + repeated * answers)):
+            return NOT_FOR_THIS
+        if math.prod(goal) < costs.HUGE_POSITION and not _is_near_a_failed_search(space, goal):
+            return NOT_FOR_THIS
     found = _best_at(space, query, turn, [law])
     return found if isinstance(found, Valued) else NOT_FOR_THIS
+
+
+def _is_near_a_failed_search(space: Workspace, goal: Shape) -> bool:
+    """Whether a position is almost as large as one that needed the law, and no search has ended."""
+    return not service(space, SEARCH).answers and any(
+        all(n >= far - far // costs.NEARLY for n, far in zip(goal, failed, strict=True))
+        for failed in kept(space, LAW_IN_USE, list[Shape])
+    )
 
 
 def _best_at(space: Workspace, query: PositionQuery, turn: Turn, laws: list[Law]) -> Valued | str:

@@ -44,6 +44,8 @@ MOST_LISTED_HEAPS = 3000
 MANY_ANSWERS = 16
 # An answer that had to wait for a search and a table to fail counts as so many.
 REPLANNING = 4
+# A search that failed at one position is not tried at another that is smaller by one part in this.
+NEARLY = 10
 
 # The genus rule has its first turn at once for components with no more cells than this below them.
 SMALL_WALK = 2000
