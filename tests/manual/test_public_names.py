@@ -30,14 +30,15 @@ SIGNATURES = {
     "quotient": "game upto * checkpoint budget",
     "rule": "function * valid canonical",
     "sample": "game heaps within count * seed budget",
-    "solve": "position * misere compound proved of upto budget",
+    "solve": "position * misere compound proved of upto checkpoint budget",
     "split": "parts",
     "table": "game size * of misere checkpoint budget",
     "tartan": "a b",
 }
 LIMITS = "--json --time-limit --memory-limit --threads -v --verbose"
 FLAGS = {
-    "solve": f"--of --misere --compound --proved --upto --moves --explain --batch {LIMITS}",
+    "solve": f"--of --misere --compound --proved --upto --moves --explain --batch"
+    f" --checkpoint {LIMITS}",
     "table": f"--of --misere --format --wrap -o --output --checkpoint {LIMITS}",
     "pattern": f"--of --misere --upto --checkpoint --certificate --vary {LIMITS}",
     "export": f"--lang --of --misere --upto -o --output --vary --sums {LIMITS}",

@@ -8,7 +8,7 @@ import time
 from pathlib import Path
 
 import pytest
-from published import PERIODS
+from published import CRAM, PERIODS
 
 
 def wait_for(condition):
@@ -129,10 +129,11 @@ def test_what_a_cluster_lacks_is_not_recorded(cli, write, dask, tmp_path):
     (elsewhere := tmp_path / "elsewhere").mkdir()
     address = dask("scheduler", "--port", "0")
     dask("worker", "--no-nanny", cwd=elsewhere)
-    write("g.txt", write("r.py", "def f(n):\n    return range(n)") + ":f\n0.77")
+    write("g.txt", write("r.py", "def f(n):\n    return range(n)") + ":f\n0.77\ncram 3x4")
     result = cli(f"survey @g.txt --upto 400 -o s.jsonl --scheduler {address}")
     assert result.status == 3 and "r.py:f, its files are missing" in result.err
-    assert [line["period"] for line in lines_of("s.jsonl")] == [12]
+    found = {line["game"]: line.get("period") or line["value"] for line in lines_of("s.jsonl")}
+    assert found == {"0.77": 12, "cram 3x4": CRAM["3x4"]}
 
 
 def test_a_scheduler_without_grundy_is_named(cli, write, dask, tmp_path):

@@ -36,6 +36,7 @@ _LINES_AT_ONCE = 256
 @click.option("--moves", type=options.MOVES, default="10", help="How many winning moves to list.")
 @click.option("--explain", is_flag=True, help="Give the argument for the answer.")
 @click.option("--batch", metavar="FILE|-", help="Answer each line of a file, or of stdin.")
+@options.checkpoint
 @computing
 def command(
     job: Job,
@@ -44,6 +45,7 @@ def command(
     moves: int | None,
     explain: bool,
     batch: str | None,
+    checkpoint: str | None,
     of: Quantity,
     misere: bool,
     compound: str,
@@ -71,13 +73,17 @@ def command(
     if batch is not None:
         if positions:
             raise BadInput("with --batch the positions come from the file, so give none here")
+        if checkpoint is not None:
+            raise BadInput("--checkpoint is for one position, so it does not go with --batch")
         return _Batch(job, game, new_solver, moves, explain).answer(batch)
-    solution = new_solver().solve(PositionReader().read(game, positions))
-    if job.as_json:
-        _stream_json(job, solution, moves, explain)
-    else:
-        job.say(answers.solution_lines(solution, moves, of == "values"))
-        job.say(["", _explanation(solution)] if explain else [])
+    solver, position = new_solver(), PositionReader().read(game, positions)
+    with solver._saving(position, checkpoint):
+        solution = solver.solve(position)
+        if job.as_json:
+            _stream_json(job, solution, moves, explain)
+        else:
+            job.say(answers.solution_lines(solution, moves, of == "values"))
+            job.say(["", _explanation(solution)] if explain else [])
     return 0
 
 

@@ -1,6 +1,6 @@
 """Who wins a sum of games, and how."""
 
-from contextlib import suppress
+from contextlib import AbstractContextManager, nullcontext, suppress
 from functools import partial, reduce
 from operator import xor
 
@@ -23,7 +23,7 @@ from grundy.core.values import (
     sum_of,
 )
 from grundy.planning.planners import Planners
-from grundy.planning.queries import PositionQuery, Request
+from grundy.planning.queries import Folder, PositionQuery, Request
 from grundy.planning.sizes import Size, as_box
 from grundy.questions.analysis import Analysis, Verdict
 from grundy.questions.groups import Group, evaluate
@@ -38,6 +38,7 @@ def solve(
     proved: bool = False,
     of: Quantity = "values",
     upto: Size | None = None,
+    checkpoint: Folder = None,
     budget: Budget | None = None,
 ) -> Solution:
     """Solve a position such as `game("nim").at(3, 4, 5)`.
@@ -45,11 +46,14 @@ def solve(
     `compound` says in which components a move is made, and when play ends.
     `proved` refuses an answer that rests on a fitted law. With `of="outcomes"` no value is
     needed, so less work may do. `upto` sets how far to tabulate, in place of the default budget.
+    `checkpoint` is a folder in which the search or the table behind the verdict is saved as it
+    goes, and from which it resumes.
     """
     solver = Solver(
         misere=misere, compound=compound, proved=proved, of=of, upto=upto, budget=budget
     )
-    return solver.solve(position)
+    with solver._saving(position, checkpoint):
+        return solver.solve(position)
 
 
 class Solver:
@@ -85,6 +89,22 @@ class Solver:
             return Solution(literal_form(position), misere, planners, analysis, compound)
         position = position.for_misere() if self._misere else position
         return Solution(position, self._misere, self._planners, self._analyse)
+
+    def _saving(self, position: Position, folder: Folder) -> AbstractContextManager[None]:
+        """Keep the work on a position in a checkpoint, if a folder is given."""
+        if folder is None or not isinstance(position, Position):
+            return nullcontext()
+        from pathlib import Path
+
+        from grundy.planning.checkpoints import note_nothing_kept, saving_all
+
+        position = position.for_misere() if self._misere else position
+        games = dict.fromkeys(game for game, _ in position.by_game())
+        if self._compound or (self._misere and not all(game.offer(Tame) for game in games)):
+            note_nothing_kept("a compound" if self._compound else "misère play")
+            return nullcontext()
+        of = self._of if position.size == 1 and not self._misere else "values"
+        return saving_all([*map(self._planners.of, games)], of, Path(folder))
 
     def _analyse(self, position: Position) -> Analysis:
         tameness = [game.offer(Tame) for game, parts in position.groups if parts and self._misere]
