@@ -34,6 +34,8 @@ class Position:
     def __init__(self, groups: tuple[Group, ...] = ()) -> None:
         # A sum made with + is a tree until it is first read, so that adding takes constant time.
         self._terms: tuple[Group | Position, ...] = groups
+        if groups:
+            self.groups = groups
 
     @cached_property
     def groups(self) -> tuple[Group, ...]:
@@ -96,7 +98,7 @@ class Position:
     @property
     def size(self) -> int:
         """The number of components, which may be more than `len` can give."""
-        return self._starts[-1]
+        return size_of(self.groups[0][1]) if len(self.groups) == 1 else self._starts[-1]
 
     def __len__(self) -> int:
         return self.size

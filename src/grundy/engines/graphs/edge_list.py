@@ -80,6 +80,8 @@ class EdgeList:
 
     def find(self, name: object) -> int | None:
         """A vertex's number. Names read from a file are text, so 5 also finds "5"."""
+        if self._numbers and type(name) in (int, str) and name in self._numbers:
+            return self._numbers[name]
         spellings: list[object] = [name]
         if isinstance(name, str):
             spellings.append(unicodedata.normalize("NFC", name))
