@@ -2,6 +2,7 @@
 
 import random
 from functools import cache
+from itertools import count
 from math import gcd, isqrt
 
 import pytest
@@ -9,9 +10,13 @@ from brute import literal, valuer
 from sympy import factorint, primeomega, primepi
 
 import grundy
+from grundy.core.evidence import Evidence
 from grundy.core.factors import factorise, least_prime
 from grundy.core.thresholds import Thresholds
+from grundy.ir.nodes import Binary, Constant
 from grundy.ir.prime_counts import prime_count
+from grundy.laws.law import Law, N
+from grundy.laws.valuation import LawValuation
 from grundy.planning.planner import Planner
 from grundy.planning.queries import PositionQuery, Request
 
@@ -178,3 +183,46 @@ def test_primes_are_counted_and_found():
     for small, large in (43, 4093), (4093, 4093), (4093, 4099), (4099, 4099), (41, 1699):
         assert least_prime(small * large) == small and least_prime(large) == large
         assert sorted(factorise(6 * small * large).elements()) == [2, 3, small, large]
+
+
+def test_a_window_that_jumps_is_not_slid(budget_with):
+    chance = random.Random(0)
+    bounds = [chance.randint(0, heap) for heap in range(6000)]
+
+    def lower(n):
+        yield range(bounds[n], n)
+
+    values = []
+    for bound in bounds:
+        seen = set(values[bound:])
+        values.append(next(value for value in count() if value not in seen))
+    ask = asker(lower, "values", budget_with(first_work=2e6))
+    assert ask(5900) == (values[5900], "a window that jumps")
+    assert [ask(heap)[0] for heap in range(5999, 0, -37)] == values[:0:-37]
+    solution = grundy.solve(grundy.rule(lower).at(5999), budget=budget_with(first_work=2e6))
+    winning = [(heap,) for heap in range(bounds[5999], 5999) if not values[heap]]
+    assert sorted(tuple(move.to) for move in solution.winning_moves()) == winning
+
+
+def subtrees(depth):
+    for cut in range(depth):
+        yield grundy.split(*range(cut + 1, depth))
+
+
+def test_a_search_that_fills_a_box_leaves_that_to_the_table(budget_with):
+    def every_amount(n):
+        for left in range(n):
+            if (n - left) % 7 or left % 3:
+                yield left
+
+    planner = Planner(grundy.rule(every_amount), Request(budget_with(first_work=2e7)))
+    planner.value(PositionQuery(9000, "values", alone=True))
+    tried = [attempt.strategy for attempt in planner.trace]
+    assert tried.count("a table") > 1 and "a search down to the table" not in tried
+
+
+def test_a_law_sums_long_runs_by_prefixes():
+    law = Law("squares", "values", Binary("%", Binary("*", N, N), Constant(11)))
+    values = LawValuation(grundy.rule(subtrees), grundy.Budget(), law, Evidence("fitted law", ""))
+    for span in range(900, 1000), range(3, 700), range(999, 0, -1), range(5, 2000, 3), range(9, 99):
+        assert values.box_value(grundy.each(span)) == grundy.nim_sum(n * n % 11 for n in span)

@@ -7,9 +7,11 @@ from grundy.core.cells import D_CELL, WINS_AT_ONCE
 from grundy.core.errors import Infeasible
 from grundy.core.evidence import Evidence
 from grundy.core.integers import length
+from grundy.core.moves import ascending
 from grundy.core.options import State
 from grundy.core.ruleset import Ruleset
-from grundy.core.valuation import Valuation
+from grundy.core.unlisted import Each
+from grundy.core.valuation import LONGEST_LISTED_RANGE, Valuation
 from grundy.core.values import INSTANT_WIN, POSITIVE, Infinite, Value
 from grundy.laws.law import Law
 
@@ -34,6 +36,8 @@ class LawValuation(Valuation):
         if self.knows_values and evidence.basis == "machine proof":
             self.proved_cell = law.at
         self.period = law.period if self.knows_values else None
+        # The nim-sum of the values below each heap.
+        self._prefixes = [0]
 
     def cell(self, position: State) -> int | None:
         """What the law gives a position, or None where it gives nothing."""
@@ -65,6 +69,22 @@ class LawValuation(Valuation):
         if self.knows_values:
             return INSTANT_WIN if cell == WINS_AT_ONCE else cell
         return Infinite(frozenset()) if cell == D_CELL else POSITIVE if cell else 0
+
+    def box_value(self, box: Each) -> Value:
+        """A long run of heaps near 0 is the difference of two prefixes, which serve later runs."""
+        span, prefixes = ascending(box.sides[0]), self._prefixes
+        plain = self.knows_values and self.period is None and not box.sides[1:] and span.step == 1
+        if plain and 0 <= span.start < span.stop <= LONGEST_LISTED_RANGE:
+            missing = range(len(prefixes) - 1, span.stop)
+            for heap in missing if len(missing) <= 2 * box.size else ():
+                if not heap % 256:
+                    self.budget.check()
+                if (cell := self.cell(heap)) is None or cell < 0:
+                    break
+                prefixes.append(prefixes[-1] ^ cell)
+            if span.stop < len(prefixes):
+                return prefixes[span.start] ^ prefixes[span.stop]
+        return super().box_value(box)
 
     def run(self, span: range) -> Sequence[int]:
         if not self.knows_values:

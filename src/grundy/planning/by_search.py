@@ -72,6 +72,8 @@ def down_to_the_table(space: Workspace, query: PositionQuery, turn: Turn) -> Val
     """The first table may spare a search its last steps, though not a long descent."""
     if SEARCH not in turn.others or _is_deep(space, query) or turn.optional:
         return NOT_FOR_THIS
+    if _is_dense(space, query):
+        return NOT_FOR_THIS
     work = 2 * turn.allowance.work
     allowance = turn.whole.part(work, costs.attempt_seconds(work))
     return _attempt(space, query, allowance, pruned=query.of == "outcomes")
@@ -130,6 +132,16 @@ def _search_for(space: Workspace, query: PositionQuery) -> "Search":
 def _is_deep(space: Workspace, query: PositionQuery) -> bool:
     search = _search_for(space, query)
     return max(search.depth, search.native.depth if search.native else 0) >= costs.HOPELESS_DEPTH
+
+
+def _is_dense(space: Workspace, query: PositionQuery) -> bool:
+    """Whether the search has only been filling a box, a costly cell at a time, as a table does."""
+    search = _search_for(space, query)
+    count = len(search.memo)
+    if count < costs.DENSE_CELLS or search.options_seen < count * costs.DENSE_OPTIONS:
+        return False
+    shapes = [shape for key in search.memo if (shape := space.goal(key)) is not None]
+    return len(shapes) == count and math.prod(map(max, zip(*shapes, strict=True))) <= 2 * count
 
 
 def _goes_well(space: Workspace, query: PositionQuery) -> bool:

@@ -33,6 +33,8 @@ HUGE_POSITION = 10**7
 PROBED_OPTIONS = 200
 # A search that is this deep when it stops is descending by small steps, as a table does better.
 HOPELESS_DEPTH = 10_000
+# So is one that has filled most of a box, with this many cells and this many options for each.
+DENSE_CELLS, DENSE_OPTIONS = 100, 200
 
 # In misère play with splits, a search gets to about this heap, and to sums of so many tokens.
 SEARCHED_HEAP, SEARCHED_SUM_TOKENS = 44, 100

@@ -53,6 +53,7 @@ STRATEGIES = [
     Strategy(SEARCH, PositionQuery, "by_search.search"),
     Strategy("a known game", PositionQuery, "by_recognition.at_position", Program),
     Strategy("the form of the rule", PositionQuery, "by_heap.at_position", Program),
+    Strategy("a window that jumps", PositionQuery, "by_window.at_position", Interpreted),
     Strategy("a bounded search", PositionQuery, "by_forcing.at_position", Interpreted),
     Strategy("a compiled search", PositionQuery, "by_search.compiled", Interpreted),
     Strategy(TABLE, PositionQuery, "by_table.towards_position"),
