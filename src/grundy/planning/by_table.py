@@ -114,10 +114,12 @@ def may_yet_answer(space: Workspace, query: PositionQuery, turn: Turn) -> bool:
 
 def _can_stream_to(growing: GrowingTable, goal: Shape, turn: Turn) -> bool:
     """Whether only the memory limit keeps a table from a position."""
+    if goal[0] > costs.MOST_CELLS:
+        return False
     table = growing.table
     work = table.work / max(1, table.size) * goal[0]
     affordable = table.size >= costs.FIRST_ROUND_CELLS and work <= turn.whole.left
-    return affordable and goal[0] <= costs.MOST_CELLS and growing.streamer_for(goal) is not None
+    return affordable and growing.streamer_for(goal) is not None
 
 
 def _proved_early(
