@@ -105,3 +105,12 @@ def test_a_bushy_tree_meets_the_limits(budget_with):
         grundy.solve(position, budget=budget_with(search_work=1e7))
     with pytest.raises(grundy.OutOfReach, match="memory limit"):
         grundy.solve(position, budget=budget_with(memory_limit=100_000))
+
+
+@pytest.mark.parametrize("patience", [1, 1e5, 1e9])
+def test_a_small_tree_is_compiled_only_if_python_is_slow(patience, budget_with):
+    graph, game = nx.random_labeled_tree(19, seed=2), grundy.game("node-kayles")
+    solution = grundy.solve(game.at(graph), budget=budget_with(compiled_search_work=patience))
+    assert solution.value == by_components(graph, game.name)
+    pieces = solution._planners.of(game).workspace.direct[0].pieces
+    assert bool(pieces.compiled) == (patience < 1e9)

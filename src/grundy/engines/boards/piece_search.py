@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 from functools import partial
 from typing import TYPE_CHECKING
 from weakref import proxy
@@ -11,6 +11,7 @@ from weakref import proxy
 from grundy.core.allowance import Allowance
 from grundy.core.budget import Budget
 from grundy.core.convention import NORMAL
+from grundy.core.errors import Infeasible
 from grundy.core.evidence import Evidence
 from grundy.core.notes import note
 from grundy.core.options import Parts, State
@@ -51,6 +52,9 @@ class Pieces:
         self.shapes: ShapeSearch | None = None
         self.path_table: CodeTable | None = None
         self.checkpoint: SearchCheckpoint | None = None
+        self.warned = False
+        # The work that Python may still spend on pieces that a kernel could take.
+        self.patience: float = budget.policy.engines.compiled_search_work
 
     @contextmanager
     def saving(self, folder: Path, game: str) -> Iterator[None]:
@@ -98,7 +102,7 @@ class Pieces:
                 return search.value_if(renumber(piece), wanted, self.follow(search))
         size, thresholds = piece.bit_count(), self.budget.policy.engines
         if size < thresholds.compiled_piece_cells:
-            return self.interpret(arena, piece, wanted)
+            return self.interpret(arena, piece, wanted, self.allowance)
         neighbours = arena.adjacency(piece)
         if all(len(near) <= 2 and cell not in near for cell, near in enumerate(neighbours)):
             paths = self.paths(arena, size)
@@ -110,10 +114,23 @@ class Pieces:
             self.shaped[arena] = self.shaped.get(arena, 0) | piece
         if not piece & ~self.shaped.get(arena, 0):
             return self.by_shape(arena, neighbours)
+        is_thin = sum(map(len, neighbours)) <= 2 * size
+        if is_thin and size < 2 * thresholds.compiled_piece_cells and self.patience > 0:
+            # A small tree falls apart so soon that Python may finish before Numba could load.
+            trial = self.allowance.part(self.patience)
+            try:
+                with suppress(Infeasible):
+                    return self.interpret(arena, piece, wanted, trial)
+            finally:
+                self.patience -= trial.spent
+        return self.by_new_kernel(arena, piece, wanted)
+
+    def by_new_kernel(self, arena: Arena, piece: int, wanted: int | None) -> int | None:
         if (compiled := arena.compile(piece)) is None:
-            if self.checkpoint is not None and arena not in self.interpreted:
+            if self.checkpoint is not None and not self.warned:
                 note("the search of so large a piece keeps nothing in a checkpoint", warning=True)
-            return self.interpret(arena, piece, wanted)
+                self.warned = True
+            return self.interpret(arena, piece, wanted, self.allowance)
         from grundy.engines.boards.board_search import BoardSearch
 
         if len(self.compiled) == _MOST_KERNELS:
@@ -141,11 +158,13 @@ class Pieces:
         paths = self.paths(arena, len(neighbours))
         return self.shapes.value(neighbours, paths, self.allowance, self.follow(self.shapes))
 
-    def interpret(self, arena: Arena, piece: int, wanted: int | None) -> int | None:
+    def interpret(
+        self, arena: Arena, piece: int, wanted: int | None, allowance: Allowance
+    ) -> int | None:
         if arena not in self.interpreted:
             self.interpreted[arena] = Pruning(arena, self.budget, NORMAL, knows_values=True)
         pruning = self.interpreted[arena]
-        pruning.allow(self.allowance)
+        pruning.allow(allowance)
         if wanted is not None:
             return wanted if pruning.leaves((piece,), wanted) else None
         value = pruning.value(piece)
