@@ -226,3 +226,18 @@ def test_a_law_sums_long_runs_by_prefixes():
     values = LawValuation(grundy.rule(subtrees), grundy.Budget(), law, Evidence("fitted law", ""))
     for span in range(900, 1000), range(3, 700), range(999, 0, -1), range(5, 2000, 3), range(9, 99):
         assert values.box_value(grundy.each(span)) == grundy.nim_sum(n * n % 11 for n in span)
+
+
+def test_a_tally_that_cannot_finish_is_not_repeated():
+    asked = []
+
+    def counter(value, span):
+        asked.append(value)
+        return len(span[(value - span.start) % 100 :: 100])
+
+    law = Law("remainders", "values", Binary("%", N, Constant(100)), counter=counter)
+    values = LawValuation(grundy.rule(subtrees), grundy.Budget(), law, Evidence("fitted law", ""))
+    for start in 10**12, 10**12 + 50:
+        with pytest.raises(grundy.OutOfReach, match="no known closed form"):
+            values.box_value(grundy.each(range(start, 10**15)))
+    assert asked == list(range(64))

@@ -23,7 +23,7 @@ from grundy.core.values import POSITIVE, Value, sum_of
 # The longest range whose heaps are valued one by one.
 LONGEST_LISTED_RANGE = 3_000_000
 # A long range with no period is summed by counting its heaps of each value, up to this one.
-_MOST_TALLIED = 64
+MOST_TALLIED = 64
 
 
 class Valuation:
@@ -113,7 +113,7 @@ class Valuation:
         if type(self).count_with is Valuation.count_with:
             return None
         total, left = 0, length(span)
-        for value in range(_MOST_TALLIED):
+        for value in range(MOST_TALLIED):
             count = self.count_with(value, span)
             total, left = total ^ count % 2 * value, left - count
             if not left:

@@ -11,7 +11,7 @@ from grundy.core.moves import ascending
 from grundy.core.options import State
 from grundy.core.ruleset import Ruleset
 from grundy.core.unlisted import Each
-from grundy.core.valuation import LONGEST_LISTED_RANGE, Valuation
+from grundy.core.valuation import LONGEST_LISTED_RANGE, MOST_TALLIED, Valuation
 from grundy.core.values import INSTANT_WIN, POSITIVE, Infinite, Value
 from grundy.laws.law import Law
 
@@ -38,6 +38,7 @@ class LawValuation(Valuation):
         self.period = law.period if self.knows_values else None
         # The nim-sum of the values below each heap.
         self._prefixes = [0]
+        self._has_large_values = False
 
     def cell(self, position: State) -> int | None:
         """What the law gives a position, or None where it gives nothing."""
@@ -85,6 +86,15 @@ class LawValuation(Valuation):
             if span.stop < len(prefixes):
                 return prefixes[span.start] ^ prefixes[span.stop]
         return super().box_value(box)
+
+    def _tallied(self, span: range) -> int | None:
+        # Once a tally has failed, a glance may show a value that the next would never come to.
+        glance = map(self.cell, span[:MOST_TALLIED] if self._has_large_values else ())
+        if any(cell is not None and cell >= MOST_TALLIED for cell in glance):
+            return None
+        total = super()._tallied(span)
+        self._has_large_values |= total is None
+        return total
 
     def run(self, span: range) -> Sequence[int]:
         if not self.knows_values:
