@@ -10,7 +10,7 @@ from benchmarks.timing import GRUNDY, best, cpp, header, measured_process, row
 from grundy.core.allowance import Allowance
 from grundy.core.compiling import compiling
 from grundy.core.convention import NORMAL
-from grundy.engines.rules.grid_table import GridTable
+from grundy.engines.grids.grid_table import GridTable
 
 SHAPED = [
     (rules.wythoff, 1000), (rules.half, 100_000), (rules.odd_amounts, 100_000),

@@ -7,9 +7,9 @@ import pytest
 import grundy
 from grundy.core.allowance import Allowance
 from grundy.core.convention import NORMAL
+from grundy.engines.grids.grid_table import GridTable
 from grundy.engines.offers import Program
 from grundy.engines.rules.bounded import Bound, bounds_of
-from grundy.engines.rules.grid_table import GridTable
 from grundy.planning.shapes import resting_axes
 
 

@@ -7,8 +7,9 @@ import numpy as np
 import pytest
 
 import grundy
+from grundy.engines.codes.offers import Streamer
 from grundy.engines.codes.stream import Stream, Unverified
-from grundy.engines.offers import Streamer, Tabulator
+from grundy.engines.offers import Tabulator
 
 TINY = {"stream_prefix": 1024, "stream_block": 256, "stream_window_bytes": 40_000}
 

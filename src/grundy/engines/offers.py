@@ -9,7 +9,6 @@ from grundy.core.ruleset import Ruleset
 from grundy.core.valuation import Valuation
 
 if TYPE_CHECKING:
-    from grundy.engines.codes.stream import Stream
     from grundy.engines.tables.table import Proof, Table
     from grundy.ir.lift import Lifted
     from grundy.ir.logic import Moves
@@ -38,14 +37,6 @@ class OutcomeTabulator(NamedTuple):
     """Makes an empty table of outcomes, where they come cheaper than values."""
 
     table: Callable[[Budget], "Table"]
-
-
-class Streamer(NamedTuple):
-    """Goes on from a table of values in bounded memory, or raises Infeasible."""
-
-    stream: "Callable[[Table], Stream]"
-    # Whether a short table gives any hope of that.
-    suits: "Callable[[Table], bool]"
 
 
 class PeriodTheorem(NamedTuple):

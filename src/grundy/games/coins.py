@@ -25,7 +25,7 @@ from grundy.core.values import Value
 from grundy.engines.codes.code import Code, Digit
 from grundy.engines.codes.code_table import CodeTable
 from grundy.engines.offers import Program, Tabulator, direct, families_of
-from grundy.engines.tables.coin_table import Runs
+from grundy.engines.rules.coin_table import Runs
 from grundy.engines.tables.shifted_table import ShiftedTable
 from grundy.engines.tables.valuations import PeriodValuation
 

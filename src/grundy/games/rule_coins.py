@@ -13,7 +13,7 @@ from grundy.core.options import Parts, Step, as_parts, expand
 from grundy.core.unlisted import Each
 from grundy.core.valuation import Theorem
 from grundy.engines.offers import Program, direct
-from grundy.engines.tables.coin_table import LONGEST, CoinTable, Runs
+from grundy.engines.rules.coin_table import LONGEST, CoinTable, Runs
 from grundy.games.coins import CoinGame, runs_of
 
 if TYPE_CHECKING:

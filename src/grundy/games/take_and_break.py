@@ -18,8 +18,9 @@ from grundy.core.valuation import MoveFinder, Valuation
 from grundy.engines.codes.code import Code, Modifier
 from grundy.engines.codes.code_table import CodeTable
 from grundy.engines.codes.move_counts import CodeShortcuts
+from grundy.engines.codes.offers import Streamer
 from grundy.engines.codes.split_finder import Incomplete, SplitFinder
-from grundy.engines.offers import Direct, Families, PeriodTheorem, Streamer, Tabulator
+from grundy.engines.offers import Direct, Families, PeriodTheorem, Tabulator
 from grundy.engines.tables.periods import rising_period, window_period
 from grundy.engines.tables.table import Proof, Table
 from grundy.engines.tables.valuations import PeriodValuation

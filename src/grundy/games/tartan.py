@@ -18,7 +18,7 @@ from grundy.core.unlisted import FEW_PARTS, MOST_PARTS, Each, size_of, terms_of
 from grundy.core.valuation import Theorem, Valuation
 from grundy.core.values import Value
 from grundy.engines.offers import Direct, Tabulator, direct
-from grundy.engines.tables.coin_table import Runs
+from grundy.engines.rules.coin_table import Runs
 from grundy.engines.tables.valuations import TableValuation
 from grundy.games.coins import CoinGame, Row, runs_of
 from grundy.games.rule_coins import RuleCoins

@@ -16,7 +16,7 @@ from grundy.core.moves import ascending
 from grundy.core.nimbers import half_width, inverse, multiply
 from grundy.core.unlisted import Each
 from grundy.core.valuation import LONGEST_LISTED_RANGE, Valuation
-from grundy.engines.tables.coin_table import CoinTable
+from grundy.engines.rules.coin_table import CoinTable
 from grundy.games.coins import CoinGame
 from grundy.games.rule_coins import TabulatedCoins
 

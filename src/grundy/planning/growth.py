@@ -19,7 +19,8 @@ from grundy.core.options import State
 from grundy.core.ruleset import Ruleset
 from grundy.core.valuation import Valuation
 from grundy.core.values import Quantity
-from grundy.engines.offers import OutcomeTabulator, PeriodTheorem, Streamer, Tabulator
+from grundy.engines.codes.offers import Streamer
+from grundy.engines.offers import OutcomeTabulator, PeriodTheorem, Tabulator
 from grundy.engines.tables.table import Proof, Table
 from grundy.planning import costs, streaming
 from grundy.planning.queries import Folder, Request
@@ -27,7 +28,7 @@ from grundy.planning.sizes import no_table, show_box
 
 if TYPE_CHECKING:
     from grundy.engines.codes.stream import Stream
-    from grundy.engines.rules.grid_table import GridTable
+    from grundy.engines.grids.grid_table import GridTable
     from grundy.laws.law import Law
 
 _FIRST_CELLS = 64
@@ -79,8 +80,8 @@ class GrowingTable:
         self._fits: dict[tuple[Quantity, int], tuple[Shape, int, list[Law]]] = {}
 
     def empty_grid(self, of: Quantity, direct: Sequence[Valuation]) -> Table:
+        from grundy.engines.grids.grid_table import GridTable
         from grundy.engines.offers import Program
-        from grundy.engines.rules.grid_table import GridTable
 
         self.grid = grid = GridTable(self.game, self.budget, self.convention)
         usable = [valuation for valuation in direct if valuation.knows_values or of == "outcomes"]
@@ -96,7 +97,7 @@ class GrowingTable:
             return
         from pathlib import Path
 
-        from grundy.engines.rules.recompute import recompute
+        from grundy.engines.grids.recompute import recompute
         from grundy.engines.tables.checkpoint import Checkpoint
 
         game, of = self.game, "values" if self.table.knows_values else "outcomes"

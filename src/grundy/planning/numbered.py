@@ -15,8 +15,8 @@ from grundy.core.options import Option, State, Step
 from grundy.core.position import Position
 from grundy.core.ruleset import Ruleset
 from grundy.core.valuation import Valuation
+from grundy.engines.grids.grid_table import GridTable
 from grundy.engines.offers import Families, PeriodTheorem, Program, Tabulator
-from grundy.engines.rules.grid_table import GridTable
 from grundy.engines.tables.periods import rising_period, window_period
 from grundy.engines.tables.table import Proof, Table
 from grundy.engines.takes.amounts import Amounts

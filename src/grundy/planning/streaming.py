@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from grundy.core.advice import advice
 from grundy.core.errors import Infeasible, LimitMet
 from grundy.core.notes import note
-from grundy.engines.offers import Streamer
+from grundy.engines.codes.offers import Streamer
 from grundy.engines.tables.table import Table
 
 if TYPE_CHECKING:

@@ -18,7 +18,8 @@ from grundy.core.options import State
 from grundy.core.period import Period
 from grundy.core.ruleset import Ruleset
 from grundy.core.values import Measure
-from grundy.engines.offers import PeriodTheorem, Streamer
+from grundy.engines.codes.offers import Streamer
+from grundy.engines.offers import PeriodTheorem
 from grundy.engines.tables.lazy_cells import LazyCells
 from grundy.planning.planner import Planner
 from grundy.planning.queries import BoxQuery, Folder, LawQuery, PositionQuery, Request

@@ -24,7 +24,7 @@ from grundy.ir.arithmetic import (
     unary,
 )  # fmt: skip
 from grundy.ir.lifting.builder import are_integers
-from grundy.ir.lifting.expressions import Expressions
+from grundy.ir.lifting.expressions import Consumer, Expressions
 from grundy.ir.lifting.syntax import unsupported
 from grundy.ir.lifting.values import (
     Compound,
@@ -51,6 +51,10 @@ class Calls(Expressions):
     @abstractmethod
     def present(self, node: ast.expr) -> tuple[Value, ...]:
         """The items of a short iterable. One that may be missing is repeated 0 times or once."""
+
+    @abstractmethod
+    def each_of(self, items: Value, consume: Consumer, name: str) -> None:
+        """Emit a loop over a value's items, whose variable is named after `name`."""
 
     def call(self, node: ast.Call) -> Value:
         function = self.callee(node)

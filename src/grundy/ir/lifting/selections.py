@@ -14,8 +14,8 @@ from grundy.ir.lifting.syntax import unsupported
 from grundy.ir.lifting.values import Compound, Value, as_number, as_span
 
 if TYPE_CHECKING:
+    from grundy.ir.lifting.calls import Calls
     from grundy.ir.lifting.expressions import Consumer
-    from grundy.ir.lifting.iteration import Iteration
 
 SELECTIONS = (
     itertools.product,
@@ -26,7 +26,7 @@ SELECTIONS = (
 _MOST_CHOSEN = 16
 
 
-def select(frame: Iteration, node: ast.Call, consume: Consumer) -> None:
+def select(frame: Calls, node: ast.Call, consume: Consumer) -> None:
     """Consume each tuple of a call of one of `SELECTIONS`, in Python's order."""
     function, builder = frame.callee(node), frame.builder
     pools: list[Value] = []
@@ -80,7 +80,7 @@ def _size(node: ast.Call, value: Value) -> int:
     return value.value
 
 
-def each_of_product(frame: Iteration, pools: Sequence[Value], consume: Consumer) -> None:
+def each_of_product(frame: Calls, pools: Sequence[Value], consume: Consumer) -> None:
     for pool in pools:
         with frame.builder.apart():  # Python reads every pool, even after an empty one
             frame.each_of(pool, lambda _: None, "k")

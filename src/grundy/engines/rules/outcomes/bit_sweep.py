@@ -22,9 +22,9 @@ from grundy.engines.rules.compiler import Compiled, Stop
 from grundy.engines.rules.machine import I64, Bit, Word
 from grundy.engines.rules.outcomes.rows import OutcomeSweep, Rows, words_for
 from grundy.engines.rules.packed import GAPS, LOSING
-from grundy.engines.rules.shapes.host import Host, Stores
-from grundy.engines.rules.shapes.method import BITS, Method, SetMethod
+from grundy.engines.rules.shapes.host import Host, Method, SetMethod, Stores
 from grundy.engines.rules.shapes.rewriting import reshaped
+from grundy.engines.rules.shapes.store import BITS
 from grundy.engines.rules.sweep import ENDED, Cells, Kernel
 from grundy.ir import nodes as ir
 from grundy.ir.lift import Lifted

@@ -12,7 +12,7 @@ from grundy.core.cells import Shape
 from grundy.core.notes import note
 from grundy.engines.rules.outcomes.cones import Cone, Vector
 from grundy.engines.rules.outcomes.rows import OutcomeSweep, Rows, words_for
-from grundy.engines.rules.shapes.method import strides
+from grundy.engines.rules.shapes.store import strides
 
 _WORDS_AT_ONCE = 1 << 17
 _LINK_WORK, _WORD_WORK, _LOSS_WORK = 6, 0.3, 8

@@ -11,9 +11,9 @@ from typing import Any
 
 from grundy.core.cells import UNKNOWN, WINS_AT_ONCE, Shape
 from grundy.engines.rules.routines import call
-from grundy.engines.rules.shapes.host import Host
-from grundy.engines.rules.shapes.method import BITS, FLOOR, SetMethod, Store, row_width, strides
+from grundy.engines.rules.shapes.host import Host, SetMethod
 from grundy.engines.rules.shapes.nest import Nest, Plan, at, direction, guarded
+from grundy.engines.rules.shapes.store import BITS, FLOOR, Store, row_width, strides
 from grundy.ir import nodes as ir
 from grundy.ir.cases import mentions
 from grundy.ir.nodes import Compare, Constant

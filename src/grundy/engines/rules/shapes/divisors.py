@@ -10,9 +10,9 @@ from typing import Any
 from grundy.core.cells import Shape
 from grundy.engines.rules.machine import I64, Word
 from grundy.engines.rules.routines import call
-from grundy.engines.rules.shapes.host import Host
-from grundy.engines.rules.shapes.method import Method, Store
+from grundy.engines.rules.shapes.host import Host, Method
 from grundy.engines.rules.shapes.nest import Nest, Plan, guarded
+from grundy.engines.rules.shapes.store import Store
 from grundy.ir import nodes as ir
 from grundy.ir.arithmetic import ONE, ZERO
 from grundy.ir.cases import mentions, remainder_test

@@ -1,14 +1,34 @@
 """The sweep that methods build their code in, and the mex over the sets that they offer."""
 
 from array import array
+from collections.abc import Hashable
 from functools import reduce
 
 from grundy.core.cells import Shape
 from grundy.engines.rules.machine import I1, I32, I64, Pointer, Word
 from grundy.engines.rules.packed import Packed
-from grundy.engines.rules.shapes.method import BITS, FLOOR, Method, SetMethod, row_width
+from grundy.engines.rules.shapes.store import BITS, FLOOR, Store, row_width
 from grundy.engines.rules.sweep import Cells, Reading
 from grundy.ir import nodes as ir
+
+
+class Method(ir.Statement):
+    """A step of a rewritten rule that brings its own native code."""
+
+    @property
+    def key(self) -> Hashable:
+        """Methods with the same key share a store."""
+        raise NotImplementedError
+
+    def store(self) -> Store:
+        raise NotImplementedError
+
+    def build(self, host: "Host") -> None:
+        raise NotImplementedError
+
+
+class SetMethod(Method):
+    """One that may offer the mex a whole set of values, once for each cell."""
 
 
 def methods_in(program: ir.Function) -> list[Method]:

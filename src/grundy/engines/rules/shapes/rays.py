@@ -16,9 +16,9 @@ from typing import Any
 from grundy.core.cells import WINS_AT_ONCE, Shape
 from grundy.engines.rules.machine import I64, MOST
 from grundy.engines.rules.routines import call, inline
-from grundy.engines.rules.shapes.host import Host
-from grundy.engines.rules.shapes.method import BITS, FLOOR, SetMethod, Store, row_width, strides
+from grundy.engines.rules.shapes.host import Host, SetMethod
 from grundy.engines.rules.shapes.nest import Nest, Plan, at, direction
+from grundy.engines.rules.shapes.store import BITS, FLOOR, Store, row_width, strides
 from grundy.ir import nodes as ir
 from grundy.ir.cases import plus
 from grundy.ir.nodes import Binary, Number

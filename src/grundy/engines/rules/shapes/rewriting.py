@@ -13,7 +13,7 @@ from typing import NamedTuple
 
 from grundy.engines.offers import Program
 from grundy.engines.rules.shapes.choice import flickers, plan_for, together
-from grundy.engines.rules.shapes.method import SetMethod
+from grundy.engines.rules.shapes.host import SetMethod
 from grundy.engines.rules.shapes.nest import Plan, Site
 from grundy.ir import nodes as ir
 from grundy.ir.arithmetic import ONE, ZERO

@@ -176,7 +176,7 @@ class GridTable(Table):
         return 0
 
     def fill_by_levels(self, kernel: RuleKernel) -> None:
-        from grundy.engines.rules.levels import fill_by_levels
+        from grundy.engines.grids.levels import fill_by_levels
 
         if self.predicate is not None:
             self.compile_predicate(self.predicate)

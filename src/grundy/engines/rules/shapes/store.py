@@ -1,17 +1,9 @@
-"""A step of a rewritten rule that brings its own native code, and the memory that it keeps."""
-
-from __future__ import annotations
+"""The memory that a method of a shape keeps beside a table."""
 
 from array import array
-from collections.abc import Hashable
 from math import prod
-from typing import TYPE_CHECKING
 
 from grundy.core.cells import Shape
-from grundy.ir import nodes as ir
-
-if TYPE_CHECKING:
-    from grundy.engines.rules.shapes.host import Host
 
 # A set of values is a row of words: some of its own, and then a bit for each value. FLOOR counts
 # leading words of bits that are full. The last word is always empty.
@@ -31,23 +23,6 @@ class Store:
     def wants_change(self) -> bool:
         """Whether the work since the last call shows that to `prepare` again would pay."""
         return False
-
-
-class Method(ir.Statement):
-    @property
-    def key(self) -> Hashable:
-        """Methods with the same key share a store."""
-        raise NotImplementedError
-
-    def store(self) -> Store:
-        raise NotImplementedError
-
-    def build(self, host: Host) -> None:
-        raise NotImplementedError
-
-
-class SetMethod(Method):
-    """One that may offer the mex a whole set of values, once for each cell."""
 
 
 def row_width(size: int) -> int:
