@@ -10,10 +10,20 @@ from grundy.core.arrays import Array
 from grundy.engines.codes import census_kernel, sparse_kernel
 from grundy.engines.codes.parity_mask import ParityMask
 from grundy.engines.codes.scan import Moves
-from grundy.engines.codes.sparse_kernel import BLOCK, FINISHED, LINE, SLOTS, Sharing, Terms
+from grundy.engines.codes.sparse_kernel import (
+    BLOCK,
+    FINISHED,
+    LINE,
+    PUSH_ROW,
+    SLOTS,
+    Lags,
+    Sharing,
+    Terms,
+)
 from grundy.engines.threads import ThreadPool
 
 _LEAST_LEAD = 256  # a worker needs its rare heaps to be this large, to work ahead
+_SEQUENTIAL = 100  # the far rare heaps that cost as much as the sequential part of a heap
 
 
 class Rarity(NamedTuple):
@@ -23,8 +33,8 @@ class Rarity(NamedTuple):
     mask: ParityMask
     heaps: Array
     values: Array
-    # The words of ranks that hold nearly all the common values.
-    words: int
+    # How many ranks take in nearly all the common values: a multiple of 32.
+    masked: int
 
     @property
     def behind(self) -> int:
@@ -32,28 +42,54 @@ class Rarity(NamedTuple):
         return int(self.heaps.max(initial=0) + 2 * self.moves.longest_take + 2 * BLOCK + 1) & ~1
 
 
+def _pushes(near: Lags, rank_count: int) -> Array:
+    """See `Terms.pushes`. The last row, of nothing, is for a rare heap."""
+    room = np.zeros((rank_count + 2) * PUSH_ROW, np.int64)
+    aligned = room[-room.ctypes.data // 8 % LINE :]
+    rows = aligned[: len(room) - PUSH_ROW].reshape(-1, PUSH_ROW)
+    reached = np.arange(rank_count)[:, None] ^ near.ranks
+    source, term = np.nonzero(reached < 64)
+    columns = np.where(near.lags < 3, BLOCK - 1 + near.lags, near.lags - 3)
+    np.bitwise_or.at(rows, (source, columns[term]), 1 << reached[source, term])
+    return rows
+
+
 class Guesser:
     """Fills in an array of values. Only the parity of a heap's index matters to it."""
 
     def __init__(self, rarity: Rarity, rare_heaps_a_thread: int) -> None:
-        self.rarity, self.rare_heaps_a_thread = rarity, rare_heaps_a_thread
+        self.rare_heaps_a_thread = rare_heaps_a_thread
         self.rank_of, self.value_of = rarity.mask.rank_tables()
+        self.adopt(rarity)
         self.ranks: Array = np.zeros(0, np.uint16)
         self.origin = 0
         # The values before this have not changed since they were ranked.
         self.ranked = 0
+
+    def adopt(self, rarity: Rarity) -> None:
+        """Go on with the same mask and other rare heaps."""
+        moves, mask, rares, rare_values, masked = self.rarity = rarity
+        near = int(np.searchsorted(rares, BLOCK))
+        ranks = mask.rank(rare_values.astype(np.int32)).astype(np.uint16)
+        swapping = mask.parities[0] != mask.parities[1]
+        alike = moves.takes[moves.takes % 2 == 0] if swapping else moves.takes
+        lags = np.append(alike, np.add.outer(moves.splits, rares[:near]))
+        beside = np.append(
+            np.zeros_like(alike, np.uint16), np.tile(ranks[:near], len(moves.splits))
+        )
+        close, middle = (Lags(lags[kept], beside[kept]) for kept in (lags < BLOCK, lags >= BLOCK))
+        far = Lags(rares[near:], ranks[near:])
+        pushes = _pushes(close, mask.size // 2)
+        self.terms = Terms(moves.takes, moves.splits, close, middle, far, pushes, masked)
+        self.behind = rarity.behind
 
     def guess(
         self, values: Array, known: int, stop: int, pool: ThreadPool | None, threads: int = 1
     ) -> int:
         """Fill `values[known:stop]`, and return where it stopped: early if a value is too large."""
         self.rank_behind(values, known, stop)
-        moves, mask, rares, rare_values, words = self.rarity
-        near = int(np.searchsorted(rares, BLOCK))
-        ranks = mask.rank(rare_values.astype(np.int32))
-        far = rares[near:]
-        terms = Terms(moves.takes, moves.splits, rares[:near], ranks[:near], far, ranks[near:])
-        shares = self.shares(far, near, threads)
+        terms, words = self.terms, -(-self.terms.masked // 64)
+        shares = self.shares(terms.far.lags, threads)
         workers = len(shares) - 1
         sharing = Sharing(
             shares,
@@ -73,18 +109,18 @@ class Guesser:
         finally:
             sharing.progress[0] = FINISHED  # or an interruption would leave the workers waiting
 
-    def shares(self, far: Array, near: int, threads: int) -> Array:
+    def shares(self, far: Array, threads: int) -> Array:
         """Where each thread's share of the far rare heaps ends, the guessing thread's first."""
+        if threads == 1:
+            return np.array([len(far)])
         distant = len(far) - int(np.searchsorted(far, _LEAST_LEAD))
         workers = min(threads - 1, distant // self.rare_heaps_a_thread)
-        # The sequential part of a heap costs about as much as this many far rare heaps.
-        sequential = 40 + 4 * near
-        share = min((len(far) + sequential) // (workers + 1), distant // max(workers, 1))
+        share = min((len(far) + _SEQUENTIAL) // (workers + 1), distant // max(workers, 1))
         return len(far) - share * np.arange(workers, -1, -1)
 
     def rank_behind(self, values: Array, known: int, stop: int) -> None:
         """Have ranks for every heap that a split with a rare part can leave, and room to go on."""
-        behind = self.rarity.behind
+        behind = self.behind
         if stop + BLOCK - self.origin > len(self.ranks) or known - behind < self.origin:
             spare = behind + 8 * (stop - known)
             self.origin = known - behind - (behind if behind > known // 2 else 0)

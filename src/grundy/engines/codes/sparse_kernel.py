@@ -6,6 +6,8 @@ that those splits miss is the heap's value, provided that every smaller rare val
 which keeps both their order and their XOR; the number is called a rank.
 """
 
+from collections.abc import Callable
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -15,6 +17,7 @@ from numba.core import cgutils
 
 from grundy.core.arrays import Array
 from grundy.engines.kernels.jit import helper, kernel
+from grundy.engines.kernels.lanes import LANES, first_lane, joined, later_lanes, no_lanes, put
 from grundy.engines.kernels.vectors import (
     I16,
     I32,
@@ -31,22 +34,38 @@ from grundy.engines.kernels.vectors import (
 )
 
 # Heaps whose splits with the rare heaps from BLOCK up are taken in one vector pass.
-BLOCK = 32
+BLOCK = LANES
+PUSH_ROW = BLOCK + 8
 # How many blocks a worker may be ahead, and the cache line that holds each one's tag.
 SLOTS = 64
 LINE = 8
 FINISHED = 1 << 62
 
 
-class Terms(NamedTuple):
-    """The amounts that leave one heap and two, and the rare heaps below BLOCK and from it up."""
+# The marks that the heaps so far give the next ones. The first two can't wait for a vector.
+Pending = tuple[int, int, object]
 
-    takes: Array
-    splits: Array
-    near: Array
-    near_ranks: Array
-    far: Array
-    far_ranks: Array
+
+class Lags(NamedTuple):
+    """Moves that leave a heap some way back, each with the rank of the rare heap beside that."""
+
+    lags: Array
+    ranks: Array
+
+
+class Terms(NamedTuple):
+    takes: Array  # the amounts that leave one heap
+    splits: Array  # and those that leave two
+    # The moves that leave no rare heap or one below BLOCK: those within BLOCK, and the others.
+    near: Lags
+    middle: Lags
+    # The rare heaps from BLOCK up, whose marks all the amounts that split can share.
+    far: Lags
+    # For each rank, a row of the first 64 ranks that `near` reaches from it: at lags 3 and on,
+    # then from BLOCK at lags 1 and 2.
+    pushes: Array
+    # How many ranks are handled as bit masks: a multiple of 32.
+    masked: int
 
 
 class Sharing(NamedTuple):
@@ -58,60 +77,87 @@ class Sharing(NamedTuple):
     results: Array  # the marks of those blocks
 
 
-@intrinsic
-def _mark_far(
-    _: object, ranks: Type, at: Type, heaps: Type, heap_ranks: Type, word: Type, marks: Type
-) -> Intrinsic:
-    """For BLOCK sums from `at`, OR into `marks` one 64-bit word of the ranks that splits reach."""
+def _one_hot(site: Site, places: ir.Value) -> ir.Value:
+    """1 << place in each lane, or 0 where that does not fit."""
+    vector, builder = places.type, site.builder
+    ones = vector([1] * vector.count)
+    # In a loop, LLVM does not always make its one instruction of the guarded shift.
+    if site.register_bits() == 512:
+        return site.call("llvm.x86.avx512.psllv.w.512", vector, ones, places)
+    if site.has_feature("avx2"):
+        return site.call("llvm.x86.avx2.psllv.d.256", vector, ones, places)
+    inside = builder.icmp_unsigned("<", places, vector([vector.element.width] * vector.count))
+    return builder.select(inside, builder.shl(ones, places), vector(None))
 
-    def generate(site: Site) -> None:
-        builder, arguments, count = site.builder, site.arguments, site.array(2).nitems
-        rank_data, heap_data, heap_rank_data, mark_data = (site.array(n).data for n in (0, 2, 3, 5))
-        # LLVM makes one instruction of a guarded shift only at a width that the CPU has.
-        width = site.register_bits() // 32
-        wide, words = ir.VectorType(I32, width), ir.VectorType(I64, width)
-        pieces = {
-            lane: [cgutils.alloca_once_value(builder, wide(None)) for _ in ("low", "high")]
-            for lane in range(0, BLOCK, width)
-        }
-        base = builder.trunc(builder.shl(arguments[4], I64(6)), I32)
-        one, half_bits = wide([1] * width), wide([32] * width)
-        with cgutils.for_range(builder, count) as loop:
-            at = builder.sub(arguments[1], builder.load(builder.gep(heap_data, [loop.index])))
-            rank = builder.load(builder.gep(heap_rank_data, [loop.index]))
-            rank = builder.xor(*(site.splat(part, width) for part in (rank, base)))
-            for lane, halves in pieces.items():
-                place = builder.add(at, I64(lane))
-                others = site.load(rank_data, place, ir.VectorType(I16, width))
-                bit = builder.xor(builder.zext(others, wide), rank)
-                for half in halves:
-                    inside = builder.icmp_unsigned("<", bit, half_bits)
-                    mark = builder.select(inside, builder.shl(one, bit), wide(None))
-                    builder.store(builder.or_(builder.load(half), mark), half)
-                    bit = builder.xor(bit, half_bits)
-        for lane, halves in pieces.items():
-            low, high = (builder.zext(builder.load(half), words) for half in halves)
-            found = builder.or_(low, builder.shl(high, words([32] * width)))
-            found = builder.or_(found, site.load(mark_data, I64(lane), words))
-            site.store(found, mark_data, I64(lane))
 
-    return types.void(ranks, types.int64, heaps, heap_ranks, types.int64, marks), generate
+def _write_marking(bits: int, site: Site) -> None:
+    builder, arguments, count = site.builder, site.arguments, site.array(2).nitems
+    rank_data, lag_data, rare_data, mark_data = (site.array(n).data for n in (0, 2, 3, 5))
+    element = I16 if site.register_bits() == 512 else I32
+    size, width = element.width, site.register_bits() // element.width
+    vector, words = ir.VectorType(element, width), ir.VectorType(I64, width)
+    base = site.splat(builder.trunc(arguments[4], element), width)
+    firsts = [builder.xor(base, vector([first] * width)) for first in range(0, bits, size)]
+    pieces = {
+        lane: [cgutils.alloca_once_value(builder, vector(None)) for _ in firsts]
+        for lane in range(0, BLOCK, width)
+    }
+
+    def reached(index: ir.Value, lane: int) -> list[ir.Value]:
+        at = builder.sub(arguments[1], builder.load(builder.gep(lag_data, [index])))
+        rank = builder.load(builder.gep(rare_data, [index]))
+        others = site.load(rank_data, builder.add(at, I64(lane)), ir.VectorType(I16, width))
+        if element is I32:
+            rank, others = builder.zext(rank, I32), builder.zext(others, vector)
+        ranks = builder.xor(others, site.splat(rank, width))
+        return [_one_hot(site, builder.xor(ranks, first)) for first in firsts]
+
+    # Two at a time, for an OR of three operands. An odd one is taken twice.
+    last = builder.sub(count, I64(1))
+    with cgutils.for_range_slice(builder, I64(0), count, I64(2)) as (index, _):
+        other = site.call("llvm.smin.i64", I64, builder.add(index, I64(1)), last)
+        for lane, sums in pieces.items():
+            for total, *both in zip(sums, reached(index, lane), reached(other, lane), strict=True):
+                builder.store(builder.or_(builder.load(total), builder.or_(*both)), total)
+    for lane, sums in pieces.items():
+        found = site.load(mark_data, I64(lane), words)
+        for place, total in enumerate(sums):
+            wide = builder.zext(builder.load(total), words)
+            found = builder.or_(found, builder.shl(wide, words([place * size] * width)))
+        site.store(found, mark_data, I64(lane))
+
+
+def _marker(bits: int) -> Callable[..., None]:
+    @intrinsic
+    def mark(
+        _: object, ranks: Type, at: Type, lags: Type, rare: Type, base: Type, marks: Type
+    ) -> Intrinsic:
+        """For BLOCK heaps from `at`, OR into `marks` which `bits` ranks from `base` are reached."""
+        signature = types.void(ranks, types.int64, lags, rare, types.int64, marks)
+        return signature, partial(_write_marking, bits)
+
+    return mark
+
+
+_mark_word, _mark_half = _marker(64), _marker(32)
 
 
 @helper
 def _least_rank_slowly(
-    values: Array, heap: int, ranks: Array, origin: int, terms: Terms, rank_of: Array, seen: Array
+    values: Array, heap: int, ranks: Array, at: int, terms: Terms, rank_of: Array, seen: Array
 ) -> int:
-    takes, splits, near, near_ranks, far, far_ranks = terms
+    """A take from a rare heap may reach a common value too, if it changes the heap's parity."""
     seen[:] = 0
-    for take in takes:
-        seen[rank_of[heap & 1, values[heap - take]]] = 1
-    for take in splits:
-        at = heap - take - origin
-        for index in range(len(near)):
-            seen[peek(ranks, at - near[index]) ^ near_ranks[index]] = 1
-        for index in range(len(far)):
-            seen[peek(ranks, at - far[index]) ^ far_ranks[index]] = 1
+    for take in terms.takes:
+        if peek(ranks, at - take) == len(seen) // 2:
+            seen[rank_of[heap & 1, values[heap - take]]] = 1
+    for lags, rare in terms.near, terms.middle:
+        for index in range(len(lags)):
+            seen[np.uint64(peek(ranks, at - peek(lags, index)) ^ peek(rare, index))] = 1
+    lags, rare = terms.far
+    for take in terms.splits:
+        for index in range(len(lags)):
+            seen[np.uint64(peek(ranks, at - take - peek(lags, index)) ^ peek(rare, index))] = 1
     rank = 0
     while rank < len(seen) // 2 and seen[rank]:
         rank += 1
@@ -119,9 +165,17 @@ def _least_rank_slowly(
 
 
 @helper
-def _mark_block(ranks: Array, at: int, terms: Terms, low: int, high: int, marks: Array) -> None:
+def _mark(ranks: Array, at: int, lags: Array, rare: Array, masked: int, marks: Array) -> None:
     for word in range(len(marks)):
-        _mark_far(ranks, at, terms.far[low:high], terms.far_ranks[low:high], word, marks[word])
+        if masked - 64 * word > 32:
+            _mark_word(ranks, at, lags, rare, 64 * word, marks[word])
+        else:
+            _mark_half(ranks, at, lags, rare, 64 * word, marks[word])
+
+
+@helper
+def _mark_block(ranks: Array, at: int, terms: Terms, low: int, high: int, marks: Array) -> None:
+    _mark(ranks, at, terms.far.lags[low:high], terms.far.ranks[low:high], terms.masked, marks)
 
 
 @helper
@@ -161,7 +215,7 @@ def mark_ahead(
 ) -> None:
     """Work ahead of a running `guess` on one share of the far rare heaps, until it finishes."""
     shares, progress, tags, results = sharing
-    splits, far = terms.splits, terms.far
+    splits, far = terms.splits, terms.far.lags
     low, high = shares[worker], shares[worker + 1]
     lead = min(far[low] // BLOCK, SLOTS) - 1
     block = reached = 0
@@ -181,11 +235,27 @@ def mark_ahead(
 
 
 @helper
-def _near_marks(ranks: Array, at: int, near: Array, near_ranks: Array, bit: Array) -> int:
-    found = 0
-    for index in range(len(near)):
-        found |= peek(bit, peek(ranks, at - peek(near, index)) ^ peek(near_ranks, index))
-    return int(found)
+def _later_rank(ranks: Array, at: int, near: Lags, marks: Array, lane: int) -> int:
+    """The least rank from 64 that neither the marks nor the near moves reach."""
+    for word in range(1, len(marks)):
+        found = peek(marks, word * BLOCK + lane)
+        for index in range(len(near.lags)):
+            bit = peek(ranks, at - peek(near.lags, index)) ^ peek(near.ranks, index)
+            found |= (bit >> 6 == word) << (bit & 63)
+        if found != -1:
+            return int(64 * word + trailing_zeros(~found))
+    return 64 * len(marks)
+
+
+@helper
+def _pushed(pending: Pending, pushes: Array, rank: int) -> Pending:
+    _, second, rest = pending
+    row = rank * PUSH_ROW
+    return (
+        second | peek(pushes, row + BLOCK),
+        first_lane(rest) | peek(pushes, row + BLOCK + 1),
+        joined(later_lanes(rest), pushes, row),
+    )
 
 
 @kernel
@@ -203,50 +273,65 @@ def guess(
     """Fill `values[start:stop]`, and return where it stopped: early if a value is too large.
 
     `ranks[heap - origin]` is each heap's rank, with one high bit alone for a rare heap.
-    `rank_of` and `value_of` convert, with a row for each parity of the heap. The first
-    few words of ranks are handled as bit masks, and the few heaps beyond them one by one.
+    `rank_of` and `value_of` convert, with a row for each parity of the heap.
     """
-    takes, splits, near, near_ranks = terms.takes, terms.splits, terms.near, terms.near_ranks
+    splits, pushes, middle = terms.splits, terms.pushes, terms.middle
     words, rank_count = sharing.results.shape[2], value_of.shape[1]
-    bits = np.zeros((words, 2 * rank_count), np.int64)
-    for rank in range(min(64 * words, rank_count)):
-        bits[rank >> 6, rank] = 1 << (rank & 63)
+    usual = min(terms.masked, rank_count)
+    quick = min(usual, 64)
     # Where the classes swap with the heap's parity, an odd take reaches a common value only
     # from a rare heap. None is guessed, so only the first few heaps need look.
-    swapping = value_of[0, 0] != value_of[1, 0]
-    alike = takes[takes % 2 == 0] if swapping else takes
-    careful_until = start + (takes[-1] if len(alike) < len(takes) else 0)
-    # The ranks that each recent sum splits into are shared by all the digits that split.
-    least, lags = splits[0], splits[1:] - splits[0]
-    spread, ring = splits[-1] - least, 1
-    while ring <= spread:
-        ring *= 2
-    reached = np.zeros((words, ring), np.int64)
+    careful_until = start + (terms.takes[-1] if len(terms.takes) else 0)
+    spread = splits[-1] - splits[0]
+    # The far marks of the latest sums, which begin with the last `spread` of the block before.
+    span = spread + 2 * BLOCK
+    shared = np.zeros((words, span), np.int64)
     marks = np.zeros((words, BLOCK), np.int64)
     seen = np.zeros(2 * rank_count, np.uint8)
-    for first in range(start - spread, stop, BLOCK):
-        block = (first - start + spread) // BLOCK
-        _collect(ranks, first - least - origin, block, terms, sharing, marks)
-        for heap in range(first, min(first + BLOCK, stop)):
-            at, rank = heap - origin, 64 * words
-            for word in range(words - 1, -1, -1):
-                found = peek(marks, word * BLOCK + heap - first)
-                found |= _near_marks(ranks, at - least, near, near_ranks, bits[word])
-                if spread:
-                    reached[np.uint64(word), np.uint64(heap & ring - 1)] = found
-                    for index in range(len(lags)):
-                        found |= peek(reached, word * ring + (heap - peek(lags, index) & ring - 1))
-                for index in range(len(alike)):
-                    found |= peek(bits[word], peek(ranks, at - peek(alike, index)))
-                rank = rank if found == -1 else 64 * word + trailing_zeros(~found)
-            if heap < careful_until or rank >= min(64 * words, rank_count):
-                if heap < start:
-                    continue
-                rank = _least_rank_slowly(values, heap, ranks, origin, terms, rank_of, seen)
+    pending = 0, 0, no_lanes()
+    first = start - spread - 2 * BLOCK
+    while first < stop:
+        if first >= start - spread:
+            block = (first - start + spread) // BLOCK
+            _collect(ranks, first - splits[0] - origin, block, terms, sharing, marks)
+            for word in range(words if spread else 0):
+                for place in range(spread):
+                    shared[word, place] = peek(shared, word * span + place + BLOCK)
+                put(joined(no_lanes(), marks, word * BLOCK), shared, word * span + spread)
+                either = no_lanes()
+                for take in splits:
+                    either = joined(either, shared, word * span + splits[-1] - take)
+                put(either, marks, word * BLOCK)
+            if len(middle.lags):
+                _mark(ranks, first - origin, middle.lags, middle.ranks, terms.masked, marks)
+        heap, end = first, min(first + BLOCK, stop)
+        while heap < end:
+            at = heap - origin
+            rank = trailing_zeros(~(pending[0] | peek(marks, heap - first)))
+            if heap < start:
+                rank = peek(ranks, at)
+            else:
+                if rank == 64:
+                    rank = _later_rank(ranks, at, terms.near, marks, heap - first)
+                if rank >= usual or heap < careful_until:
+                    rank = _least_rank_slowly(values, heap, ranks, at, terms, rank_of, seen)
                 if rank >= rank_count:
-                    publish(sharing.progress, 0, FINISHED)
-                    return heap
-            ranks[np.uint64(at)] = rank
+                    stop = end = heap
+                    break
+            # The usual heaps get a loop of their own, which keeps to registers.
+            last = end if heap >= careful_until else heap + 1
+            while True:
+                ranks[np.uint64(heap - origin)] = rank
+                pending = _pushed(pending, pushes, rank)
+                heap += 1
+                if heap == last:
+                    break
+                rank = trailing_zeros(~(pending[0] | peek(marks, heap - first)))
+                if rank >= quick:
+                    break
+        for heap in range(max(first, start), end):
+            rank = peek(ranks, heap - origin)
             values[np.uint64(heap)] = peek(value_of, (heap & 1) * rank_count + rank)
+        first += BLOCK
     publish(sharing.progress, 0, FINISHED)
     return stop

@@ -78,10 +78,11 @@ class TwoParts:
         known, values = self.table.size, self.table.array()
         self.take_census()
         mask, rare_count = best_mask(self.counts, self.split_parity)
-        # Another word of ranks pays while more heaps than this would overflow.
-        overflow = 0.15 / len(self.moves.splits)
+        # More masked ranks pay while more heaps than this would overflow.
+        overflow = 0.04 / len(self.moves.splits)
         usual = int(np.quantile(values[known - min(known // 2, 4096) :], 1 - overflow))
-        words = int(mask.rank(np.array(usual))) // 64 + 1
+        masked = int(mask.rank(np.array(usual))) // 32 * 32 + 32
+        words = -(-masked // 64)
         self.guess_work = 15 + 2 * usual + 0.1 * words * rare_count
         if (
             known <= 2 * self.longest_take + self.thresholds.sparse_heaps
@@ -93,7 +94,7 @@ class TwoParts:
             rares = self.sparse.rarity.heaps
         else:
             rares = mask.rare_heaps(values, self.table.budget)
-        return Rarity(self.moves, mask, rares, values[rares], words)
+        return Rarity(self.moves, mask, rares, values[rares], masked)
 
     def rare_share(self) -> float:
         self.take_census()

@@ -33,8 +33,11 @@ class Site(NamedTuple):
 
     def register_bits(self) -> int:
         """The width of the target's vector registers, taking anything short of 512 bits as 256."""
+        return 512 if self.has_feature("avx512bw") else 256
+
+    def has_feature(self, name: str) -> bool:
         _, _, features = self.context.codegen().magic_tuple()
-        return 512 if "+avx512bw" in features else 256
+        return f"+{name}" in features.split(",")
 
     def load(self, data: ir.Value, index: ir.Value, vector_type: ir.Type) -> ir.Value:
         address = self.builder.bitcast(self.builder.gep(data, [index]), vector_type.as_pointer())

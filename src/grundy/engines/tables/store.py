@@ -2,6 +2,8 @@
 
 import mmap
 import struct
+import sys
+from contextlib import suppress
 from typing import TypeAlias, cast
 
 from grundy.core.arrays import Array
@@ -74,9 +76,13 @@ def _zeros(size: int) -> Buffer:
     if size < _MAPPED_FROM:
         return bytearray(size)
     try:
-        return mmap.mmap(-1, size, access=mmap.ACCESS_COPY)
+        pages = mmap.mmap(-1, size, access=mmap.ACCESS_COPY)
     except OSError:
         raise MemoryError from None
+    if sys.platform == "linux":
+        with suppress(OSError):  # a fault for each small page costs more than filling it
+            pages.madvise(mmap.MADV_HUGEPAGE)
+    return pages
 
 
 def _copy(source: memoryview, target: memoryview) -> None:
