@@ -5,11 +5,12 @@ import numpy as np
 from grundy.core.arrays import Array
 from grundy.engines.codes import witness_kernel as witness
 from grundy.engines.codes.scan import Moves
+from grundy.engines.codes.witness_plan import witness_plan
 
-_WIDEST_WINDOW = 1 << 17
+_LARGEST_LEFT, _LONGEST_RUN = 1 << 15, 1 << 17
 _MOST_BITMAP_BYTES = 64 << 20
 _MOST_PLAN_BYTES = 32 << 20
-_LONGEST_PLAN = 4096
+_LONGEST_PLAN = 2048
 _RECENT = 1 << 14
 
 
@@ -26,11 +27,11 @@ class Bitmaps:
         known = len(values)
         row_count = len(wanted)
         row_bits = min(room // 2, _MOST_BITMAP_BYTES) * 8 // row_count
-        window = min(known, _WIDEST_WINDOW, row_bits // 2, farthest)
+        window = min(known, _LARGEST_LEFT, row_bits // 2, farthest)
         longest_take = moves.longest_take
         self.behind = int(window + longest_take + 64)
         # How many heaps may be added at once.
-        self.reach = max(min(row_bits // 2, 4 * known, _WIDEST_WINDOW), 8 * witness.LANES)
+        self.reach = max(min(row_bits // 2, 4 * known, _LONGEST_RUN), 8 * witness.LANES)
         # An odd number of cache lines a row keeps the rows from evicting each other.
         lines = (self.behind + self.reach + 4 * witness.LANES) // 512 | 1
         self.rows = np.zeros((row_count, lines * 64), np.uint8)
@@ -42,11 +43,10 @@ class Bitmaps:
         shares = np.bincount(recent, minlength=row_count)[:row_count] / len(recent)
         if moves.unequal.any():
             window = min(window, (known - longest_take) // 2)
-        plan_terms = min(room // 2, _MOST_PLAN_BYTES) // 4 // max(1, wanted.sum())
-        longest = min(_LONGEST_PLAN, plan_terms, known // 4)
-        plan = witness.make_plan(
-            values[: max(window, 0)], moves, shares, lines * 512, longest, wanted
-        )
+        plan_terms = min(room // 2, _MOST_PLAN_BYTES) // 64 // max(1, wanted.sum())
+        longest = min(_LONGEST_PLAN, plan_terms, known // 16, 16 * np.count_nonzero(shares) + 256)
+        lefts = values[: max(window, 0)]
+        plan = witness_plan(lefts, moves.splits, shares, wanted, lines * 64, longest)
         self.index = witness.Witnesses(self.rows, *plan, np.full(row_count, 100.0))
 
     def make_room(self, first: int, stop: int) -> None:
@@ -54,12 +54,13 @@ class Bitmaps:
         if stop - self.origin + 2 * witness.LANES <= self.rows.shape[1] * 8:
             return
         dropped = (first - self.behind - self.origin) // 64 * 8
-        for row in self.rows:
-            row[:-dropped] = row[dropped:]
-        self.rows[:, -dropped:] = 0
+        used = (self.end - self.origin) // 8 + 1
+        self.rows[:, : used - dropped] = self.rows[:, dropped:used]
+        self.rows[:, used - dropped : used] = 0
         self.origin += dropped * 8
 
     def extend_to(self, values: Array, stop: int) -> None:
         """Take in the heaps up to `stop`, or take back those from `stop` on."""
-        witness.toggle(self.rows, values, min(self.end, stop), max(self.end, stop), self.origin)
+        if stop != self.end:
+            witness.toggle(self.rows, values, min(self.end, stop), max(self.end, stop), self.origin)
         self.end = stop

@@ -13,6 +13,7 @@ from grundy.engines.tables.table import Table
 from grundy.engines.threads import ThreadPool
 
 _PIECE = 64  # heaps a task
+_SHORT_BLOCK = 256  # below this, the calls cost more than the heaps
 _BLOCK_WORK = 3_000_000
 _LONGEST_WORK = 100_000_000
 _MOST_SCORED = 1 << 22
@@ -43,7 +44,10 @@ class BlockMethod:
         if known >= self.choose_at:
             self.choose_useful(values)
         size = 1 << largest.bit_length()
-        heaps = min(known // 32, max(_BLOCK_WORK / work, 4 * _PIECE) * pool.threads)
+        heaps = min(
+            max(known // 32, min(known // 4, _SHORT_BLOCK)),
+            max(_BLOCK_WORK / work, 4 * _PIECE) * pool.threads,
+        )
         heaps = min(heaps, _LONGEST_WORK * pool.threads / work, self.scratch() / 2 / size)
         stop = min(stop, known + max(GROUP, int(heaps) // GROUP * GROUP))
         threads = pool.threads_for((stop - known) * work)
@@ -116,4 +120,4 @@ class BlockMethod:
             np.pad(self.scores, (0, added)),
             np.pad(self.samples, (0, added)),
         )
-        self.choose_at = known + max(64, known // 24)
+        self.choose_at = known + max(2 * _SHORT_BLOCK, known // 12)

@@ -19,6 +19,7 @@ from grundy.engines.tables.table import Table
 from grundy.engines.threads import ThreadPool
 
 _MOST_RANKS = 1 << 14
+_FIRST_REVIEW = 1024
 _COUNTED_AT_ONCE = 1 << 25
 
 
@@ -71,7 +72,9 @@ class TwoParts:
         self.sparse = None  # first, to free its memory
         if rarity is not None and self.guessing_pays(rarity.heaps):
             self.sparse = SparseSpace(self.table, rarity, self.largest)
-        self.review_at = known + (known // 8 if self.sparse is None else min(3 * known, 1 << 24))
+        self.review_at = known + (
+            max(known // 4, _FIRST_REVIEW) if self.sparse is None else min(3 * known, 1 << 24)
+        )
 
     def choose_rarity(self) -> Rarity | None:
         """The best choice of rare values, or None if even that leaves too many rare heaps."""

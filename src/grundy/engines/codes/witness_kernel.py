@@ -3,7 +3,8 @@
 `rows[value]` is a bitmap of the recent heaps that have that value. Fixing the left part of a
 split, one shifted OR of one row finds a witness for a value at LANES heaps at once. A plan lists
 the most promising left parts for each value. Whatever the plan misses is settled by a scan, so
-a poor plan costs time only.
+a poor plan costs time only. A batch of a plan is a shift of 0 to 7 bits, and then the offsets in
+bytes of BATCH terms that share it.
 """
 
 from typing import NamedTuple
@@ -16,6 +17,8 @@ from grundy.core.arrays import Array
 from grundy.engines.codes.scan import SCAN_BYTES, Moves, find_split, is_plain_option
 from grundy.engines.kernels.jit import helper, kernel
 from grundy.engines.kernels.vectors import (
+    I8,
+    I32,
     I64,
     Intrinsic,
     Site,
@@ -31,7 +34,7 @@ WORDS = LANES // 64
 BATCH = 16  # ORs between looks at what is left
 
 # Rough costs in cycles, to decide when a scan is cheaper than more ORs.
-_BATCH_COST = 90.0
+_BATCH_COST = 50.0
 _SCAN_COST = 40.0
 _SCAN_STEP_COST = 7.0
 
@@ -51,16 +54,17 @@ def _strike(_: object, lanes: Type, rows: Type, plan: Type, at: Type, base: Type
         builder, arguments = site.builder, site.arguments
         lane_data, row_data, plan_data = (site.array(place).data for place in range(3))
         words = ir.VectorType(I64, WORDS)
-        found = words(None)
-        for term in range(BATCH):
+        low, last = words(None), I8(0)
+        for term in range(1, BATCH + 1):
             entry = builder.load(builder.gep(plan_data, [builder.add(arguments[3], I64(term))]))
-            bit = builder.add(builder.sext(entry, I64), arguments[4])
-            byte, shift = builder.lshr(bit, I64(3)), builder.and_(bit, I64(7))
-            low = site.load(row_data, byte, words)
-            high = site.load(row_data, builder.add(byte, I64(1)), words)
-            low = builder.lshr(low, site.splat(shift, WORDS))
-            high = builder.shl(high, site.splat(builder.sub(I64(8), shift), WORDS))
-            found = builder.or_(found, builder.or_(low, high))
+            byte = builder.add(builder.sext(entry, I64), arguments[4])
+            low = builder.or_(low, site.load(row_data, byte, words))
+            following = builder.gep(row_data, [builder.add(byte, I64(LANES // 8))])
+            last = builder.or_(last, builder.load(following))
+        shift = builder.sext(builder.load(builder.gep(plan_data, [arguments[3]])), I64)
+        order = ir.VectorType(I32, WORDS)(list(range(1, WORDS + 1)))
+        high = builder.shuffle_vector(low, site.splat(builder.zext(last, I64), WORDS), order)
+        found = site.call(f"llvm.fshr.v{WORDS}i64", words, high, low, site.splat(shift, WORDS))
         left = builder.and_(site.load(lane_data, I64(0), words), builder.not_(found))
         site.store(left, lane_data, I64(0))
         counts = site.call(f"llvm.ctpop.v{WORDS}i64", words, left)
@@ -81,7 +85,7 @@ def _cover(lanes: Array, value: int, base: int, index: Witnesses, gain: float) -
     while at < end and credit > 0 and left * gain > _BATCH_COST:
         before, left = left, _strike(lanes, rows, plan, at, base)
         credit = min(credit + (before - left) * gain, 2 * gain + 4 * _BATCH_COST) - _BATCH_COST
-        at += BATCH
+        at += BATCH + 1
 
 
 @kernel
@@ -103,6 +107,8 @@ def verify(
     # A copy, as threads that wrote to the same costs would wait for each other's caches.
     rows, scan_costs = index.rows.view(np.int64), index.scan_costs.copy()
     step = SCAN_BYTES // values.itemsize // len(moves.splits) + 1
+    # The first heaps have small values, unlike the others, so they are tried last.
+    skipped = min(start // 8, reach // 2, 1 << 14)
     higher, lanes = np.empty(WORDS, np.int64), np.empty(WORDS, np.int64)
     for first in range(start, stop, LANES):
         failed = stop
@@ -121,13 +127,16 @@ def verify(
                 break
             if not pattern:
                 continue
-            _cover(lanes, value, first - origin, index, scan_costs[value])
+            _cover(lanes, value, first - origin >> 3, index, scan_costs[value])
             for word in range(WORDS):
                 while lanes[word]:
                     heap = first + 64 * word + trailing_zeros(lanes[word])
                     lanes[word] &= lanes[word] - 1
                     if heap < failed and not is_plain_option(values, heap, value, moves):
-                        depth = find_split(values, heap, value, moves, max(1, heap - reach), heap)
+                        low, high = max(1, heap - reach), heap - skipped
+                        depth = find_split(values, heap, value, moves, low, high)
+                        if not depth:
+                            depth = find_split(values, heap, value, moves, max(low, high), heap)
                         if depth:
                             cost = _SCAN_COST + _SCAN_STEP_COST * depth / step
                             scan_costs[value] += (cost - scan_costs[value]) / 16
@@ -147,55 +156,3 @@ def toggle(rows: Array, values: Array, start: int, stop: int, origin: int) -> No
         value, place = peek(values, heap), heap - origin
         if value < len(rows):
             rows[np.uint64(value), np.uint64(place >> 3)] ^= 1 << (place & 7)
-
-
-@kernel
-def make_plan(
-    lefts: Array, moves: Moves, shares: Array, row_bits: int, longest: int, wanted: Array
-) -> tuple[Array, Array]:
-    """For each wanted value, left parts whose partner is frequent, as offsets into the rows.
-
-    `lefts` are the values of the heaps that may be left parts, and `shares` the frequency of
-    each value among recent heaps. Each value's terms fill whole batches.
-    """
-    takes, splits = moves.takes, moves.splits
-    size = 1
-    while size < len(shares):
-        size *= 2
-    starts = np.zeros(size + 2, np.int64)
-    for left in range(1, len(lefts)):
-        if lefts[left] < size:
-            starts[lefts[left] + 2] += 1
-    starts = np.cumsum(starts)
-    by_value = np.empty(len(lefts), np.int32)
-    for left in range(1, len(lefts)):
-        if lefts[left] < size:
-            by_value[starts[lefts[left] + 1]] = left
-            starts[lefts[left] + 1] += 1
-    partners = np.argsort(-shares)[: np.count_nonzero(shares)]
-    plan = np.empty(np.count_nonzero(wanted) * (longest + 2 * BATCH), np.int32)
-    plan_starts = np.zeros(len(shares) + 1, np.int64)
-    at = 0
-    for value in range(len(shares)):
-        end = at + longest * wanted[value]
-        for take in takes[: min(BATCH, end - at)]:
-            plan[at] = value * row_bits - take
-            at += 1
-        taken, quota = 0, BATCH
-        while at < end and taken < longest:
-            for partner in partners:
-                first = starts[value ^ partner] + taken
-                for place in range(first, min(first + quota, starts[(value ^ partner) + 1])):
-                    for take in splits:
-                        if at < end:
-                            plan[at] = partner * row_bits - by_value[place] - take
-                            at += 1
-                if at >= end:
-                    break
-            taken += quota
-            quota *= 4
-        while at % BATCH:
-            plan[at] = plan[at - 1]
-            at += 1
-        plan_starts[value + 1] = at
-    return plan, plan_starts
