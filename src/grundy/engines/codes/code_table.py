@@ -33,7 +33,13 @@ class CodeTable(Table):
         driver = "two_parts" if self.code.has_two_parts else "three_parts"
         allowance = self.python_allowance(f"{__package__}.{driver}")
         try:
-            if self.kernel is None and stop > _KERNEL_START and stop * heap_work > allowance:
+            # A kernel that is loaded and will be wanted in the end may as well start now.
+            heaps = (
+                max(stop, self.wanted)
+                if allowance < self.budget.policy.engines.compiled_table_work
+                else stop
+            )
+            if self.kernel is None and stop > _KERNEL_START and heaps * heap_work > allowance:
                 self.interpret(_KERNEL_START)
                 self.kernel = self.load_kernel()
             if self.kernel is None:

@@ -42,6 +42,20 @@ class Rarity(NamedTuple):
         return int(self.heaps.max(initial=0) + 2 * self.moves.longest_take + 2 * BLOCK + 1) & ~1
 
 
+def _terms(rarity: Rarity) -> Terms:
+    moves, mask, rares, rare_values, masked = rarity
+    near = int(np.searchsorted(rares, BLOCK))
+    ranks = mask.rank(rare_values.astype(np.int32)).astype(np.uint16)
+    swapping = mask.parities[0] != mask.parities[1]
+    alike = moves.takes[moves.takes % 2 == 0] if swapping else moves.takes
+    lags = np.append(alike, np.add.outer(moves.splits, rares[:near]))
+    beside = np.append(np.zeros_like(alike, np.uint16), np.tile(ranks[:near], len(moves.splits)))
+    close, middle = (Lags(lags[kept], beside[kept]) for kept in (lags < BLOCK, lags >= BLOCK))
+    far = Lags(rares[near:], ranks[near:])
+    pushes = _pushes(close, mask.size // 2)
+    return Terms(moves.takes, moves.splits, close, middle, far, pushes, masked)
+
+
 def _pushes(near: Lags, rank_count: int) -> Array:
     """See `Terms.pushes`. The last row, of nothing, is for a rare heap."""
     room = np.zeros((rank_count + 2) * PUSH_ROW, np.int64)
@@ -60,28 +74,21 @@ class Guesser:
     def __init__(self, rarity: Rarity, rare_heaps_a_thread: int) -> None:
         self.rare_heaps_a_thread = rare_heaps_a_thread
         self.rank_of, self.value_of = rarity.mask.rank_tables()
-        self.adopt(rarity)
+        self.rarity, self.terms, self.behind = rarity, _terms(rarity), rarity.behind
         self.ranks: Array = np.zeros(0, np.uint16)
         self.origin = 0
         # The values before this have not changed since they were ranked.
         self.ranked = 0
 
-    def adopt(self, rarity: Rarity) -> None:
-        """Go on with the same mask and other rare heaps."""
-        moves, mask, rares, rare_values, masked = self.rarity = rarity
-        near = int(np.searchsorted(rares, BLOCK))
-        ranks = mask.rank(rare_values.astype(np.int32)).astype(np.uint16)
-        swapping = mask.parities[0] != mask.parities[1]
-        alike = moves.takes[moves.takes % 2 == 0] if swapping else moves.takes
-        lags = np.append(alike, np.add.outer(moves.splits, rares[:near]))
-        beside = np.append(
-            np.zeros_like(alike, np.uint16), np.tile(ranks[:near], len(moves.splits))
+    def add_rare(self, heap: int, value: int) -> None:
+        """Take in a new rare heap, which is not among the first BLOCK."""
+        old, far = self.rarity, self.terms.far
+        self.rarity = old._replace(
+            heaps=np.append(old.heaps, heap), values=np.append(old.values, value)
         )
-        close, middle = (Lags(lags[kept], beside[kept]) for kept in (lags < BLOCK, lags >= BLOCK))
-        far = Lags(rares[near:], ranks[near:])
-        pushes = _pushes(close, mask.size // 2)
-        self.terms = Terms(moves.takes, moves.splits, close, middle, far, pushes, masked)
-        self.behind = rarity.behind
+        ranks = np.append(far.ranks, old.mask.rank(np.array(value, np.int32)).astype(np.uint16))
+        self.terms = self.terms._replace(far=Lags(np.append(far.lags, heap), ranks))
+        self.behind = self.rarity.behind
 
     def guess(
         self, values: Array, known: int, stop: int, pool: ThreadPool | None, threads: int = 1

@@ -63,7 +63,6 @@ class SparseSpace:
         """Take in the heap just computed exactly. False if its value needs a new mask or plan."""
         heap, old = self.table.size - 1, self.rarity
         if value < old.mask.size and self.rare[heap % 2, value]:
-            heaps, values = np.append(old.heaps, heap), np.append(old.values, value)
-            self.guesser.adopt(old._replace(heaps=heaps, values=values))
+            self.guesser.add_rare(heap, value)
         self.bitmaps.extend_to(self.table.storage(), heap + 1)
         return value < self.row_count

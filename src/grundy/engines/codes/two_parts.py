@@ -14,6 +14,7 @@ from grundy.engines.codes.code import Code
 from grundy.engines.codes.guesser import Rarity
 from grundy.engines.codes.parity_mask import best_mask
 from grundy.engines.codes.scan import Moves
+from grundy.engines.codes.sparse_kernel import BLOCK
 from grundy.engines.codes.sparse_space import SparseSpace
 from grundy.engines.tables.table import Table
 from grundy.engines.threads import ThreadPool
@@ -88,7 +89,7 @@ class TwoParts:
         words = -(-masked // 64)
         self.guess_work = 15 + 2 * usual + 0.1 * words * rare_count
         if (
-            known <= 2 * self.longest_take + self.thresholds.sparse_heaps
+            known <= 2 * self.longest_take + max(self.thresholds.sparse_heaps, BLOCK)
             or rare_count * words * 4 >= known * len(self.moves.splits)
             or mask.size > _MOST_RANKS
         ):
