@@ -173,7 +173,7 @@ def files(write):
 
 
 def test_the_matrix_covers_the_commands_that_take_a_game():
-    assert set(COMMANDS) - set(LINES) == {"survey", "serve", "games"}
+    assert set(COMMANDS) - set(LINES) == {"survey", "serve", "games", "quotient"}
 
 
 @pytest.mark.parametrize("example", EXAMPLES)

@@ -2,9 +2,12 @@
 
 import json
 import sys
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import pytest
+
+from grundy.notation.python_files import load_function
 
 BODY = "    return [n - k for k in STEPS if k <= n]\n"
 LAYOUTS = {
@@ -67,3 +70,9 @@ def test_a_checkpoint_follows_a_sibling_and_not_its_place(cli, write):
         )
         result = cli(f"table {folder}/r.py:f 50 -v --checkpoint saved")
         assert (result.status, said in result.err) == (status, True), result.err
+
+
+def test_no_thread_sees_a_file_that_is_half_run(write):
+    path = write("slow.py", "import time\ntime.sleep(0.1)\ndef f(n):\n    return []\n")
+    with ThreadPoolExecutor(3) as threads:
+        assert len(set(threads.map(load_function, [str(path)] * 3, "fff"))) == 1

@@ -1,6 +1,5 @@
 """What the cells of a table hold."""
 
-from grundy.core.arrays import Array
 from grundy.core.values import INSTANT_WIN, Infinite, Unvalued, Value
 
 # The extent of a table along each coordinate.
@@ -25,12 +24,3 @@ def cell_for(value: Value) -> int:
     if isinstance(value, Unvalued):
         return WINS_AT_ONCE if value is INSTANT_WIN else N_CELL
     return value
-
-
-def as_outcomes(cells: Array, losing: int = 0) -> Array:
-    """Cells of values as cells of outcomes, where the value `losing` is P."""
-    outcomes: Array = (cells != losing).view("b")
-    if cells.dtype.kind != "u":
-        outcomes[cells == INFINITE_DRAW] = D_CELL
-        outcomes[cells == NO_POSITION] = NO_POSITION
-    return outcomes

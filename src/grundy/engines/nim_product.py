@@ -5,10 +5,10 @@ from functools import cache
 import numpy as np
 from numpy.typing import ArrayLike
 
-from grundy.core.arrays import Array
 from grundy.core.errors import BadInput
 from grundy.core.nimbers import Nimber
 from grundy.engines import nim_product_kernel as kernels
+from grundy.engines.arrays import Array
 
 
 @cache

@@ -1,6 +1,6 @@
 """64-bit nim products, by Karatsuba's method over logarithms in the field of 16 bits."""
 
-from grundy.core.arrays import Array
+from grundy.engines.arrays import Array
 from grundy.engines.kernels.jit import helper, kernel
 from grundy.engines.kernels.vectors import peek, shift_down
 

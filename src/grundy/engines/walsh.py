@@ -5,9 +5,9 @@ from collections.abc import Callable
 
 import numpy as np
 
-from grundy.core.arrays import Array
 from grundy.core.budget import Budget
 from grundy.core.errors import Infeasible
+from grundy.engines.arrays import Array
 
 _MOST_SIGN_PATTERNS = 1 << 14
 

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 
-from grundy.core.arrays import Array
 from grundy.core.values import Quantity
+from grundy.engines.arrays import Array
 from grundy.ir.law_terms import K, Trailing, plus
 from grundy.ir.nodes import Binary, Constant, Number
 from grundy.ir.prime_terms import Multiplicity, OverPrimes, PrimeFactor, PrimeIndex

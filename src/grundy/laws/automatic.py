@@ -11,10 +11,10 @@ from typing import Literal
 
 import numpy as np
 
-from grundy.core.arrays import Array
 from grundy.core.cells import N_CELL, NO_POSITION, P_CELL, UNKNOWN
 from grundy.core.errors import Infeasible
 from grundy.core.values import Quantity
+from grundy.engines.arrays import Array
 from grundy.ir.law_terms import FIBONACCI, Automaton, Shortcut, accepts, losing_if
 from grundy.ir.nodes import Number
 from grundy.laws.law import Law, coordinates

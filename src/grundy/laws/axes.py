@@ -4,8 +4,8 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 
-from grundy.core.arrays import Array
 from grundy.core.cells import NO_POSITION
+from grundy.engines.arrays import Array
 from grundy.ir import law_terms as terms
 from grundy.ir.law_terms import all_of, any_of, compare
 from grundy.ir.nodes import Number

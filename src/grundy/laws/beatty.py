@@ -4,9 +4,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from grundy.core.arrays import Array
 from grundy.core.cells import N_CELL, NO_POSITION, P_CELL
 from grundy.core.values import Quantity
+from grundy.engines.arrays import Array
 from grundy.ir import law_terms as terms
 from grundy.ir.law_terms import K, any_of, compare
 from grundy.ir.nodes import Condition, Variable

@@ -9,9 +9,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from grundy.core.arrays import Array
 from grundy.core.cells import NO_POSITION, WINS_AT_ONCE
 from grundy.core.values import Quantity
+from grundy.engines.arrays import Array
 from grundy.ir import law_terms as terms
 from grundy.ir.law_terms import all_of, any_of, binary, compare, plus
 from grundy.ir.nodes import And, Binary, Condition, Constant, Number, Operator, Unary

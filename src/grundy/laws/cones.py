@@ -6,9 +6,9 @@ from itertools import pairwise
 
 import numpy as np
 
-from grundy.core.arrays import Array
 from grundy.core.cells import N_CELL, NO_POSITION, P_CELL
 from grundy.core.values import Quantity
+from grundy.engines.arrays import Array
 from grundy.ir import law_terms as terms
 from grundy.ir.law_terms import all_of, any_of, compare
 from grundy.ir.nodes import Binary, Condition, Number, Or, Unary

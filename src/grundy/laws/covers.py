@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from grundy.core.arrays import Array
+from grundy.engines.arrays import Array
 
 Weights = tuple[int, ...]
 # The new place of each coordinate.

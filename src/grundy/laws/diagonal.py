@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from grundy.core.arrays import Array
 from grundy.core.values import Quantity
+from grundy.engines.arrays import Array
 from grundy.ir import law_terms as terms
 from grundy.ir.law_terms import compare
 from grundy.laws.law import Law, coordinates

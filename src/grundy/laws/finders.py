@@ -4,10 +4,10 @@ from collections.abc import Callable, Sequence
 
 import numpy as np
 
-from grundy.core.arrays import Array
 from grundy.core.budget import Budget
 from grundy.core.cells import NO_POSITION, Shape
 from grundy.core.values import Quantity
+from grundy.engines.arrays import Array
 from grundy.ir.law_terms import SILENT
 from grundy.ir.nodes import walk
 from grundy.laws.arithmetic import find_arithmetic

@@ -5,10 +5,10 @@ from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 from functools import cache, partial
 
-from grundy.core.arrays import Array
 from grundy.core.cells import D_CELL, INFINITE_DRAW, N_CELL, NO_POSITION, P_CELL, WINS_AT_ONCE
 from grundy.core.period import Computed, Period
 from grundy.core.values import Quantity
+from grundy.engines.arrays import Array
 from grundy.ir import law_terms as terms
 from grundy.ir.law_terms import LONGEST_SHOWN, all_of, binary, compare, plus
 from grundy.ir.nodes import Binary, Constant, Number, Variable, walk

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from grundy.core.arrays import Array
+from grundy.engines.arrays import Array
 from grundy.ir import law_terms as terms
 from grundy.ir.law_terms import binary, plus
 from grundy.ir.nodes import Constant, Number

@@ -5,9 +5,9 @@ from itertools import product
 
 import numpy as np
 
-from grundy.core.arrays import Array
 from grundy.core.cells import NO_POSITION
 from grundy.core.values import Quantity
+from grundy.engines.arrays import Array
 from grundy.ir import law_terms as terms
 from grundy.ir import prime_terms
 from grundy.ir.nodes import Number

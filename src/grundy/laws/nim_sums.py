@@ -5,8 +5,8 @@ from itertools import combinations, pairwise
 
 import numpy as np
 
-from grundy.core.arrays import Array
 from grundy.core.cells import NO_POSITION, P_CELL
+from grundy.engines.arrays import Array
 from grundy.ir import law_terms as terms
 from grundy.ir.law_terms import all_of, any_of, binary, compare, fold, losing_if, plus
 from grundy.ir.nodes import Binary, Condition, Constant, Number, Unary

@@ -9,9 +9,9 @@ from itertools import combinations, permutations, product
 
 import numpy as np
 
-from grundy.core.arrays import Array
 from grundy.core.cells import N_CELL, NO_POSITION, P_CELL, UNKNOWN
 from grundy.core.values import Quantity
+from grundy.engines.arrays import Array
 from grundy.ir import law_terms as terms
 from grundy.ir.law_terms import SILENT, all_of, binary, compare, line, plus
 from grundy.ir.nodes import Condition, Constant, Number

@@ -4,9 +4,9 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from grundy.core.arrays import Array
 from grundy.core.period import Period
 from grundy.core.values import Quantity
+from grundy.engines.arrays import Array
 from grundy.engines.tables.periods import repeating_tail
 from grundy.laws.known import periodic_law
 from grundy.laws.law import Law, N

@@ -5,9 +5,9 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from grundy.core.arrays import Array
 from grundy.core.cells import NO_POSITION
 from grundy.core.values import Quantity
+from grundy.engines.arrays import Array
 from grundy.ir.law_terms import Lookup, Shortcut, Trailing
 from grundy.ir.nodes import Number, walk
 from grundy.laws.law import Law, N

@@ -4,9 +4,9 @@ from functools import partial, reduce
 
 import numpy as np
 
-from grundy.core.arrays import Array
 from grundy.core.cells import NO_POSITION, P_CELL
 from grundy.core.values import Quantity
+from grundy.engines.arrays import Array
 from grundy.ir import law_terms as terms
 from grundy.ir.law_terms import binary, compare
 from grundy.ir.nodes import Binary, Number

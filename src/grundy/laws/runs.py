@@ -5,12 +5,12 @@ from operator import eq
 
 import numpy as np
 
-from grundy.core.arrays import Array
 from grundy.core.cells import N_CELL, NO_POSITION, P_CELL
 from grundy.core.errors import Infeasible
 from grundy.core.integers import length
 from grundy.core.moves import intersect
 from grundy.core.values import Quantity
+from grundy.engines.arrays import Array
 from grundy.ir import law_terms as terms
 from grundy.ir.law_terms import K, any_of, compare, plus
 from grundy.ir.nodes import Condition, Number

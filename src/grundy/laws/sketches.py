@@ -9,9 +9,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from grundy.core.arrays import Array
 from grundy.core.cells import P_CELL
 from grundy.core.values import Quantity
+from grundy.engines.arrays import Array
 from grundy.engines.tables.periods import repeating_tail
 from grundy.ir import law_terms as terms
 from grundy.ir.arithmetic import FALSE

@@ -4,11 +4,11 @@ from functools import partial
 
 import numpy as np
 
-from grundy.core.arrays import Array
 from grundy.core.cells import N_CELL, P_CELL
 from grundy.core.errors import Infeasible
 from grundy.core.integers import length
 from grundy.core.values import Quantity
+from grundy.engines.arrays import Array
 from grundy.ir import law_terms as terms
 from grundy.ir.law_terms import any_of, compare
 from grundy.laws.growth import MOST_LISTED, Growth, fit_growth

@@ -5,9 +5,9 @@ from math import prod
 
 import numpy as np
 
-from grundy.core.arrays import Array
 from grundy.core.cells import N_CELL, NO_POSITION, P_CELL
 from grundy.core.values import Quantity
+from grundy.engines.arrays import Array
 from grundy.ir.law_terms import all_of, compare
 from grundy.ir.nodes import Constant
 from grundy.laws.axes import small_axes, within

@@ -6,8 +6,8 @@ from math import isqrt
 
 import numpy as np
 
-from grundy.core.arrays import Array
 from grundy.core.cells import NO_POSITION, UNKNOWN
+from grundy.engines.arrays import Array
 from grundy.ir import law_terms as terms
 from grundy.ir import prime_terms
 from grundy.ir.law_terms import compare

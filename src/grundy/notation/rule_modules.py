@@ -15,12 +15,14 @@ from functools import partial
 from importlib.machinery import ModuleSpec, PathFinder, SourceFileLoader
 from importlib.util import find_spec
 from pathlib import Path
+from threading import RLock
 from types import ModuleType
 
 from grundy.core.errors import BadInput, GrundyError, user_error
 from grundy.notation.text import read_text
 
 _PREFIX = "_grundy_rules_"
+_LOADING: "dict[str, RLock]" = {}
 
 
 def source_digest(path: str) -> str:
@@ -48,8 +50,13 @@ def run_file(path: str) -> ModuleType:
         + hashlib.sha256(ascii((path, file, source, source_digest(path))).encode()).hexdigest()[:16]
     )
     name = f"{package}.__rules__"
-    if name in sys.modules:
-        return sys.modules[name]
+    # Another thread must not find the module while it is half run.
+    with _LOADING.setdefault(name, RLock()):
+        return sys.modules.get(name) or _run_as(name, path, file, source)
+
+
+def _run_as(name: str, path: str, file: Path, source: str) -> ModuleType:
+    package = name.partition(".")[0]
     if _Importer not in sys.meta_path:
         sys.meta_path.insert(0, _Importer)
     importlib.invalidate_caches()

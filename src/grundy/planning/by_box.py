@@ -3,13 +3,13 @@
 import math
 from functools import partial
 
-from grundy.core.arrays import Array
 from grundy.core.budget import Budget
 from grundy.core.errors import BadInput, Infeasible
 from grundy.core.integers import brief, length
 from grundy.core.options import State
 from grundy.core.period import Period
 from grundy.core.ruleset import Ruleset
+from grundy.engines.arrays import Array
 from grundy.planning import costs
 from grundy.planning.queries import NOT_FOR_THIS, BoxQuery, Cells, GaveUp, Turn
 from grundy.planning.sizes import Box, places_in

@@ -6,7 +6,6 @@ from contextlib import suppress
 from math import prod
 from typing import TYPE_CHECKING
 
-from grundy.core.arrays import Array
 from grundy.core.budget import Budget
 from grundy.core.cells import Shape
 from grundy.core.compiling import compiling
@@ -17,6 +16,7 @@ from grundy.core.options import State
 from grundy.core.ruleset import Ruleset
 from grundy.core.valuation import Valuation
 from grundy.core.values import POSITIVE, Value
+from grundy.engines.arrays import Array
 from grundy.engines.offers import Program
 from grundy.planning.kept import first_next_time, kept
 from grundy.planning.queries import (

@@ -2,11 +2,11 @@
 
 import numpy as np
 
-from grundy.core.arrays import Array
 from grundy.core.cells import UNKNOWN
 from grundy.core.errors import Infeasible
 from grundy.core.moves import ascending
 from grundy.core.options import State
+from grundy.engines.arrays import Array
 from grundy.engines.rules.compiler import Stop
 from grundy.engines.rules.listing import Listing, OptionLister
 from grundy.ir.lift import Lifted

@@ -9,8 +9,7 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from grundy.core.allowance import Allowance
-from grundy.core.arrays import Array
-from grundy.core.cells import NO_POSITION, Shape, as_outcomes, cell_for
+from grundy.core.cells import NO_POSITION, Shape, cell_for
 from grundy.core.convention import Convention
 from grundy.core.errors import BadInput, Infeasible
 from grundy.core.integers import counted
@@ -19,6 +18,7 @@ from grundy.core.options import State
 from grundy.core.ruleset import Ruleset
 from grundy.core.valuation import Valuation
 from grundy.core.values import Quantity
+from grundy.engines.arrays import Array, as_outcomes
 from grundy.engines.codes.offers import Streamer
 from grundy.engines.offers import OutcomeTabulator, PeriodTheorem, Tabulator
 from grundy.engines.tables.table import Proof, Table

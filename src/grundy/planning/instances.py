@@ -9,13 +9,13 @@ from numbers import Integral
 import numpy as np
 
 from grundy.core.allowance import Allowance
-from grundy.core.arrays import Array
 from grundy.core.cells import NO_POSITION
 from grundy.core.convention import Convention
 from grundy.core.errors import BadInput, Infeasible
 from grundy.core.policy import SECOND
 from grundy.core.ruleset import Ruleset
 from grundy.core.values import Quantity
+from grundy.engines.arrays import Array
 from grundy.engines.offers import Program
 from grundy.games.rule import Rule
 from grundy.ir.lift import Lifted, Opaque

@@ -15,10 +15,9 @@ Attempt = Callable[[Workspace, PositionQuery, Turn], Valued | GaveUp]
 
 def kept(space: Workspace, key: object, make: Callable[[], Kept]) -> Kept:
     """What `make` gave the first time that this was asked of a workspace."""
-    store = vars(space).setdefault("kept", {})
-    if key not in store:
-        store[key] = make()
-    return cast(Kept, store[key])
+    if key not in space.kept:
+        space.kept[key] = make()
+    return cast(Kept, space.kept[key])
 
 
 class Service:

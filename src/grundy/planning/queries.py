@@ -6,7 +6,6 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from grundy.core.advice import Setting
 from grundy.core.allowance import Allowance
-from grundy.core.arrays import Array
 from grundy.core.budget import Budget
 from grundy.core.cells import Shape
 from grundy.core.evidence import Evidence
@@ -14,6 +13,7 @@ from grundy.core.options import State
 from grundy.core.period import Period
 from grundy.core.valuation import Valuation
 from grundy.core.values import Quantity
+from grundy.engines.arrays import Array
 from grundy.planning.sizes import Box
 
 if TYPE_CHECKING:

@@ -4,12 +4,12 @@ import random
 from contextlib import suppress
 from itertools import islice
 
-from grundy.core.arrays import Array
 from grundy.core.cells import Shape
 from grundy.core.errors import BadInput, Infeasible
 from grundy.core.options import expand
 from grundy.core.ruleset import Ruleset
 from grundy.core.stalling import patient_options
+from grundy.engines.arrays import Array
 from grundy.engines.offers import Program
 from grundy.laws.axes import EQUAL_SLICES, bounded_extent, settled_extent
 

@@ -38,6 +38,8 @@ class Workspace:
         # Whether the table met a cell that has no value, which a position may never lead to.
         self.table_failed = False
         self.prunings: dict[Quantity, Pruning] = {}
+        # What strategies keep for themselves, each under keys of its own.
+        self.kept: dict[object, object] = {}
         self.proofs: dict[Law, LawProofs] = {}
         self.trials: dict[Law, tuple[LawValuation, LawTrial]] = {}
         # The fitted law that last answered, and the shape of the table at that time.

@@ -12,9 +12,8 @@ from typing import NamedTuple, TypeVar, cast
 import numpy as np
 
 from grundy.core.advice import advice
-from grundy.core.arrays import Array
 from grundy.core.budget import Budget
-from grundy.core.cells import NO_POSITION, OUTCOME_LETTERS, as_outcomes
+from grundy.core.cells import NO_POSITION, OUTCOME_LETTERS
 from grundy.core.compounds import Compound
 from grundy.core.convention import Flags
 from grundy.core.errors import BadInput, Infeasible, user_error
@@ -22,6 +21,7 @@ from grundy.core.game import Game
 from grundy.core.options import State
 from grundy.core.summary import Summary
 from grundy.core.values import Certainty
+from grundy.engines.arrays import Array, as_outcomes
 from grundy.planning.sizes import Size, places_in
 from grundy.planning.viewpoint import compound_viewpoint
 from grundy.questions.table import Tabulation, table_from, tabulate

@@ -11,17 +11,8 @@ import numpy as np
 
 from grundy.core.advice import advice, never_advising
 from grundy.core.allowance import Allowance
-from grundy.core.arrays import Array
 from grundy.core.budget import Budget
-from grundy.core.cells import (
-    D_CELL,
-    INFINITE_DRAW,
-    NO_POSITION,
-    OUTCOME_LETTERS,
-    P_CELL,
-    Shape,
-    as_outcomes,
-)
+from grundy.core.cells import D_CELL, INFINITE_DRAW, NO_POSITION, OUTCOME_LETTERS, P_CELL, Shape
 from grundy.core.compounds import MEASURES
 from grundy.core.errors import BadInput, Infeasible
 from grundy.core.evidence import certainty_of, method_of
@@ -29,6 +20,7 @@ from grundy.core.game import Game
 from grundy.core.integers import natural
 from grundy.core.summary import Summary
 from grundy.core.values import Certainty, Measure, Quantity, check_quantity
+from grundy.engines.arrays import Array, as_outcomes
 from grundy.laws.finders import find_laws
 from grundy.laws.known import shifted
 from grundy.laws.law import Law

@@ -6,12 +6,12 @@ from contextlib import suppress
 import numpy as np
 
 from grundy.core.allowance import Allowance
-from grundy.core.arrays import Array
 from grundy.core.budget import Budget
-from grundy.core.cells import D_CELL, NO_POSITION, UNKNOWN, as_outcomes, cell_for
+from grundy.core.cells import D_CELL, NO_POSITION, UNKNOWN, cell_for
 from grundy.core.errors import Infeasible
 from grundy.core.game import Game
 from grundy.core.policy import SECOND
+from grundy.engines.arrays import Array, as_outcomes
 from grundy.planning.by_box import admitted
 from grundy.planning.planner import Planner
 from grundy.planning.queries import BoxQuery, PositionQuery, Request

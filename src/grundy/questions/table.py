@@ -8,9 +8,8 @@ from typing import NamedTuple, cast
 import numpy as np
 
 from grundy.core.advice import advice, never_advising
-from grundy.core.arrays import Array
 from grundy.core.budget import Budget
-from grundy.core.cells import NO_POSITION, as_outcomes, cell_for
+from grundy.core.cells import NO_POSITION, cell_for
 from grundy.core.errors import BadInput, Infeasible
 from grundy.core.game import Game
 from grundy.core.integers import brief, length
@@ -18,6 +17,7 @@ from grundy.core.options import State
 from grundy.core.period import Period
 from grundy.core.ruleset import Ruleset
 from grundy.core.values import Measure
+from grundy.engines.arrays import Array, as_outcomes
 from grundy.engines.codes.offers import Streamer
 from grundy.engines.offers import PeriodTheorem
 from grundy.engines.tables.lazy_cells import LazyCells

@@ -10,8 +10,9 @@ from typing import Any
 
 import numpy as np
 
-from grundy.core.cells import NO_POSITION, OUTCOME_LETTERS, as_outcomes
+from grundy.core.cells import NO_POSITION, OUTCOME_LETTERS
 from grundy.core.errors import BadInput
+from grundy.engines.arrays import as_outcomes
 from grundy.questions.table import Tabulation
 
 CHUNK = 1 << 15

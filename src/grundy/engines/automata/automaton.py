@@ -13,8 +13,8 @@ from typing import TypeVar
 import numpy as np
 
 from grundy.core.allowance import Allowance
-from grundy.core.arrays import Array
 from grundy.core.errors import Infeasible
+from grundy.engines.arrays import Array
 
 MOST_STATES = 30_000
 MOST_LETTERS = 1 << 18

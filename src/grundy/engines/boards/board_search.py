@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from grundy.core.arrays import Array
 from grundy.core.budget import Budget
+from grundy.engines.arrays import Array
 from grundy.engines.boards import search_kernel as kernels
 from grundy.engines.boards import transpositions
 from grundy.engines.boards.pieces import Board, Geometry

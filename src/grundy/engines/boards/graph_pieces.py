@@ -1,6 +1,6 @@
 """Moves and pieces where a position is a set of up to 128 vertices, in two words."""
 
-from grundy.core.arrays import Array
+from grundy.engines.arrays import Array
 from grundy.engines.boards.pieces import Board, add_piece
 from grundy.engines.kernels.jit import helper
 from grundy.engines.kernels.vectors import bit_count, peek, shift_down, trailing_zeros

@@ -5,7 +5,7 @@ and the neighbour becomes a hub: a cell that may also be taken alone. A position
 cells and its hubs.
 """
 
-from grundy.core.arrays import Array
+from grundy.engines.arrays import Array
 from grundy.engines.boards.pieces import Board, Geometry, add_piece
 from grundy.engines.kernels.jit import helper
 from grundy.engines.kernels.vectors import (

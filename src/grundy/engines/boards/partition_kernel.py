@@ -6,7 +6,7 @@ the sum over its rows of `weights[row, length]`.
 
 import numpy as np
 
-from grundy.core.arrays import Array
+from grundy.engines.arrays import Array
 from grundy.engines.kernels.jit import kernel
 from grundy.engines.kernels.vectors import peek
 

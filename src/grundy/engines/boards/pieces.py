@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from grundy.core.arrays import Array
+from grundy.engines.arrays import Array
 from grundy.engines.kernels.jit import helper
 
 # A row of `parts`: a piece's two words, its size, and its bucket in the transposition table.

@@ -9,7 +9,7 @@ table, and each puts off the pieces that another is busy with.
 
 from typing import NamedTuple
 
-from grundy.core.arrays import Array
+from grundy.engines.arrays import Array
 from grundy.engines.boards import graph_pieces, grid_pieces
 from grundy.engines.boards.pieces import HIGH, HOME, LOW, Board
 from grundy.engines.boards.transpositions import EXACT, REFUTABLE, home, recall, store

@@ -7,7 +7,7 @@ shapes are stored, so no hit is false.
 
 from typing import NamedTuple
 
-from grundy.core.arrays import Array
+from grundy.engines.arrays import Array
 from grundy.engines.kernels.jit import helper, lean_kernel
 from grundy.engines.kernels.vectors import shift_down
 

@@ -6,9 +6,9 @@ from itertools import accumulate, chain
 import numpy as np
 
 from grundy.core.allowance import Allowance
-from grundy.core.arrays import Array
 from grundy.core.budget import Budget
 from grundy.core.errors import Infeasible
+from grundy.engines.arrays import Array
 from grundy.engines.boards import shape_kernel as kernels
 from grundy.engines.boards.shape_kernel import STEPS, STORED, USED, Graph, Shapes, Stack
 

@@ -4,7 +4,7 @@ A bucket is one cache line: a version that is odd while a thread writes, three 3
 their three keys of two words. A reader that sees the version change takes it as a miss.
 """
 
-from grundy.core.arrays import Array
+from grundy.engines.arrays import Array
 from grundy.engines.kernels.jit import helper, kernel
 from grundy.engines.kernels.vectors import claim, observe, publish, shift_down
 

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from grundy.core.arrays import Array
+from grundy.engines.arrays import Array
 from grundy.engines.codes import witness_kernel as witness
 from grundy.engines.codes.scan import Moves
 from grundy.engines.codes.witness_plan import witness_plan
@@ -44,7 +44,9 @@ class Bitmaps:
         if moves.unequal.any():
             window = min(window, (known - longest_take) // 2)
         plan_terms = min(room // 2, _MOST_PLAN_BYTES) // 64 // max(1, wanted.sum())
-        longest = min(_LONGEST_PLAN, plan_terms, known // 16, 16 * np.count_nonzero(shares) + 256)
+        longest = min(
+            _LONGEST_PLAN, plan_terms, known // 16, 16 * int(np.count_nonzero(shares)) + 256
+        )
         lefts = values[: max(window, 0)]
         plan = witness_plan(lefts, moves.splits, shares, wanted, lines * 64, longest)
         self.index = witness.Witnesses(self.rows, *plan, np.full(row_count, 100.0))

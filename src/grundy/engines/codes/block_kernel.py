@@ -6,7 +6,7 @@ heaps. Those are learnt from samples and tried first; a scan decides whatever th
 
 import numpy as np
 
-from grundy.core.arrays import Array
+from grundy.engines.arrays import Array
 from grundy.engines.codes.scan import Moves, find_split, is_plain_option, scan
 from grundy.engines.kernels.jit import helper, kernel
 from grundy.engines.kernels.vectors import peek

@@ -5,7 +5,7 @@ from functools import partial
 
 import numpy as np
 
-from grundy.core.arrays import Array
+from grundy.engines.arrays import Array
 from grundy.engines.codes import block_kernel
 from grundy.engines.codes.block_kernel import GROUP
 from grundy.engines.codes.scan import Moves

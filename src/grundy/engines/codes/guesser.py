@@ -6,7 +6,7 @@ from typing import NamedTuple, cast
 
 import numpy as np
 
-from grundy.core.arrays import Array
+from grundy.engines.arrays import Array
 from grundy.engines.codes import census_kernel, sparse_kernel
 from grundy.engines.codes.parity_mask import ParityMask
 from grundy.engines.codes.scan import Moves

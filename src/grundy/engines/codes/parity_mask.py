@@ -9,8 +9,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from grundy.core.arrays import Array
 from grundy.core.budget import Budget
+from grundy.engines.arrays import Array
 from grundy.engines.walsh import walsh_hadamard
 
 _CHUNK = 1 << 20

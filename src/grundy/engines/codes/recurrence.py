@@ -8,8 +8,8 @@ from bisect import bisect_left
 
 import numpy as np
 
-from grundy.core.arrays import Array
 from grundy.core.factors import factorise
+from grundy.engines.arrays import Array
 from grundy.engines.codes.replay import Replay
 
 _BASE = 0x9E3779B97F4A7C15

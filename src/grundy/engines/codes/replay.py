@@ -5,9 +5,9 @@ from typing import overload
 
 import numpy as np
 
-from grundy.core.arrays import Array
 from grundy.core.budget import Budget
 from grundy.core.integers import brief
+from grundy.engines.arrays import Array
 from grundy.engines.codes.guesser import Guesser, Rarity
 
 _CACHED_BYTES = 8 << 20

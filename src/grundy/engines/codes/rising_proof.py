@@ -9,8 +9,8 @@ from collections.abc import Callable
 
 import numpy as np
 
-from grundy.core.arrays import Array
 from grundy.core.period import Period
+from grundy.engines.arrays import Array
 from grundy.engines.codes.code import Code
 
 _MOST_WORK = 200_000_000

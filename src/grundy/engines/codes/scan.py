@@ -5,7 +5,7 @@ from typing import NamedTuple
 from llvmlite import ir
 from numba import types
 
-from grundy.core.arrays import Array
+from grundy.engines.arrays import Array
 from grundy.engines.kernels.jit import helper
 from grundy.engines.kernels.vectors import I64, Intrinsic, Site, Type, intrinsic, peek
 

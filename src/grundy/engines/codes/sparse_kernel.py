@@ -15,7 +15,7 @@ from llvmlite import ir
 from numba import types
 from numba.core import cgutils
 
-from grundy.core.arrays import Array
+from grundy.engines.arrays import Array
 from grundy.engines.kernels.jit import helper, kernel
 from grundy.engines.kernels.lanes import LANES, first_lane, joined, later_lanes, no_lanes, put
 from grundy.engines.kernels.vectors import (

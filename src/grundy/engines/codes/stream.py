@@ -6,10 +6,10 @@ forgotten. docs/long-runs.md proves that a window which recurs gives the period.
 
 import numpy as np
 
-from grundy.core.arrays import Array
 from grundy.core.errors import Infeasible
 from grundy.core.notes import note
 from grundy.core.period import Period
+from grundy.engines.arrays import Array
 from grundy.engines.codes.code import Code
 from grundy.engines.codes.recurrence import find_repeat, least_period
 from grundy.engines.codes.replay import Replay

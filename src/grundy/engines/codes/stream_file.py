@@ -6,10 +6,10 @@ from zipfile import BadZipFile
 
 import numpy as np
 
-from grundy.core.arrays import Array
 from grundy.core.errors import BadInput, GrundyError
 from grundy.core.files import replacing
 from grundy.core.notes import note
+from grundy.engines.arrays import Array
 from grundy.engines.tables.table import TableCheckpoint
 
 VERSION = 1

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from grundy.core.arrays import Array
+from grundy.engines.arrays import Array
 from grundy.engines.codes import three_parts_kernel
 from grundy.engines.codes.code import Code, Digit
 from grundy.engines.codes.three_parts_kernel import Digits, Splits

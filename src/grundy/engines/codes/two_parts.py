@@ -7,7 +7,7 @@ ever join the table.
 
 import numpy as np
 
-from grundy.core.arrays import Array
+from grundy.engines.arrays import Array
 from grundy.engines.codes import census_kernel
 from grundy.engines.codes.blocks import BlockMethod
 from grundy.engines.codes.code import Code

@@ -13,7 +13,7 @@ import numpy as np
 from llvmlite import ir
 from numba import types
 
-from grundy.core.arrays import Array
+from grundy.engines.arrays import Array
 from grundy.engines.codes.scan import SCAN_BYTES, Moves, find_split, is_plain_option
 from grundy.engines.kernels.jit import helper, kernel
 from grundy.engines.kernels.vectors import (

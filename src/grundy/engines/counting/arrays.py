@@ -4,7 +4,7 @@ from collections.abc import Mapping
 
 import numpy as np
 
-from grundy.core.arrays import Array
+from grundy.engines.arrays import Array
 from grundy.ir.arithmetic import UNARY
 from grundy.ir.expression import EXACT
 from grundy.ir.nodes import And, Binary, Compare, Condition, Constant, Not, Number, Or, Unary

@@ -6,9 +6,9 @@ from math import isqrt
 
 import numpy as np
 
-from grundy.core.arrays import Array
 from grundy.core.budget import Budget
 from grundy.core.errors import Infeasible
+from grundy.engines.arrays import Array
 from grundy.engines.counting.sieve_kernel import OPERATORS, sieve
 from grundy.engines.takes.primes import primes_to
 from grundy.ir.law_terms import Trailing

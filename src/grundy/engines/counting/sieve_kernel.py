@@ -2,7 +2,7 @@
 
 from math import gcd
 
-from grundy.core.arrays import Array
+from grundy.engines.arrays import Array
 from grundy.engines.kernels.jit import helper, kernel
 
 # How a prime joins the result. The last two take the prime, and the rest its exponent's weight.

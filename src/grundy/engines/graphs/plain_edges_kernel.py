@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from grundy.core.arrays import Array
+from grundy.engines.arrays import Array
 from grundy.engines.kernels.jit import helper, kernel
 from grundy.engines.kernels.vectors import peek, prefetch, shift_down
 

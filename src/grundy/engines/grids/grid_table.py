@@ -15,7 +15,6 @@ from itertools import product
 from typing import TYPE_CHECKING
 
 from grundy.core.allowance import Allowance
-from grundy.core.arrays import Array
 from grundy.core.budget import Budget
 from grundy.core.cells import NO_POSITION, UNKNOWN, Shape, cell_for
 from grundy.core.compiling import compiling
@@ -25,6 +24,7 @@ from grundy.core.notes import note
 from grundy.core.options import State
 from grundy.core.policy import SECOND
 from grundy.core.ruleset import Ruleset
+from grundy.engines.arrays import Array
 from grundy.engines.offers import Program
 from grundy.engines.rules.slowness import Slowness
 from grundy.engines.searches.search import Search

@@ -9,8 +9,8 @@ from collections.abc import Generator, Iterator
 
 import numpy as np
 
-from grundy.core.arrays import Array
 from grundy.core.cells import NO_POSITION, UNKNOWN, Shape
+from grundy.engines.arrays import Array
 from grundy.engines.rules.kernel import GapKernel, RuleKernel, Stop
 from grundy.engines.rules.sweep import Cells
 

@@ -6,7 +6,7 @@ judged by the genus rule. The table holds whole nodes, so no hit is false.
 
 from typing import NamedTuple
 
-from grundy.core.arrays import Array
+from grundy.engines.arrays import Array
 from grundy.engines.kernels.jit import helper, lean_kernel
 from grundy.engines.misere.forms_pieces import (
     ALONE,

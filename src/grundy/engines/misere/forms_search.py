@@ -3,8 +3,8 @@
 import numpy as np
 
 from grundy.core.allowance import Allowance
-from grundy.core.arrays import Array
 from grundy.core.errors import Infeasible
+from grundy.engines.arrays import Array
 from grundy.engines.misere import forms_kernel as kernel
 from grundy.engines.misere.forms_kernel import DEPTH, END, ENTRIES, POOL_USED, Graph, Memory
 from grundy.engines.misere.forms_pieces import COLUMNS, LENGTH, START, Pieces

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from grundy.core.arrays import Array
+from grundy.engines.arrays import Array
 from grundy.engines.rules.compiler import Compiled, Compiler, Stop
 from grundy.engines.rules.machine import I64, MOST, Word
 from grundy.ir import nodes as ir

@@ -7,7 +7,7 @@ from functools import cached_property
 
 import numpy as np
 
-from grundy.core.arrays import Array
+from grundy.engines.arrays import Array
 
 _CHUNK = 1 << 20
 

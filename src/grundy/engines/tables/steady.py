@@ -11,7 +11,7 @@ from grundy.core.integers import length
 from grundy.core.valuation import Valuation
 
 if TYPE_CHECKING:
-    from grundy.core.arrays import Array
+    from grundy.engines.arrays import Array
 
 # Fewer heaps than this do not repay loading NumPy.
 MANY_HEAPS = 1 << 15

@@ -6,9 +6,9 @@ import sys
 from contextlib import suppress
 from typing import TypeAlias, cast
 
-from grundy.core.arrays import Array
 from grundy.core.budget import Budget
 from grundy.core.integers import brief
+from grundy.engines.arrays import Array
 
 Buffer: TypeAlias = bytearray | mmap.mmap
 

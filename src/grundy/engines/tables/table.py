@@ -8,11 +8,11 @@ from collections.abc import Iterable, Iterator
 from itertools import compress
 from typing import TYPE_CHECKING, Any, NamedTuple, Protocol
 
-from grundy.core.arrays import Array
 from grundy.core.budget import Budget
 from grundy.core.cells import Shape
 from grundy.core.integers import brief
 from grundy.core.period import Period
+from grundy.engines.arrays import Array
 from grundy.engines.tables.store import Buffer, DenseStore
 
 if TYPE_CHECKING:

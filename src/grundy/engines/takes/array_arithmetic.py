@@ -6,7 +6,7 @@ from typing import TypeAlias
 
 import numpy as np
 
-from grundy.core.arrays import Array
+from grundy.engines.arrays import Array
 from grundy.ir.expression import Expression
 
 _SAFE = 1 << 62

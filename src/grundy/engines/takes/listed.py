@@ -5,7 +5,7 @@ from itertools import groupby, islice
 
 import numpy as np
 
-from grundy.core.arrays import Array
+from grundy.engines.arrays import Array
 from grundy.engines.tables.table import Table
 from grundy.engines.takes.amounts import Amounts
 

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from grundy.core.arrays import Array
+from grundy.engines.arrays import Array
 from grundy.engines.kernels.jit import helper, kernel
 from grundy.engines.kernels.vectors import peek
 

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from grundy.core.arrays import Array
+from grundy.engines.arrays import Array
 from grundy.engines.kernels.jit import helper, kernel
 from grundy.engines.kernels.vectors import peek
 from grundy.engines.tables import windows

@@ -13,7 +13,7 @@ from functools import reduce
 
 import numpy as np
 
-from grundy.core.arrays import Array
+from grundy.engines.arrays import Array
 from grundy.proofs.smt.terms import Term, Terms, conjuncts
 
 Box = Mapping[Term, range]

@@ -8,12 +8,12 @@ from itertools import product
 
 import numpy as np
 
-from grundy.core.arrays import Array
 from grundy.core.budget import Budget
 from grundy.core.cells import NO_POSITION, UNKNOWN
 from grundy.core.errors import BadInput, Infeasible
 from grundy.core.options import State
 from grundy.core.values import Quantity
+from grundy.engines.arrays import Array
 from grundy.engines.counting.arrays import Places, holding, summed
 from grundy.ir.arithmetic import TRUE
 from grundy.ir.law_terms import K, Lookup

@@ -4,8 +4,8 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from grundy.core.arrays import Array
 from grundy.core.budget import Budget
+from grundy.engines.arrays import Array
 from grundy.engines.counting.arrays import Places, holding, summed
 from grundy.engines.rules.outcomes.rows import OutcomeSweep, Rows
 from grundy.ir.arithmetic import ONE, is_total

@@ -5,7 +5,7 @@ Only its last few rows are kept. A row of the sheet, or of the N-positions, is a
 rows of sheets, each shifted along. A link names one such earlier row.
 """
 
-from grundy.core.arrays import Array
+from grundy.engines.arrays import Array
 from grundy.engines.kernels.jit import helper, lean_kernel
 from grundy.engines.kernels.vectors import shift_down, trailing_zeros
 

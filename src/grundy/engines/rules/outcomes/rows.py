@@ -7,9 +7,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from grundy.core.arrays import Array
 from grundy.core.budget import Budget
 from grundy.core.cells import NO_POSITION, Shape
+from grundy.engines.arrays import Array
 
 
 def words_for(shape: Shape) -> int:
