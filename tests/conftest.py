@@ -1,6 +1,7 @@
 import json
 import os
 import shutil
+import signal
 from dataclasses import dataclass
 
 import pytest
@@ -78,3 +79,8 @@ def tool():
         return path
 
     return find
+
+
+def pytest_configure():
+    # A run in the background of a shell ignores Ctrl-C, and so would the processes that it starts.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
