@@ -70,8 +70,10 @@ def few_digits(n, *, k):
 
 
 def octal_127(n):
-    if n == 1 or n > 2:
-        yield max(n - 2, 0)
+    if n == 1:
+        yield 0
+    if n > 2:
+        yield n - 2
     for left in range(n - 2):
         yield grundy.split(left, n - 3 - left)
 

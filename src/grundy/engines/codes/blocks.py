@@ -120,4 +120,4 @@ class BlockMethod:
             np.pad(self.scores, (0, added)),
             np.pad(self.samples, (0, added)),
         )
-        self.choose_at = known + max(2 * _SHORT_BLOCK, known // 12)
+        self.choose_at = known + max(_SHORT_BLOCK, known // 24)
