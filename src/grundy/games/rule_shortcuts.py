@@ -1,6 +1,6 @@
 """The winning moves of a user's rule, without the checks and the tracing that most don't need."""
 
-from collections.abc import Callable, Hashable, Iterable
+from collections.abc import Callable, Hashable, Iterable, Sequence
 from contextlib import suppress
 from functools import cached_property
 from itertools import islice
@@ -103,6 +103,28 @@ class RuleShortcuts(Shortcuts):
             if cell(option) == target:
                 found.append(Step((self.check(option),), label))
         return found if len(found) < 2 else [*distinct(found)]
+
+    def winning_counts(
+        self, positions: Sequence[State], total: int, values: Valuation
+    ) -> list[int] | None:
+        """As `proved_steps`, without making the steps."""
+        cell, call, counts = values.proved_cell, self.call, []
+        if cell is None or not self.is_brief:
+            return None
+        for position in positions:
+            if (value := cell(position)) is None or value < 0:
+                return None
+            options, target, found = call(position), value ^ total, set[object]()
+            for option in (options,) if type(options) is range else options:
+                label, left = (
+                    (option.label, option.option) if type(option) is Labelled else (None, option)
+                )
+                if type(left) is not tuple and type(left) is not int:
+                    return None
+                if cell(left) == target:
+                    found.add((label, left))
+            counts.append(len(found))
+        return counts
 
     def moves_to(self, position: State, target: int, values: Valuation) -> list[Step] | None:
         if (steps := self.proved_steps(position, target, values)) is not None:
