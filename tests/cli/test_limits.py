@@ -101,7 +101,7 @@ def run_measured(line):
     ("line", "most"),
     [
         ("r.py:grow a", 200),
-        ("r.py:double a", 200),
+        ("r.py:double a", 700),  # each step between two measures doubles it
         ("r.py:hoard 5", 250),
         ("graph:huge.txt a", 150),
         ("graph:wide.json a", 150),

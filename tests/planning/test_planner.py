@@ -131,7 +131,7 @@ def test_long_sums_are_added_and_solved():
 
 
 def test_a_long_misere_sum_meets_its_time_limit():
-    position = grundy.game("kayles").at(*range(1, 8000))
+    position = grundy.game("officers").at(*range(1, 8000))  # no machine could finish it
     with pytest.raises(grundy.OutOfReach, match="time limit"):
         grundy.solve(position, misere=True, budget=grundy.Budget(time_limit=0.2))
 
