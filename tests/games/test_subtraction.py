@@ -81,3 +81,12 @@ def test_p_positions_of_subtract_a_square():
 def test_divisors_of_a_huge_heap_are_found():
     heap = 999_999_937 * 999_999_929 * 2
     assert len(list(grundy.game("take:divisors").at(heap).moves())) == 8
+
+
+@pytest.mark.parametrize("parts", [2000, 12_345])
+def test_a_long_descent_agrees_with_the_recurrence_a_step_at_a_time(parts):
+    heap = 10**9 + 7
+    solution = grundy.solve(grundy.game(f"take:1..n//{parts}").at(heap))
+    while heap % parts:
+        heap -= heap // parts + 1
+    assert solution.value == heap // parts

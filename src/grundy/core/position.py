@@ -81,9 +81,10 @@ class Position:
         return [0, *accumulate(size_of(parts) for _, parts in self.groups)]
 
     def _locate(self, component: int) -> tuple[int, int]:
-        place = range(self.size)[component]
-        group = bisect(self._starts, place) - 1
-        return group, place - self._starts[group]
+        starts = self._starts
+        place = range(starts[-1])[component]
+        group = bisect(starts, place) - 1
+        return group, place - starts[group]
 
     def __getitem__(self, component: int) -> Component:
         group, place = self._locate(component)

@@ -80,6 +80,9 @@ class _Fraction(LawValuation):
         super().__init__(game, budget, fraction_law(game.parts), evidence)
         self.parts = game.parts
 
+    def covers(self, position: int) -> bool:
+        return True
+
     def value(self, position: int) -> Value:
         heap, parts = position, self.parts
         steps = min(heap // parts, parts * heap.bit_length())
@@ -89,12 +92,13 @@ class _Fraction(LawValuation):
                 + advice("; a {} goes further", "time_limit")
             )
         # The law's own code can't be stopped, so a long descent is made here.
-        while steps > _STEPS_AT_ONCE and heap % parts:
-            quotient, remainder = divmod(heap, parts)
-            heap -= -(-remainder // (quotient + 1)) * (quotient + 1)
-            steps -= 1
-            if not steps % _STEPS_AT_ONCE:
-                self.budget.check()
+        while steps > _STEPS_AT_ONCE:
+            for _ in range(_STEPS_AT_ONCE):
+                if not (remainder := heap % parts):
+                    return heap // parts
+                stride = heap // parts + 1
+                heap += -remainder // stride * stride
+            self.budget.check()
         return super().value(heap)
 
     def count_moves_to(self, position: int, target: int) -> int:

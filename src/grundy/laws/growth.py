@@ -153,20 +153,27 @@ def _candidates(heaps: list[int]) -> Iterator[Strand]:
         order, has_constant = divmod(unknowns, 2)
         rows = [[*heaps[k : k + order][::-1], *[1] * has_constant] for k in range(unknowns - order)]
         solution = _solve(rows, heaps[order:unknowns])
-        if solution is not None and all(part.denominator == 1 for part in solution):
-            *weights, constant = map(int, solution if has_constant else [*solution, Fraction()])
+        if solution is not None:
+            *weights, constant = solution if has_constant else [*solution, 0]
             yield Exponential(heaps[:order], weights, constant, unknowns)
 
 
-def _solve(rows: list[list[int]], results: Sequence[int]) -> list[Fraction] | None:
-    """The one solution of a square linear system, if it has one."""
-    system = [[*map(Fraction, row), Fraction(r)] for row, r in zip(rows, results, strict=True)]
+def _solve(rows: list[list[int]], results: Sequence[int]) -> list[int] | None:
+    """The one solution of a square linear system, if it has one and that is in integers."""
+    system = [[*row, result] for row, result in zip(rows, results, strict=True)]
+    divisor = 1  # Bareiss: the last pivot divides every entry, so no fractions arise
     for column in range(len(system)):
         pivot = next((row for row in system[column:] if row[column]), None)
         if pivot is None:
             return None
         system.remove(pivot)
-        pivot = [entry / pivot[column] for entry in pivot]
-        system = [[a - row[column] * b for a, b in zip(row, pivot, strict=True)] for row in system]
+        scale = pivot[column]
+        system = [
+            [(a * scale - row[column] * b) // divisor for a, b in zip(row, pivot, strict=True)]
+            for row in system
+        ]
         system.insert(column, pivot)
-    return [row[-1] for row in system]
+        divisor = scale
+    if any(row[-1] % divisor for row in system):
+        return None
+    return [row[-1] // divisor for row in system]

@@ -75,6 +75,8 @@ def down_to_the_table(space: Workspace, query: PositionQuery, turn: Turn) -> Val
     if _is_dense(space, query):
         return NOT_FOR_THIS
     work = 2 * turn.allowance.work
+    if by_table.is_near(space, query, turn, work):
+        return NOT_FOR_THIS
     allowance = turn.whole.part(work, costs.attempt_seconds(work))
     return _attempt(space, query, allowance, pruned=query.of == "outcomes")
 

@@ -112,6 +112,14 @@ def may_yet_answer(space: Workspace, query: PositionQuery, turn: Turn) -> bool:
     return bool(growing.theorem or growing.limit) or growing.can_reach(goal, turn.whole.left)
 
 
+def is_near(space: Workspace, query: PositionQuery, turn: Turn, work: float) -> bool:
+    """Whether the table will hold the position after so much more work."""
+    goal, growing = space.goal(query.position), space.tables.get(query.of)
+    if NAME not in turn.others or goal is None or growing is None or space.table_failed:
+        return False
+    return growing.can_reach(goal, work)
+
+
 def _can_stream_to(growing: GrowingTable, goal: Shape, turn: Turn) -> bool:
     """Whether only the memory limit keeps a table from a position."""
     if goal[0] > costs.MOST_CELLS:

@@ -58,28 +58,32 @@ class Planners:
         An exception may leave a table half updated, so after any but a method's orderly giving up,
         all is forgotten. So it is once a rule has changed.
         """
-        offers = ((game, game.offer(UserCode)) for game in games if self.watches_rules)
-        rules = [(game, offer) for game, offer in offers if offer is not None]
         with self._lock:
             self.request.budget.resume()
-            revisions = {game: (offer, offer.revision()) for game, offer in rules}
-            if self._half_done or any(self._has_changed(g, *now) for g, now in revisions.items()):
-                self._planners, self._revisions = {}, {}
-                self._writes = {game: True for game, writes in self._writes.items() if writes}
-                self.generation += 1
-            for game, now in revisions.items():
-                self._revisions.setdefault(game, now)
+            rules = self._forget_if_stale(games) if games or self._half_done else ()
             self._half_done = True
             try:
                 result = work()
             except Infeasible:
-                self._finish(revisions)
+                self._finish(rules)
                 raise
             except BaseException:
                 self._half_done = True  # a rule may itself have asked a question meanwhile
                 raise
-            self._finish(revisions)
+            self._finish(rules)
             return result
+
+    def _forget_if_stale(self, games: Iterable[Ruleset]) -> Iterable[Ruleset]:
+        """Returns the games whose rules are watched."""
+        offers = ((game, game.offer(UserCode)) for game in games if self.watches_rules)
+        revisions = {game: (offer, offer.revision()) for game, offer in offers if offer is not None}
+        if self._half_done or any(self._has_changed(g, *now) for g, now in revisions.items()):
+            self._planners, self._revisions = {}, {}
+            self._writes = {game: True for game, writes in self._writes.items() if writes}
+            self.generation += 1
+        for game, now in revisions.items():
+            self._revisions.setdefault(game, now)
+        return revisions
 
     def _has_changed(self, game: Ruleset, offer: UserCode, now: Hashable) -> bool:
         """An equal rule may hold other objects as its parameters, so both are looked at."""

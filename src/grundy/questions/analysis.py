@@ -105,13 +105,14 @@ class Analysis:
             return hopeful_among(iter(positions), group.valuations[0], total, len(positions))
         return range(len(positions))
 
-    def _hopeful_parts(self, term: Part) -> Iterator[Part]:
+    def _hopeful_parts(self, term: Part) -> Iterable[Part]:
         """The components of a term, less some that have no winning move."""
-        places: Iterable[int] = [0]
         if type(term.position) is Each:
             places = hopeful(term.position, term.valuation, self.verdict.nim_sum)
         elif type(term.position) is Copies:
             places = range(term.position.size if next(self.steps(_within(term, 0)), None) else 0)
+        else:
+            return (term,)
         return (_within(term, place) for place in places)
 
     @cached_property
