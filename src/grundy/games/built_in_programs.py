@@ -114,7 +114,7 @@ def _code(code: Code) -> Iterator[ir.Statement]:
         repeats = take >= len(code.digits)
         rest = _REST if repeats else plus(N, -take)
         for count in sorted(digit.counts):
-            leaving = _partitions(rest, count, digit.modifier)
+            leaving = _partitions(rest, count, digit.modifier_for(count))
             span = ir.Span(plus(N, -take), ir.Constant(-1), ir.Constant(-len(code.cycle)))
             yield ir.For(_REST.name, span, (leaving,)) if repeats else leaving
 

@@ -85,7 +85,7 @@ def _read_board(text: str) -> Board:
         ):
             raise BadInput(f"{excerpt(text)} blocks a cell that it does not have; write 5x7#2,3")
         return Board(*rectangle, frozenset(cells))
-    rows = re.split(r"\s*/\s*|\s+", text.strip().strip("/"))
+    rows = re.split(r"\s*[/|]\s*|\s+", text.strip().strip("/|"))
     for number, row in enumerate(rows, 1):
         if odd := re.search(r"[^.#]", row):
             raise BadInput(

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Hashable, Iterator
 from functools import partial
 from itertools import chain
+from math import inf
 from typing import TYPE_CHECKING
 
 from grundy.core import moves
@@ -15,7 +16,7 @@ from grundy.core.options import Option, Parts, Split, Step
 from grundy.core.period import Period
 from grundy.core.presentation import Presentation
 from grundy.core.valuation import MoveFinder, Valuation
-from grundy.engines.codes.code import Code, Modifier
+from grundy.engines.codes.code import Added, Code, Modifier
 from grundy.engines.codes.code_table import CodeTable
 from grundy.engines.codes.move_counts import CodeShortcuts
 from grundy.engines.codes.offers import Streamer
@@ -43,6 +44,8 @@ def _describe(position: int, parts: Parts) -> str:
     taken, left = position - sum(parts), " and ".join(map(digits, parts))
     if len(parts) < 2:
         return f"take {digits(taken)}"
+    if taken < 0:
+        return f"add {digits(-taken)}, leave {left}"
     return f"take {digits(taken)}, leave {left}" if taken else f"split into {left}"
 
 
@@ -58,19 +61,24 @@ def _unsplit_options(code: Code, heap: int) -> Iterator[Option]:
         yield Split()
 
 
-def _splittings(code: Code, heap: int) -> Iterator[tuple[int, int, Modifier]]:
+def _splittings(code: Code, added: Added, heap: int) -> Iterator[tuple[int, int, Modifier]]:
     """The tokens left, the number of parts from 2 up, and the condition on them."""
-    for take, digit in code.splitting_takes(heap):
+    adding = ((-more, digit) for more, digit in enumerate(added, 1))
+    for take, digit in chain(adding, code.splitting_takes(heap)):
         for count in digit.counts_for(heap - take):
             if count >= 2:
-                yield heap - take, count, digit.modifier
+                yield heap - take, count, digit.modifier_for(count)
+
+
+def _guy_smith(most_parts: int, longest_take: int, table: Table) -> Proof | None:
+    found = window_period(table, most_parts, longest_take)
+    return found and Proof(found[0], "Guy-Smith theorem", found[1])
 
 
 def prove_period(code: Code, table: Table) -> Proof | None:
     """The period that a table proves, for a finite code without modifiers."""
-    found = window_period(table, max(1, int(code.most_parts)), len(code.digits) - 1)
-    if found is not None:
-        return Proof(found[0], "Guy-Smith theorem", found[1])
+    if proof := _guy_smith(max(1, int(code.most_parts)), len(code.digits) - 1, table):
+        return proof
     if code.most_parts == 3 and table.size <= _LONGEST_RISING_TABLE:
         period = rising_period(table, table.size // 4)
         if period is not None and period.saltus.bit_count() == 1:
@@ -83,13 +91,15 @@ def prove_period(code: Code, table: Table) -> Proof | None:
 
 
 class Splits(MoveFinder):
-    def __init__(self, code: Code, finder: type[SplitFinder] = SplitFinder) -> None:
-        self.code, self.finder = code, finder
+    def __init__(
+        self, code: Code, finder: type[SplitFinder] = SplitFinder, added: Added = ()
+    ) -> None:
+        self.code, self.finder, self.added = code, finder, added
 
     def moves_to(self, position: int, target: int, values: Valuation) -> Iterator[Step]:
         yield from moves.moves_to(_unsplit_options(self.code, position), target, values)
         finder, shortfall = self.finder(values), None
-        for splitting in _splittings(self.code, position):
+        for splitting in _splittings(self.code, self.added, position):
             finder.spend(1)
             try:
                 yield from map(Step, finder.find(*splitting, target))
@@ -101,24 +111,48 @@ class Splits(MoveFinder):
     def count(self, position: int, target: int, values: Valuation) -> int:
         finder = self.finder(values)
         return moves.count_moves_to(_unsplit_options(self.code, position), target, values) + sum(
-            finder.count(*splitting, target) for splitting in _splittings(self.code, position)
+            finder.count(*splitting, target)
+            for splitting in _splittings(self.code, self.added, position)
         )
 
 
-class TakeAndBreak(Game):
+class _Breaking(Game):
     presentation = Presentation(describe=_describe, stones=int)
 
-    def __init__(self, name: str, code: Code) -> None:
-        self.name, self.code = name, code
-
-    @property
-    def key(self) -> Hashable:
-        return self.code
+    def __init__(self, name: str, code: Code, added: Added = ()) -> None:
+        self.name, self.code, self.added = name, code, added
 
     def options(self, position: int) -> Iterator[Option]:
         yield from _unsplit_options(self.code, position)
-        for rest, count, modifier in _splittings(self.code, position):
+        for rest, count, modifier in _splittings(self.code, self.added, position):
             yield from (Split(*parts) for parts in partitions(rest, count, modifier))
+
+
+class AddAndBreak(_Breaking):
+    """Some moves add tokens, and split the heap into parts that are all smaller than it was.
+
+    It is no `TakeAndBreak`, whose kernels, streams and quotients know only moves that take.
+    """
+
+    @property
+    def key(self) -> Hashable:
+        return self.code, self.added
+
+    def strategies(self) -> Iterator[object]:
+        code, adding = self.code, Code(self.added)
+        yield Tabulator(partial(CodeTable, code, added=self.added))
+        yield Splits(code, added=self.added)
+        yield StoredAs(lambda: f"{_identity(code)} adding {_identity(adding)}")
+        most_parts = max(code.most_parts, adding.most_parts)
+        if not (code.cycle or code.has_modifiers or adding.has_modifiers) and most_parts < inf:
+            # The proof needs only that the parts are smaller, and that their total is large.
+            yield PeriodTheorem(partial(_guy_smith, int(most_parts), len(code.digits) - 1))
+
+
+class TakeAndBreak(_Breaking):
+    @property
+    def key(self) -> Hashable:
+        return self.code
 
     def strategies(self) -> Iterator[object]:
         code = self.code
@@ -130,7 +164,7 @@ class TakeAndBreak(Game):
         if code in _SOLVED:
             period, theorem = _SOLVED[code]
             yield Direct(lambda budget: [PeriodValuation(self, budget, period, theorem)])
-        if not code.cycle and not code.has_modifiers and code.most_parts < float("inf"):
+        if not code.cycle and not code.has_modifiers and code.most_parts < inf:
             yield PeriodTheorem(partial(prove_period, code))
         if not code.cycle and code.most_parts <= 2:
             yield CodeShortcuts(code)
@@ -157,7 +191,10 @@ def _is_sparse(code: Code, table: Table) -> bool:
 
 
 def _identity(code: Code) -> str:
-    return f"code {[[(sorted(d.counts), d.at_least, d.modifier) for d in part] for part in code]}"
+    parts = [
+        [(sorted(d.counts), d.at_least, d.modifier, *d.exceptions) for d in part] for part in code
+    ]
+    return f"code {parts}"
 
 
 def partitions(total: int, count: int, modifier: Modifier) -> Iterator[tuple[int, ...]]:

@@ -2,23 +2,27 @@
 
 import re
 from functools import cache
+from math import comb
 from typing import cast
 
 from grundy.core.errors import BadInput, excerpt
-from grundy.engines.codes.code import Code, Digit, Modifier, digit_from_bits
+from grundy.core.integers import counted
+from grundy.engines.codes.code import Added, Code, Digit, Modifier, digit_from_bits
 
 MAX_DIGITS = 100_000
 MAX_PARTS = 63
 
-_DIGIT = re.compile(r"([0-9A-Va-v*]|&[0-9]{1,19};|\{[0-9, ]*\+? *\})([!?=]?)")
+_DIGIT = re.compile(r"([0-9A-Va-v*]|&[0-9]{1,19};|\{[0-9, !?=]*\+? *\})([!?=]?)")
 _SHAPE = re.compile(r"([^.\[\]]*)\.([^.\[\]]*)(?:\[([^.\[\]]+)\])?")
 
 
 def looks_like_code(text: str) -> bool:
-    return text[:1] in tuple("0123456789.{&*") or bool(re.match(r"[A-Va-v][!?=]?\.", text))
+    return bool(re.match(r"[0-9.{&*]|[A-Va-v][!?=]?([0-9{&*][^.]*)?\.", text))
 
 
-def read_code(text: str) -> Code:
+def read_code(text: str) -> tuple[Code, Added]:
+    """The digits that take tokens, and those further left, which add them."""
+
     def error(cause: str) -> BadInput:
         return BadInput(
             f"can't read the code {excerpt(text)}: {cause}; write it like 0.77 or 4.[3]"
@@ -31,16 +35,17 @@ def read_code(text: str) -> Code:
         raise error("it needs one point, digits after that, and at most a final [...]")
     try:
         before, after, cycle = (_read_digits(part or "") for part in shape.groups())
+        if len(before) > MAX_PARTS:
+            raise BadInput(f"it has more than {MAX_PARTS} digits before the point")
+        added = _adding(before[-2::-1])
     except BadInput as cause:
         raise error(str(cause)) from None
-    if len(before) > 1:
-        raise error("it has more than one digit before the point")
     if len(after) + len(cycle) > MAX_DIGITS:
         raise error(f"it has more than {MAX_DIGITS:,} digits")
-    digits = (before or [digit_from_bits(0)]) + after
+    digits = (before[-1:] or [digit_from_bits(0)]) + after
     if digits[0].allows(0) or digits[0].allows(1):
         raise error("the digit before the point takes nothing, so it must split the heap")
-    return _shortest(digits, cycle)
+    return _shortest(digits, cycle), added
 
 
 def _read_digits(text: str) -> list[Digit]:
@@ -58,21 +63,65 @@ def _read_digits(text: str) -> list[Digit]:
 
 @cache
 def _digit(text: str, modifier: Modifier) -> Digit:
+    at_least = 0 if text == "*" else None
     if text == "*":
-        digit = Digit(frozenset(), 0)
+        modifiers = {0: modifier}
     elif text[0] == "{":
-        items = text[1:-1].replace("+", "").split(",")
-        if not all(re.fullmatch(r" *[0-9]{1,9} *", item) for item in items):
-            raise BadInput(f"{excerpt(text)} is not a list of heap counts such as {{0,2,4+}}")
-        counts = list(map(int, items))
-        at_least = counts[-1] if "+" in text else None
-        if max(counts) > MAX_PARTS:
-            raise BadInput(f"it names more than {MAX_PARTS} heaps")
-        digit = Digit(frozenset(c for c in counts if at_least is None or c < at_least), at_least)
+        modifiers = _listed_counts(text, modifier)
+        at_least = list(modifiers)[-1] if "+" in text else None
     else:
-        digit = digit_from_bits(int(text[1:-1]) if text[0] == "&" else int(text, 32))
+        bits = int(text[1:-1]) if text[0] == "&" else int(text, 32)
+        modifiers = dict.fromkeys(digit_from_bits(bits).counts, modifier)
+    counts = frozenset(count for count in modifiers if at_least is None or count < at_least)
     # A condition on the parts says nothing unless there are two of them.
-    return digit._replace(modifier=modifier) if digit.most_parts >= 2 else digit
+    splits = sorted(count for count in counts if count >= 2)
+    usual = modifiers[at_least] if at_least is not None else modifiers[splits[-1]] if splits else ""
+    exceptions = tuple((count, modifiers[count]) for count in splits if modifiers[count] != usual)
+    return Digit(counts, at_least, usual, exceptions)
+
+
+def _listed_counts(text: str, modifier: Modifier) -> dict[int, Modifier]:
+    """Each number of heaps in braces, with its condition. The last to be written comes last."""
+    modifiers: dict[int, Modifier] = {}
+    for item in text[1:-1].replace("+", "").split(","):
+        if (match := re.fullmatch(r" *([0-9]{1,9})([!?=]?) *", item)) is None:
+            raise BadInput(f"{excerpt(text)} is not a list of heap counts such as {{0,2!,4+}}")
+        count, own = int(match[1]), cast(Modifier, match[2])
+        if count > MAX_PARTS:
+            raise BadInput(f"it names more than {MAX_PARTS} heaps")
+        if own and modifier:
+            raise BadInput(f"{excerpt(text + modifier)} has conditions inside its braces and after")
+        if modifiers.pop(count, own or modifier) != (own or modifier):
+            raise BadInput(f"{excerpt(text)} gives {count} heaps two conditions")
+        modifiers[count] = own or modifier
+    if "+" in text and any(n > count and each != modifiers[count] for n, each in modifiers.items()):
+        raise BadInput(f"in {excerpt(text)}, the count with + must be the largest")
+    return modifiers
+
+
+def _adding(digits: list[Digit]) -> Added:
+    """The digits that add tokens, nearest the point first. Every move must make heaps smaller."""
+    # Where tokens are added, no move leaves nothing.
+    digits = [digit._replace(counts=digit.counts - {0}) for digit in digits]
+    while digits and digits[-1].is_zero:
+        digits.pop()
+    for more, digit in enumerate(digits, 1):
+        # With more parts than these, the others take up all that was added and more.
+        for count in filter(digit.allows, range(1, more + 2)):
+            if not _all_smaller(more, count, digit.modifier_for(count)):
+                raise BadInput(
+                    f"adding {counted(more, 'token')} and leaving {counted(count, 'heap')} need "
+                    "not make a heap smaller, so play might never end"
+                )
+    return tuple(digits)
+
+
+def _all_smaller(more: int, count: int, modifier: Modifier) -> bool:
+    """Whether any heap that gains `more` tokens and is split into `count` leaves smaller ones."""
+    if modifier == "=":
+        least_part = -(-more // count)
+        return (count - 1) * least_part > more
+    return (comb(count, 2) if modifier == "!" else count - 1) > more
 
 
 def _shortest(digits: list[Digit], cycle: list[Digit]) -> Code:

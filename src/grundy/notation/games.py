@@ -14,6 +14,8 @@ from grundy.notation.spelling import suggestion
 from grundy.notation.text import tidy
 
 _PYTHON_FILE = re.compile(r"(.+?\.py)(?::(.*))?", re.IGNORECASE | re.DOTALL)
+# A code such as 4.g6 or 0.dot only looks like a file's name.
+_GRAPH_FILE = re.compile(r"\.(txt|csv|tsv|json)$|^[a-z].+\.([gsd]6|dot|gv|gml|graphml)$")
 _ALIASES = {"grundys-game": "grundys", "laskers-nim": "laskers", "wythoffs-game": "wythoff"}
 
 
@@ -77,7 +79,7 @@ def read_game(text: str, *, files: bool = True, python: bool = False) -> Game:
         return _named(entry, rest.strip() if colon else None, python)
     if tidy(text).isdigit():
         raise BadInput(f"a game must come before {excerpt(text)}, such as nim or the code 0.77")
-    if not colon and re.search(r"\.(txt|csv|tsv|json)$", word):
+    if not colon and _GRAPH_FILE.search(word):
         raise BadInput(f"a graph file is named as in graph:{text:.200}")
     if looks_like_code(tidy(text)):
         return _coded(tidy(text), tidy(text))
@@ -141,9 +143,10 @@ def _subtraction(word: str, items: str) -> Game:
 
 
 def _coded(name: str, text: str) -> Game:
-    from grundy.games.take_and_break import TakeAndBreak
+    from grundy.games.take_and_break import AddAndBreak, TakeAndBreak
 
-    return TakeAndBreak(name, read_code(text))
+    code, added = read_code(text)
+    return AddAndBreak(name, code, added) if added else TakeAndBreak(name, code)
 
 
 def _named(entry: Entry, argument: str | None, python: bool) -> Game:

@@ -13,6 +13,16 @@ class Digit(NamedTuple):
     counts: frozenset[int]
     at_least: int | None = None
     modifier: Modifier = ""
+    # Counts with a condition other than `modifier`, which is that of the largest count.
+    exceptions: tuple[tuple[int, Modifier], ...] = ()
+
+    def modifier_for(self, count: int) -> Modifier:
+        return dict(self.exceptions).get(count, self.modifier) if self.exceptions else self.modifier
+
+    def uniform_parts(self) -> list["Digit"]:
+        """Digits without exceptions, whose moves together are those of this one."""
+        rest = Digit(self.counts.difference(dict(self.exceptions)), self.at_least, self.modifier)
+        return [rest, *(Digit(frozenset([n]), None, modifier) for n, modifier in self.exceptions)]
 
     def allows(self, count: int) -> bool:
         return count in self.counts or (self.at_least is not None and count >= self.at_least)
@@ -63,7 +73,7 @@ class Code(NamedTuple):
 
     @property
     def has_modifiers(self) -> bool:
-        return any(digit.modifier for digit in self.digits + self.cycle)
+        return any(digit.modifier or digit.exceptions for digit in self.digits + self.cycle)
 
     @property
     def has_two_parts(self) -> bool:
@@ -74,6 +84,10 @@ class Code(NamedTuple):
     def amounts_leaving(self, count: int) -> list[int]:
         """The amounts, before the cycle, that may leave `count` heaps."""
         return [take for take, digit in enumerate(self.digits) if digit.allows(count)]
+
+
+# For adding 1, 2, 3... tokens, the digit that says how the heap must then be split.
+Added = tuple[Digit, ...]
 
 
 def digit_from_bits(bits: int) -> Digit:

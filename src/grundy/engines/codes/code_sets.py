@@ -8,7 +8,7 @@ from functools import cache
 from operator import xor
 
 from grundy.core.values import lowest_clear_bit
-from grundy.engines.codes.code import Code, Digit
+from grundy.engines.codes.code import Added, Code, Digit
 
 
 @cache
@@ -30,7 +30,7 @@ def _shifted(bits: int, value: int) -> int:
 def _with_one_more(values: Sequence[int], fewer: list[int], total: int) -> int:
     """What `total` reaches with one part more than the splits in `fewer`."""
     by_value: dict[int, int] = {}
-    for part in range(1, total):
+    for part in range(1, len(values)):
         by_value[values[part]] = by_value.get(values[part], 0) | fewer[total - part]
     reached = 0
     for value, bits in by_value.items():
@@ -42,12 +42,13 @@ class _Splits:
     """`levels[count][total]`: the values of splits into `count` parts, from 2 up.
 
     With `open_ended`, into `count` parts or more. With `unequal`, not all of them equal: such a
-    split of three parts or more always has a part that leaves another such split.
+    split of three parts or more always has a part that leaves another such split. Each level
+    goes one total further than the last, which is as far as the known heaps reach.
     """
 
     def __init__(self, top: int, open_ended: bool, unequal: bool) -> None:
         self.open_ended, self.unequal = open_ended, unequal
-        self.levels: dict[int, list[int]] = {count: [] for count in range(2, top + 1)}
+        self.levels: dict[int, list[int]] = {n: [0] * (n - 2) for n in range(2, top + 1)}
 
     def extend(self, values: Sequence[int], total: int, check: Callable[[], None]) -> None:
         half = max(0, total - self.unequal) // 2
@@ -59,20 +60,21 @@ class _Splits:
             if count > 2:
                 check()
                 fewer = self.levels[count - 1]
-                bits = _with_one_more(values, fewer, total) if count <= total else 0
+                bits = _with_one_more(values, fewer, total + count - 2)
             level.append(bits)
 
 
 class _DistinctSplits(_Splits):
     """The values of splits into parts all different: a knapsack that takes each heap once."""
 
-    def __init__(self, top: int, open_ended: bool) -> None:
-        self.top, self.open_ended, self.horizon = top, open_ended, 0
+    def __init__(self, top: int, open_ended: bool, lead: int) -> None:
+        """Splits into known heaps are kept for totals up to `lead` beyond the next heap."""
+        self.top, self.open_ended, self.lead, self.horizon = top, open_ended, lead, 0
 
     def extend(self, values: Sequence[int], total: int, check: Callable[[], None]) -> None:
         first = total - 1
-        if total >= self.horizon:
-            self.horizon, first = 2 * total + 16, 1
+        if total + self.lead >= self.horizon:
+            self.horizon, first = 2 * total + self.lead + 16, 1
             self.levels = {count: [0] * self.horizon for count in range(self.top + 1)}
             self.levels[0][0] = 1
         for part in range(max(first, 1), total):
@@ -88,8 +90,8 @@ class _DistinctSplits(_Splits):
 class CodeSets:
     """Computes one heap after another. `work` grows in nominal nanoseconds."""
 
-    def __init__(self, code: Code) -> None:
-        self.code = code
+    def __init__(self, code: Code, added: Added = ()) -> None:
+        self.code, self.added = code, added
         self.values: list[int] = []
         self.work = 0
         # What each digit can make of each number of tokens left.
@@ -105,11 +107,13 @@ class CodeSets:
             if not digit.is_zero
         ]
         tops: dict[tuple[str, bool], int] = {}
-        for digit in self.reach:
+        self.uniform = {digit: digit.uniform_parts() for digit in (*self.reach, *added)}
+        uniform = [part for parts in self.uniform.values() for part in parts]
+        for digit in uniform:
             for family, count in self.needs(digit):
                 tops[family] = max(count, tops.get(family, 0))
         self.splits = {
-            (modifier, open_ended): _DistinctSplits(top, open_ended)
+            (modifier, open_ended): _DistinctSplits(top, open_ended, len(added))
             if modifier == "!" and (top > 2 or open_ended)
             else _Splits(top, open_ended, unequal=modifier != "")
             for (modifier, open_ended), top in tops.items()
@@ -118,7 +122,7 @@ class CodeSets:
             25 if (top == 2 and not open_ended) else (2500 if modifier == "!" else 350) * top
             for (modifier, open_ended), top in tops.items()
         )
-        self.token_work += 20 * sum(digit.modifier == "=" for digit in self.reach)
+        self.token_work += 20 * sum(digit.modifier == "=" for digit in uniform)
 
     @staticmethod
     def needs(digit: Digit) -> list[tuple[tuple[str, bool], int]]:
@@ -138,6 +142,8 @@ class CodeSets:
         for digit, reach in self.reach.items():
             reach.append(self.split_values(digit, heap))
         options = 0
+        for more, digit in enumerate(self.added, 1):
+            options |= self.split_values(digit, heap + more)
         for take, reach in self.finite:
             if take > heap:
                 break
@@ -160,10 +166,10 @@ class CodeSets:
     def split_values(self, digit: Digit, total: int) -> int:
         """The values that a digit makes of `total` tokens, other than as one heap."""
         bits = int(total == 0 and digit.allows(0))
-        for family, count in self.needs(digit):
-            bits |= self.splits[family].levels[count][total]
-        if digit.modifier == "=":
-            for count in digit.counts_for(total):
+        for part in self.uniform[digit]:
+            for family, count in self.needs(part):
+                bits |= self.splits[family].levels[count][total]
+            for count in part.counts_for(total) if part.modifier == "=" else ():
                 if count >= 2 and total % count == 0:
                     bits |= 1 << (self.values[total // count] if count % 2 else 0)
         return bits

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from grundy.core.budget import Budget, MemoryWatch
 from grundy.core.cells import Shape
 from grundy.core.policy import SECOND
-from grundy.engines.codes.code import Code
+from grundy.engines.codes.code import Added, Code
 from grundy.engines.codes.code_sets import CodeSets
 from grundy.engines.tables.table import Table
 
@@ -20,10 +20,10 @@ _LONGEST_COMPILED_CYCLE = 64
 
 
 class CodeTable(Table):
-    def __init__(self, code: Code, budget: Budget) -> None:
+    def __init__(self, code: Code, budget: Budget, added: Added = ()) -> None:
         super().__init__(budget)
-        self.code = code
-        self.sets = CodeSets(code)
+        self.code, self.added = code, added
+        self.sets = CodeSets(code, added)
         self.kernel: TwoParts | ThreeParts | None = None
 
     def fill(self, shape: Shape) -> None:
@@ -48,7 +48,7 @@ class CodeTable(Table):
                 self.kernel.fill(stop)
         except BaseException:
             # Finished cells are sound, and all else can be made again from them.
-            self.sets, self.kernel = CodeSets(self.code), None
+            self.sets, self.kernel = CodeSets(self.code, self.added), None
             raise
 
     def interpret(self, stop: int) -> None:
@@ -74,6 +74,8 @@ class CodeTable(Table):
         )
 
     def load_kernel(self) -> TwoParts | ThreeParts | None:
+        if self.added:
+            return None
         if self.code.has_two_parts:
             from grundy.engines.codes.two_parts import TwoParts
 

@@ -50,7 +50,9 @@ class Row:
         code = self.code
         takes = range(heap + 1) if code.cycle else self.takes[: bisect_right(self.takes, heap)]
         digits = zip(takes, map(code.digit, takes), strict=True)
-        found = [(take, n, d.modifier) for take, d in digits for n in d.counts_for(heap - take)]
+        found = [
+            (take, n, d.modifier_for(n)) for take, d in digits for n in d.counts_for(heap - take)
+        ]
         if not code.cycle and heap >= len(code.digits) + self.most_parts:
             self._steady = found
         return found
