@@ -149,6 +149,8 @@ class _Match:
                     return self.read(line.strip())
                 except BadInput as error:
                     _say(f"Illegal move: {error}. Type moves for the legal ones.")
+                except OutOfReach as error:
+                    _say(f"Not played: {error}.")
 
     def read(self, text: str) -> Move:
         if not (text.isascii() and text.isdigit() and len(text) < 7):

@@ -64,6 +64,8 @@ class Pattern(Summary):
     _certificate: Callable[[], str] | None = field(default=None, compare=False)
     _law: Law | ParametricLaw | None = field(default=None, compare=False)
     _varied: tuple[str, ...] = ()
+    # The sentences of the machine's proof, where there is one.
+    _argument: Callable[[], list[str]] = field(default=list, compare=False)
 
     def predict(self, position: int | tuple[int, ...], **parameters: int) -> int | str | None:
         """The value, or the letter of the outcome, that the law gives; None where it gives none.
@@ -319,7 +321,12 @@ def _lawful(found: Laws) -> Pattern:
 
 def _with_proof(plain: Pattern, proof: Proved | Unproved | None) -> Pattern:
     if isinstance(proof, Proved):
-        return replace(plain, proved_below=proof.below, _certificate=proof.certificate)
+        return replace(
+            plain,
+            proved_below=proof.below,
+            _certificate=proof.certificate,
+            _argument=proof.argument,
+        )
     return replace(plain, method=f"{plain.method}; no proof, as {proof}") if proof else plain
 
 
