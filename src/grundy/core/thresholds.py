@@ -19,6 +19,8 @@ class Thresholds(NamedTuple):
     shaped_piece_cells: int = 129
     # The pieces that a search works through before it is worth saving again.
     saved_pieces: int = 1000
+    # Unless 0, it seeds another order of a board search, by which a value can be confirmed.
+    search_order: int = 0
     # The vertices and edges of a directed graph from which its analysis is compiled.
     compiled_graph_size: int = 150_000
     # The edges that such an analysis follows between looks at the budget.
