@@ -171,6 +171,15 @@ def _by_symmetry(board: Board) -> Value | None:
     return None if centre is None or len(centre) == 1 else POSITIVE if centre else 0
 
 
+def _mirror_move(board: Board) -> Step | None:
+    """The domino that leaves a board which the second player wins by symmetry, if there is one."""
+    images = {(board.rows - 1 - r, board.columns - 1 - c) for r, c in board.blocked}
+    cells = sorted(images - board.blocked) if images != board.blocked else board.centre() or []
+    if len(cells) != 2 or sum(abs(a - b) for a, b in zip(*cells, strict=True)) != 1:
+        return None
+    return _place(board, *cells) if _by_symmetry(board.covered(*cells)) == 0 else None
+
+
 class _Search(PieceSearch):
     """Leaves out the large boards whose outcome symmetry tells, unless there is a time limit."""
 
@@ -182,8 +191,7 @@ class _Search(PieceSearch):
         return not target if _by_symmetry(parts[0]) == 0 else super().leaves(parts, target)
 
     def moves_to(self, position: Board, target: int) -> Iterator[Step]:
-        centre = position.centre()
-        first = _place(position, *centre) if centre and len(centre) == 2 and not target else None
+        first = None if target else _mirror_move(position)
         yield from filter(None, [first])
         if not self.covers(position):
             raise Infeasible(
@@ -209,10 +217,10 @@ class _Symmetry(Theorem):
         self.search.allow(allowance)
 
     def covers(self, position: Board) -> bool:
-        return _by_symmetry(position) is not None
+        return _by_symmetry(position) == 0 or _mirror_move(position) is not None
 
     def value(self, position: Board) -> Value:
-        known = _by_symmetry(position)
+        known = POSITIVE if _mirror_move(position) else _by_symmetry(position)
         if known is None or (known is POSITIVE and self.knows_values):
             return self.search.value(position)
         return known
@@ -221,8 +229,8 @@ class _Symmetry(Theorem):
         return self.search.moves_to(position, target)
 
     def reason(self, position: Board) -> str:
-        opening = "after covering the two middle cells, the first"
-        player = opening if _by_symmetry(position) else "the second"
+        cells = "the two middle cells" if position.centre() else "the image of the unmatched domino"
+        player = f"after covering {cells}, the first" if _mirror_move(position) else "the second"
         return f"{player} player answers every domino with its image across the centre"
 
 

@@ -23,34 +23,26 @@ from grundy.questions.pattern import Pattern, pattern, sequence_pattern
 _WHOLE_WORK, _CELL_WORK, _CELLS_WORK = 1.5 * SECOND, 0.1 * SECOND, 0.4 * SECOND
 
 
-def hurried(budget: Budget, share: float = 1) -> Budget:
+def _hurried(budget: Budget) -> Budget:
     """A budget under which a question ends in a second or so, whatever time is left."""
     quick = Budget(memory_limit=budget.memory_limit, threads=budget.threads)
     quick.policy = budget.policy._replace(
-        first_work=share * budget.policy.first_work,
-        table_work=share * _WHOLE_WORK,
-        question_work=share * _WHOLE_WORK,
-        search_work=share * _CELL_WORK,
+        table_work=_WHOLE_WORK, question_work=_WHOLE_WORK, search_work=_CELL_WORK
     )
     return quick
 
 
-def reachable_outcomes(game: Game, box: Box, budget: Budget, share: float = 1) -> Array:
-    """The misère outcomes of a box, with UNKNOWN in the cells that were not reached.
-
-    `share` is the part of the usual work to do.
-    """
-    view, quick = viewpoint(game, "outcomes", misere=True), hurried(budget, share)
+def reachable_outcomes(game: Game, box: Box, budget: Budget) -> Array:
+    """The misère outcomes of a box, with UNKNOWN in the cells that were not reached."""
+    view, quick = viewpoint(game, "outcomes", misere=True), _hurried(budget)
     planner = view.planner(Request(quick, proved=True))
     if len(box) == game.coordinates:
         with suppress(Infeasible):
             query = BoxQuery(box, view.tabulated, _not_apart)
             return as_outcomes(planner.cells(query).cells[:], view.losing)
-    work = share * _CELL_WORK
-    quick.policy = quick.policy._replace(first_work=work / 2, question_work=work)
+    quick.policy = quick.policy._replace(first_work=_CELL_WORK / 2, question_work=_CELL_WORK)
     cells = np.full([len(side) for side in box], UNKNOWN, np.int8)
-    clock = Allowance(quick, math.inf, share * _CELLS_WORK / SECOND)
-    failed: list[tuple[int, ...]] = []
+    clock, failed = Allowance(quick, math.inf, _CELLS_WORK / SECOND), list[tuple[int, ...]]()
     for index in sorted(np.ndindex(cells.shape), key=lambda index: math.prod(n + 1 for n in index)):
         budget.check()
         if not clock.left:
@@ -71,7 +63,7 @@ def reachable_pattern(game: Game, most: int, budget: Budget) -> Pattern:
     side = int(np.argwhere(cells == UNKNOWN).max(axis=1).min(initial=most + 1))
     if side > most:
         with suppress(Infeasible):
-            return pattern(game, misere=True, upto=box, budget=hurried(budget))
+            return pattern(game, misere=True, upto=box, budget=_hurried(budget))
     cells = cells[(slice(side),) * len(box)]
     if not cells.size:
         raise Infeasible(f"no misère table of {game.name} is within quick reach")
