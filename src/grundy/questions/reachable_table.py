@@ -21,9 +21,11 @@ from grundy.questions.pattern import Pattern, pattern, sequence_pattern
 
 # The whole table, one of its cells, and all the cells that are then asked for one by one.
 _WHOLE_WORK, _CELL_WORK, _CELLS_WORK = 1.5 * SECOND, 0.1 * SECOND, 0.4 * SECOND
+# A first glance asks only cell by cell, with this share of that work.
+_GLANCE = 0.4
 
 
-def _hurried(budget: Budget) -> Budget:
+def hurried(budget: Budget) -> Budget:
     """A budget under which a question ends in a second or so, whatever time is left."""
     quick = Budget(memory_limit=budget.memory_limit, threads=budget.threads)
     quick.policy = budget.policy._replace(
@@ -32,17 +34,20 @@ def _hurried(budget: Budget) -> Budget:
     return quick
 
 
-def reachable_outcomes(game: Game, box: Box, budget: Budget) -> Array:
+def reachable_outcomes(game: Game, box: Box, budget: Budget, glance: bool = False) -> Array:
     """The misère outcomes of a box, with UNKNOWN in the cells that were not reached."""
-    view, quick = viewpoint(game, "outcomes", misere=True), _hurried(budget)
+    view, quick = viewpoint(game, "outcomes", misere=True), hurried(budget)
     planner = view.planner(Request(quick, proved=True))
-    if len(box) == game.coordinates:
+    if len(box) == game.coordinates and not glance:
         with suppress(Infeasible):
             query = BoxQuery(box, view.tabulated, _not_apart)
             return as_outcomes(planner.cells(query).cells[:], view.losing)
-    quick.policy = quick.policy._replace(first_work=_CELL_WORK / 2, question_work=_CELL_WORK)
+    share = _GLANCE if glance else 1
+    work = share * _CELL_WORK
+    quick.policy = quick.policy._replace(first_work=work / 2, question_work=work, search_work=work)
     cells = np.full([len(side) for side in box], UNKNOWN, np.int8)
-    clock, failed = Allowance(quick, math.inf, _CELLS_WORK / SECOND), list[tuple[int, ...]]()
+    clock = Allowance(quick, math.inf, share * _CELLS_WORK / SECOND)
+    failed: list[tuple[int, ...]] = []
     for index in sorted(np.ndindex(cells.shape), key=lambda index: math.prod(n + 1 for n in index)):
         budget.check()
         if not clock.left:
@@ -63,7 +68,7 @@ def reachable_pattern(game: Game, most: int, budget: Budget) -> Pattern:
     side = int(np.argwhere(cells == UNKNOWN).max(axis=1).min(initial=most + 1))
     if side > most:
         with suppress(Infeasible):
-            return pattern(game, misere=True, upto=box, budget=_hurried(budget))
+            return pattern(game, misere=True, upto=box, budget=hurried(budget))
     cells = cells[(slice(side),) * len(box)]
     if not cells.size:
         raise Infeasible(f"no misère table of {game.name} is within quick reach")
