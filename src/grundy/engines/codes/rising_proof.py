@@ -1,6 +1,6 @@
 """Prove that a hexadecimal code keeps a period whose saltus is a power of 2.
 
-docs/patterns.md has the proof. Write heap n as o + q p and its value as q s + low. A heap's class
+docs/periods.md has the proof. Write heap n as o + q p and its value as q s + low. A heap's class
 is its (o, low). What an option can reach then depends on the classes of its parts, so finitely
 many checks cover every heap beyond a bound that the table must pass.
 """
