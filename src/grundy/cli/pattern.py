@@ -2,6 +2,7 @@ import click
 
 from grundy.cli import options
 from grundy.cli.job import Job, computing
+from grundy.core.compounds import MEASURES
 from grundy.core.errors import BadInput
 from grundy.core.files import require_writable
 from grundy.core.values import Quantity
@@ -37,15 +38,14 @@ def command(
 ) -> None:
     """The law behind a game's table, and whether it is proved.
 
-    @FILE is a file of numbers, or an OEIS b-file.
+    @FILE is a file of numbers, a table as CSV, JSON or npy, or a b-file or entry of the OEIS.
 
     \b
       grundy pattern 0.77
       grundy pattern wythoff --of outcomes
       grundy pattern rules.py:take --vary k
     """
-    from grundy.notation.sequence_files import read_sequence
-    from grundy.questions.pattern import pattern, sequence_pattern
+    from grundy.questions.pattern import pattern, table_pattern
 
     require_writable(certificate)
     if not game.startswith("@"):
@@ -64,8 +64,13 @@ def command(
         )
     elif vary:
         raise BadInput("a file of numbers has no rules, so it has no parameter to vary")
+    elif of in MEASURES:
+        raise BadInput(f"a file of numbers has no rules, so it has no {of}; leave out --of")
     else:
-        found = sequence_pattern(*read_sequence(game[1:]), of, upto, job.budget)
+        from grundy.notation.sequence_files import read_sequence
+
+        cells, offset, are_outcomes = read_sequence(game[1:])
+        found = table_pattern(cells, offset, "outcomes" if are_outcomes else of, upto, job.budget)
     if job.as_json:
         job.say_json(answers.pattern_json(found))
     elif vary and found.kind == "none":

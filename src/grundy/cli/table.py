@@ -23,6 +23,7 @@ _FORMATS = ("text", "csv", "json", "bfile", "npy")
 @options.table_of
 @options.misere
 @click.option("--format", "form", type=click.Choice(_FORMATS), help="Text, or as FILE's name ends.")
+@click.option("--p-positions", is_flag=True, help="Write only the P-positions, as a b-file.")
 @click.option("--wrap", type=options.INTEGER, help="Cells in each row of text.")
 @options.output
 @options.checkpoint
@@ -34,6 +35,7 @@ def command(
     of: Any,
     misere: bool,
     form: str | None,
+    p_positions: bool,
     wrap: int | None,
     output: str | None,
     checkpoint: str | None,
@@ -54,6 +56,10 @@ def command(
     suffix = Path(output or "").suffix[1:].lower()
     if job.as_json and form not in (None, "json"):
         raise BadInput(f"--json and --format {form} disagree; give one of them")
+    if p_positions:
+        if job.as_json or form not in (None, "bfile") or of not in ("values", "outcomes"):
+            raise BadInput("--p-positions writes a b-file of outcomes, so it takes no other form")
+        form, of = "losing", "outcomes"
     form = form or ("json" if job.as_json else suffix if suffix in _FORMATS else "text")
     on_screen = output is None and sys.stdout.isatty()
     if form == "npy" and on_screen:

@@ -1,59 +1,161 @@
-"""A file of numbers, or an OEIS b-file."""
+"""A table of values in a file: terms, a b-file, a titled table, an OEIS entry, JSON or NumPy's."""
 
+import io
+import json
 import re
 from itertools import pairwise
 
+import numpy as np
+
+from grundy.core.cells import NO_POSITION
 from grundy.core.errors import BadInput, excerpt
 from grundy.core.notes import note
-from grundy.notation.numbers import read_integer
-from grundy.notation.text import lines_of, read_text, tidy
+from grundy.engines.arrays import Array
+from grundy.notation.sequences.columns import is_a_head, read_columns
+from grundy.notation.sequences.oeis import oeis_terms
+from grundy.notation.sequences.terms import Line, Term, Terms, is_term, lines_in, term_of
+from grundy.notation.text import as_text, read_bytes, require_room, tidy, without_wrapping
 
-_HEADER_WORDS = {"n", "index", "heap", "position", "value", "values", "a(n)", "g(n)", "g", "sg"}
+_WORD = re.compile(r"""[^\s,;\[\]{}"']+""")
+_ASSIGNMENT = re.compile(r"^[A-Za-z_][\w()]*\s*[=:]\s*")
+_ELLIPSIS = re.compile(r"\.{2,3}\W*$")
+_MOST_TITLE_LINES = 20
 
 
-def read_sequence(path: str) -> tuple[list[int | None], int]:
-    """The terms, with None for a gap, and the index of the first."""
-    rows: list[list[int | None]] = []
-    indexed, ragged = False, 0
-    for number, line in enumerate(lines_of(read_text(path)), 1):
-        line = tidy(line).partition("#")[0].removeprefix('{"values":')
-        words = [] if line.startswith("sep=") else re.findall(r"""[^\s,;\[\]{}"']+""", line)
-        if words and not rows and {word.lower() for word in words} <= _HEADER_WORDS:
-            indexed = len(words) == 2
-            continue
-        try:
-            terms = [
-                None if word in ("null", "None", "-") else read_integer(word) for word in words
-            ]
-        except BadInput:
-            raise BadInput(
-                f"{path}, line {number}: {excerpt(line)} is not whole numbers; "
-                "write the terms in order, or an index and a term on each line"
-            ) from None
-        if terms:
-            rows.append([terms[0], None] if indexed and len(terms) == 1 else terms)
-            if not ragged and (len(rows[-1]) != 2 or terms[0] is None):
-                ragged = number
+def read_sequence(path: str) -> Terms:
+    data = read_bytes(path)
+    require_room(60 * len(data) // (4 if data.startswith(b"\x93NUMPY") else 1), path)
+    if data.startswith(b"\x93NUMPY"):
+        return Terms(_from_npy(data, path))
+    text = without_wrapping(as_text(data, path))
+    if (found := _from_json(text, path)) is not None:
+        return found
+    if (entry := oeis_terms(text, path)) is not None:
+        rows = [_terms(line, path) for line in entry.lines]
+        return Terms.listed([term for row in rows for term in row], entry.offset, path)
+    return read_columns(text, path) or _from_lines(lines_in(text), path)
+
+
+def _from_npy(data: bytes, path: str) -> Array:
+    try:
+        cells: Array = np.load(io.BytesIO(data), allow_pickle=False)
+    except Exception as error:  # a damaged header raises many kinds there
+        raise BadInput(f"can't read {path} as a NumPy file: {error!s:.200}") from None
+    if cells.dtype.kind not in "iubf" or not cells.ndim or not cells.size:
+        raise BadInput(f"{path} holds {cells.dtype} in the shape {cells.shape}, and no table")
+    if cells.dtype.kind == "f":
+        cells = np.nan_to_num(cells, nan=NO_POSITION)
+    if cells.min() < NO_POSITION or cells.max() >= 2**61 or (cells % 1).any():
+        raise BadInput(f"{path} has a term that is not a whole number from -1 to 2^61")
+    return cells.astype(np.int64)
+
+
+def _from_json(text: str, path: str) -> Terms | None:
+    """What `table --json` writes, or a bare list of lists."""
+    if not re.match(r'\s*(\{\s*"|\[\s*\[)', text):
+        return None
+    try:
+        found = json.loads(text, parse_int=str, parse_float=str)
+    except (ValueError, RecursionError):
+        return None
+    if isinstance(found, dict):
+        keys = [key for key in ("values", "outcomes", "remoteness", "suspense") if key in found]
+        if found and all(re.fullmatch(r"-?\d{1,600}", key) for key in found):
+            rows = [Line(1, f"{key} {json.dumps(term)}") for key, term in found.items()]
+            return _indexed([_terms(row, path) for row in rows], path)
+        if not keys or "vertices" in found:
+            raise BadInput(f'{path} has no table of heaps; write it like {{"values": [0, 1, 2]}}')
+    cells = np.array(found[keys[0]] if isinstance(found, dict) else found, object)
+    try:
+        terms = [None if cell is None else term_of(str(cell)) for cell in cells.reshape(-1)]
+    except BadInput:
+        raise BadInput(f"{path} is not a table of whole numbers, in rows of one length") from None
+    if isinstance(found, list) and cells.shape[1:] == (2,):
+        return _indexed([terms[place : place + 2] for place in range(0, len(terms), 2)], path)
+    table = Terms.listed(terms, 0, path)
+    return table._replace(cells=table.cells.reshape(cells.shape or -1))
+
+
+def _words(line: Line) -> list[str]:
+    text = _ELLIPSIS.sub("", _ASSIGNMENT.sub("", tidy(line.text)))
+    if text == '""':  # as pandas writes a gap in a single column
+        return [""]
+    words = _WORD.findall(text[1:-1] if re.fullmatch(r"\([\d\s,]*\)", text) else text)
+    return [part for w in words for part in (w if re.fullmatch("[PN]+", w) else [w])]
+
+
+def _terms(line: Line, path: str) -> list[Term]:
+    if line.text.isascii() and line.text.replace(" ", "").isdigit() and len(line.text) < 600:
+        return list(map(int, line.text.split()))
+    try:
+        terms = list(map(term_of, _words(line)))
+    except BadInput:
+        advice = "write the terms in order, or an index and a term on each line"
+        advice = "for a table from grundy, use --format csv" if "|" in line.text else advice
+        raise line.error(path, f"is not whole numbers; {advice}") from None
+    if re.search(r""""\d+([,' ]\d{3})+"|\d'\d{3}\b|\d,0\d\d\b""", line.text):
+        raise line.error(path, "seems to group thousands; write 1000")
+    if len(terms) > 2 and re.search(r"\w *([,;]) *\1[ ,;]*\w", line.text):
+        raise line.error(path, "lacks a term between two separators; write - for a gap")
+    return terms
+
+
+def _is_title(line: Line) -> bool:
+    """Whether it starts with a word, and is not mostly numbers."""
+    words = _words(line)
+    if not words or is_term(words[0]) or not re.match(r"[^\W\d]", words[0]):
+        return False
+    is_a_blank = len(words) == 1 and words[0].lower() in ("na", "n/a", "nan", "x")
+    return 2 * sum(map(is_term, words)) <= len(words) and not is_a_blank
+
+
+def _from_lines(lines: list[Line], path: str) -> Terms:
+    top = lines[: min(_MOST_TITLE_LINES, len(lines) - 1)]
+    start = next((place for place, line in enumerate(top) if not _is_title(line)), len(top))
+    if start and not all(map(is_a_head, _words(lines[0]))):
+        note(f"{path}: {excerpt(lines[0].text)} is skipped as a title", warning=True)
+    numbered = [(line, terms) for line in lines[start:] if (terms := _terms(line, path))]
+    rows = [terms for _, terms in numbered]
     if not rows:
         raise BadInput(f"{path} has no numbers; write the terms in order, as in 0, 1, 2, 0")
-    indices = [row[0] for row in rows if len(row) == 2 and row[0] is not None]
-    counting = sum(after == before + 1 for before, after in pairwise(indices))
-    if ragged and counting > max(1, len(rows) // 2):
-        raise BadInput(f"{path}, line {ragged}: the other lines each have an index and a term")
-    if len(indices) < len(rows) or (len(rows) < 2 and not indexed):
-        return [term for row in rows for term in row], 0
-    if (
-        indices[0] < 0
-        or any(after <= before for before, after in pairwise(indices))
-        or indices[-1] - indices[0] > 100 * len(rows)
-    ):
+    ragged = [line for line, row in numbered if len(row) != 2 or not isinstance(row[0], int)]
+    if not ragged and len(rows) > 1:
+        return _indexed(rows, path)
+    if ragged and _steps([row[0] for row in rows if len(row) == 2]) > max(1, len(rows) // 2):
         raise BadInput(
-            f"{path} has two numbers a line, as a b-file does, but the first ones do not count up "
-            "from 0 or more; for plain terms, put one on each line or all on one"
+            f"{path}, line {ragged[0].number}: the other lines each have an index and a term"
         )
-    by_index = {row[0]: row[1] for row in rows}
-    span = range(indices[0], indices[-1] + 1)
-    if len(span) > len(rows):
-        first = next(index for index in span if index not in by_index)
-        note(f"{path} skips index {first}; a gap counts as no position", warning=True)
-    return list(map(by_index.get, span)), span.start
+    crowded = [line for line, row in numbered if len(row) > 1]
+    if 0 < 4 * len(crowded) < len(rows):
+        raise crowded[0].error(path, "has several numbers, where most lines have one")
+    terms = [term for row in rows for term in row]
+    if _has_indices(rows) and _steps(terms) < len(terms) - 1:
+        raise BadInput(
+            f"{path} has a row or a column that counts up, which could be terms or their indices; "
+            "head the indices n and the terms value, or put all the terms on one line"
+        )
+    return Terms.listed(terms, 0, path)
+
+
+def _steps(terms: list[Term]) -> int:
+    """How often a term is one more than the last."""
+    return sum(isinstance(one, int) and other == one + 1 for one, other in pairwise(terms))
+
+
+def _has_indices(rows: list[list[Term]]) -> bool:
+    if len(set(map(len, rows))) > 1 or len(rows[0]) < 3:
+        return False
+    if len(rows) == 2:
+        return _steps(rows[0]) == len(rows[0]) - 1 > 5 and rows[0] != rows[1]
+    return _steps([row[0] for row in rows]) == len(rows) - 1 > 2
+
+
+def _indexed(rows: list[list[Term]], path: str) -> Terms:
+    indices = [row[0] for row in rows if isinstance(row[0], int)]
+    if len(indices) < len(rows) or any(after <= before for before, after in pairwise(indices)):
+        raise BadInput(
+            f"{path} has two numbers a line, as a b-file does, but the first ones do not count up; "
+            "for plain terms, put one on each line or all on one; for other columns, head them "
+            "n and value"
+        )
+    return Terms.placed({(n,): row[-1] for n, row in zip(indices, rows, strict=True)}, path)

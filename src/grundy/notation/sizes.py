@@ -5,12 +5,10 @@ import re
 from grundy.core.errors import BadInput, excerpt
 from grundy.core.integers import length
 from grundy.notation.numbers import read_integer, split_commas, unbracket
-from grundy.notation.text import lines_of, read_text, tidy
+from grundy.notation.text import COMMENT, lines_of, read_text, tidy, without_wrapping
 
 MAX_SIZES = 1 << 24
 _SEPARATORS = re.compile(r"""[\s,;\[\]{}"']+""")
-# A spreadsheet's errors, such as #N/A, are not comments.
-_COMMENT = re.compile(r"#(?!N/A|[A-Z/0]+[!?]).*|^sep=.$")
 _THOUSANDS = re.compile(r"""\d[,\s]0\d\d\b|\d'\d|"\d+(,\d{3})+"|;.*\d,\d{3}\b|\d,\d{3};""")
 _OPERATOR_APART = re.compile(r"[-+*/%^(.]\s|\s[+*/%^).]")
 
@@ -32,9 +30,9 @@ def read_sizes(text: str) -> list[int]:
         _extend(sizes, text)
         return sizes
     path = text[1:]
-    for number, line in enumerate(lines_of(read_text(path)), 1):
+    for number, line in enumerate(lines_of(without_wrapping(read_text(path))), 1):
         try:
-            _extend(sizes, _COMMENT.sub("", tidy(line)))
+            _extend(sizes, COMMENT.sub("", tidy(line)))
         except BadInput as error:
             raise BadInput(f"{path}, line {number}: {error}") from None
     if not sizes:

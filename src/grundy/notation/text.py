@@ -1,6 +1,7 @@
 """Text as people type and save it."""
 
 import io
+import re
 import sys
 from collections.abc import Iterator
 from contextlib import nullcontext
@@ -16,6 +17,9 @@ FilePath = str | PathLike[str]
 _PLAIN = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)} | str.maketrans(
     "\u3000\u00a0\u202f\u2009、−–‘’“”", "    ,--''\"\"", "\u200b\ufeff"
 )
+_WRAPPING = re.compile(r"^```[a-z]*$|\Asep=.$", re.MULTILINE)
+# A spreadsheet's errors, such as #N/A, are not comments.
+COMMENT = re.compile(r"#(?!N/A|[A-Z/0]+[!?]).*")
 MAX_FILE_BYTES = 2**31 - 1
 
 
@@ -52,21 +56,34 @@ def require_room(size: int, path: FilePath) -> None:
         budget.require(size, f"reading {path}")
 
 
-def read_text(path: FilePath) -> str:
-    """A whole file of UTF-8, UTF-16 with a mark, or Windows text, with plain line ends."""
+def read_bytes(path: FilePath) -> bytes:
     data = io.BytesIO()
     with _open(path) as file:
         while data.write(file.read(1 << 22)):
             if data.tell() > MAX_FILE_BYTES:
                 raise BadInput(f"{path} is larger than 2 GiB")
             require_room(3 * data.tell(), path)
-    text = _decode(data.getvalue()).rstrip("\x1a")
-    data.close()
+    return data.getvalue()
+
+
+def read_text(path: FilePath) -> str:
+    """A whole file of UTF-8, UTF-16 with a mark, or Windows text, with plain line ends."""
+    return as_text(read_bytes(path), path)
+
+
+def as_text(data: bytes, path: FilePath) -> str:
+    text = _decode(data).rstrip("\x1a")
+    del data
     text = text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
     if "\0" in text:
         line = text.count("\n", 0, text.index("\0")) + 1
         raise BadInput(f"{path} is not a text file: line {line} has a NUL; save it as UTF-8 text")
     return text
+
+
+def without_wrapping(text: str) -> str:
+    """Blank lines in place of Markdown's fences, and of the line that tells Excel the separator."""
+    return _WRAPPING.sub("", text) if "```" in text or text.startswith("sep=") else text
 
 
 def lines_of(text: str) -> Iterator[str]:

@@ -168,7 +168,13 @@ def sequence_pattern(
         raise BadInput("the sequence has no terms")
     if int(listed.max()) >> 61 > 0:
         raise BadInput("a term is above 2^61, which is too large for the table of a game")
-    cells = listed.astype(np.int64)
+    return table_pattern(listed.astype(np.int64), offset, of, box, budget)
+
+
+def table_pattern(
+    cells: Array, offset: int, of: Quantity, box: Box | None, budget: Budget
+) -> Pattern:
+    """The law of the cells of a table. Only one with a single coordinate has an `offset`."""
     if box is not None:
         if len(box) != cells.ndim or box[0].stop <= offset:
             raise BadInput("the size to check up to does not fit the sequence")

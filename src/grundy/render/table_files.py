@@ -10,8 +10,9 @@ from typing import Any
 
 import numpy as np
 
-from grundy.core.cells import NO_POSITION, OUTCOME_LETTERS
+from grundy.core.cells import NO_POSITION, OUTCOME_LETTERS, P_CELL
 from grundy.core.errors import BadInput
+from grundy.core.notes import note
 from grundy.engines.arrays import as_outcomes
 from grundy.questions.table import Tabulation
 
@@ -103,12 +104,57 @@ def _require_numbers(table: Tabulation, form: str) -> None:
         raise BadInput(f"a genus is not a number, so {form} can't hold it; use csv or json")
 
 
-def bfile_pieces(table: Tabulation) -> Iterator[str]:
+def _heaps(table: Tabulation) -> range:
     _require_numbers(table, "a b-file")
     if table.box is None or len(table.box) > 1:
         raise BadInput("a b-file holds one sequence, and this table is not one; use csv or json")
-    for first, chunk in zip(table.box[0][::CHUNK], _chunks(table.cells), strict=True):
-        yield "".join(f"{n} {cell}\n" for n, cell in enumerate(chunk.tolist(), first) if cell >= 0)
+    return table.box[0]
+
+
+def _numbered(first: int, terms: list[int]) -> bytes:
+    """Bytes, because Windows would end lines of text with CR LF, which the OEIS does not take."""
+    return "".join(f"{n} {term}\n" for n, term in enumerate(terms, first)).encode()
+
+
+def _valued(table: Tabulation, heaps: range) -> range:
+    """The heaps from the first with a value to the last, which must all have one."""
+    # A table that is made as it is read has no gaps.
+    if not isinstance(table.cells, np.ndarray) or table.cells.min(initial=0) >= 0:
+        return heaps
+    has_value = table.cells >= 0
+    if not (count := np.count_nonzero(has_value)):
+        raise BadInput("no heap of this table has a value, so there is no b-file to write")
+    start = int(has_value.argmax())
+    if not (run := has_value[start : start + count]).all():
+        raise BadInput(
+            f"a b-file has consecutive indices, but heap {heaps[start + int(run.argmin())]} has no "
+            "value; use csv or json, or a SIZE that leaves it out"
+        )
+    if start + count < len(heaps):
+        note(f"no heap from {heaps[start + count]} has a value, so the b-file ends", warning=True)
+    return heaps[start : start + count]
+
+
+def bfile_pieces(table: Tabulation) -> Iterator[bytes]:
+    heaps = _heaps(table)
+    first = _valued(table, heaps).start
+    for chunk in _chunks(table.cells):
+        terms = [cell for cell in chunk.tolist() if cell >= 0]
+        yield _numbered(first, terms)
+        first += len(terms)
+
+
+def losing_pieces(table: Tabulation) -> Iterator[bytes]:
+    """The P-positions of a table of outcomes, as a b-file whose first index is 1."""
+    heaps, count = _heaps(table), 0
+    if heaps.start > 1:
+        note(f"index 1 is the first P-position from heap {heaps.start}", warning=True)
+    for first, chunk in zip(heaps[::CHUNK], _chunks(table.cells), strict=True):
+        losing = [first + place for place in np.flatnonzero(chunk == P_CELL).tolist()]
+        yield _numbered(count + 1, losing)
+        count += len(losing)
+    if not count:
+        raise BadInput("this table has no P-position, so there is no b-file to write")
 
 
 def npy_pieces(table: Tabulation) -> Iterator[bytes]:
