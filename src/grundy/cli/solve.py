@@ -10,7 +10,9 @@ from grundy.cli import options
 from grundy.cli.app import status_of
 from grundy.cli.job import Job, computing, json_text
 from grundy.core.errors import BadInput, GrundyError, Infeasible, LimitMet
+from grundy.core.position import Position
 from grundy.core.values import Quantity
+from grundy.notation.many_graphs import ManyGraphs
 from grundy.notation.positions import PositionReader, plain_positions
 from grundy.notation.text import read_lines
 from grundy.questions.short_sums import ShortSums
@@ -23,6 +25,7 @@ Answer = dict[str, object]
 _BYTES_A_CHARACTER = 32  # of a batch line, once it is cut into words and read
 _SHORT_LINE = 400
 _LINES_AT_ONCE = 256
+_GRAPHS_A_SOLVER = 500
 
 
 @click.command("solve", context_settings=options.POSITIONS)
@@ -76,7 +79,12 @@ def command(
         if checkpoint is not None:
             raise BadInput("--checkpoint is for one position, so it does not go with --batch")
         return _Batch(job, game, new_solver, moves, explain).answer(batch)
-    solver, position = new_solver(), PositionReader().read(game, positions)
+    try:
+        solver, position = new_solver(), PositionReader().read(game, positions)
+    except ManyGraphs as many:
+        if many.path not in positions or checkpoint is not None:
+            raise
+        return _Batch(job, game, new_solver, moves, explain).answer_each(many, positions)
     with solver._saving(position, checkpoint):
         solution = solver.solve(position)
         if job.as_json:
@@ -121,6 +129,8 @@ class _Batch:
         self.job, self.game, self.solvers = job, game, solvers
         self.moves, self.explain = moves, explain
         self.reader, self.solver = PositionReader(), solvers()
+        self.read: Callable[[str], Position] = partial(self.reader.read_line, game)
+        self.graphs = 0
         self.solution: Solution | None = None
         self.short: ShortSums | None = None
         self.status = 0
@@ -135,6 +145,17 @@ class _Batch:
         return self.go_on(
             read_lines(path, self.job.budget.memory_limit // _BYTES_A_CHARACTER + 1024)
         )
+
+    def answer_each(self, many: ManyGraphs, positions: tuple[str, ...]) -> int:
+        """Answer with each graph of a file in turn where the file is named."""
+
+        def read(line: str) -> Position:
+            self.reader.graph_lines = {many.path: line}
+            return self.reader.read(self.game, positions)
+
+        self.rules, self.read = self.reader.game(self.game), read
+        self.job.watchdog.set_waiting(True)
+        return self.go_on(iter(many.lines))
 
     def go_on(self, lines: Iterator[str | None], stopped: LimitMet | None = None) -> int:
         job = self.job
@@ -184,7 +205,12 @@ class _Batch:
     def reply(self, line: str | None) -> str:
         if line is None:
             raise LimitMet("this line is too long to read; a larger --memory-limit goes further")
-        self.solution = solution = self.solver.solve(self.reader.read_line(self.game, line))
+        position = self.read(line)
+        self.graphs += bool(self.reader.graph_lines)
+        if self.graphs == _GRAPHS_A_SOLVER:
+            # A solver keeps all that it learns, which is of no use in another graph.
+            self.solver, self.short, self.graphs = self.solvers(), None, 0
+        self.solution = solution = self.solver.solve(position)
         if not self.explain and solution._games == [self.rules]:
             self.short = short = self.short or ShortSums.after(solution, self.rules, self.moves)
             if short is not None:

@@ -130,7 +130,7 @@ def _graph(path: str, files: bool) -> Game:
     from grundy.games.move_graph import MoveGraph
     from grundy.notation.graph_files import read_graph
 
-    return MoveGraph(f"graph:{path}", read_graph(path, undirected=False))
+    return MoveGraph(f"graph:{path}", read_graph(path, undirected=False, rooted=True))
 
 
 def _subtraction(word: str, items: str) -> Game:

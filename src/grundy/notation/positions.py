@@ -1,10 +1,11 @@
 """From arguments such as `3 4 5 + kayles 12` to a position."""
 
+import os
 import re
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 
-from grundy.core.errors import BadInput
+from grundy.core.errors import BadInput, excerpt
 from grundy.core.game import Game, plain_heaps, takes_rows
 from grundy.core.integers import brief
 from grundy.core.notes import note
@@ -67,6 +68,8 @@ class PositionReader:
         self.find_game = find_game or (lambda text: read_game(text, python=True))
         self.files = files
         self.games: dict[str, Game] = {}
+        # For an argument, the line of graph6 or its kin that stands in its place.
+        self.graph_lines: dict[str, str] = {}
 
     def game(self, text: str) -> Game:
         if text not in self.games:
@@ -81,6 +84,10 @@ class PositionReader:
                 for piece in _PIECE.finditer(line):
                     heaps += map(int, piece[0].split())
                 return plain_heaps(game, heaps)
+        if self.game(name).presentation.form == "graph":
+            from grundy.notation.graphs.nauty import is_graph
+
+            self.graph_lines = {line: line} if is_graph(line) and not os.path.exists(line) else {}
         return self.read(name, words_of(line))
 
     def read(self, name: str, arguments: Sequence[str]) -> Position:
@@ -117,7 +124,7 @@ class PositionReader:
         if form in ("number", "numbers") and (name := next(filter(CATALOGUE.get, texts), "")):
             raise BadInput(f"{name} is a game, not a position of {game.name}; put + before it")
         if form == "graph":
-            return game.at(*map(self.graph, texts))
+            return game.at(*(self.graph(game, text) for text in texts))
         if form == "text":
             return game.at(*texts)
         texts = texts if all(map(_PLAIN_RANGE.fullmatch, texts)) else _rejoined(texts)
@@ -135,14 +142,19 @@ class PositionReader:
         has_ranges = form != "board" and game.coordinates is not None
         return game.at(*(_term(text, read, has_ranges) for text in texts))
 
-    def graph(self, path: str) -> State:
+    def graph(self, game: Game, path: str) -> State:
         if not self.files:
             raise BadInput(
                 "this game is played on a graph file, which only the command line can name"
             )
-        from grundy.notation.graph_files import read_graph
+        from grundy.notation.graph_files import read_graph, suited
+        from grundy.notation.graphs.nauty import read_line
 
-        return read_graph(path, undirected=True)
+        undirected, rooted = not getattr(game, "directed", False), hasattr(game, "ground")
+        if (line := self.graph_lines.get(path)) is not None:
+            name = f"the graph {excerpt(line)}"
+            return suited(read_line(line, name), name, undirected, rooted)
+        return read_graph(path, undirected=undirected, rooted=rooted)
 
 
 def _term(text: str, read: Callable[[str], State], has_ranges: bool) -> Term:

@@ -78,6 +78,20 @@ class EdgeList:
             targets.append(numbers.setdefault(target, len(numbers)))
         return cls(list(numbers), sources, targets)
 
+    def one_way(self) -> "EdgeList":
+        """With one edge in place of each two that are opposite."""
+        pairs = _one_way(list(zip(self.sources, self.targets, strict=True)))
+        kept = EdgeList.from_pairs(range(len(self.names)), pairs)
+        return EdgeList(self.names, kept.sources, kept.targets)
+
+    def with_reversed(self, edges: Sequence[int]) -> "EdgeList":
+        """With the opposites of the edges at these places too."""
+        if not edges:
+            return self
+        sources = array("i", [*self.sources, *(self.targets[edge] for edge in edges)])
+        targets = array("i", [*self.targets, *(self.sources[edge] for edge in edges)])
+        return EdgeList(self.names, sources, targets)
+
     def find(self, name: object) -> int | None:
         """A vertex's number. Names read from a file are text, so 5 also finds "5"."""
         if self._numbers and type(name) in (int, str) and name in self._numbers:

@@ -29,6 +29,8 @@ def cut(text: Array, at: int, kinds: Array, names: Array) -> tuple[int, int]:
     while at < len(text) - 1:
         kind = peek(kinds, peek(text, at))
         if kind == DASH and peek(text, at + 1) == 62:
+            if at and text[at - 1] in (45, 60):  # a longer arrow, or one with two heads
+                return at, -1
             kind, at = SEPARATOR, at + 1
         if kind in (NAME, DASH):
             start, key = at, 0
@@ -48,6 +50,8 @@ def cut(text: Array, at: int, kinds: Array, names: Array) -> tuple[int, int]:
             if on_line != 1:
                 return at, -1
         elif kind == COMMENT:
+            if on_line and (text[at - 1] != 32 or 48 <= text[at + 1] <= 57):  # as in C# or Room #1
+                return at, -1
             while peek(text, at + 1) != 10:
                 at += 1
         elif kind == NEWLINE:

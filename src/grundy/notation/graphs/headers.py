@@ -1,0 +1,34 @@
+"""The words that head the columns of a table of edges."""
+
+import re
+
+_ENDS = (
+    {"from", "source", "src", "tail", "parent", "node1", "vertex1", "origin"},
+    {"to", "target", "dst", "dest", "destination", "head", "child", "node2", "vertex2"},
+)
+# As in FromNodeId, source_name or to state.
+_QUALIFIERS = re.compile(r"(?:node|vertex|state|position|id|name)+$")
+# These head columns as often as they name vertices.
+_DOUBTFUL = {
+    ("u", "v"), ("i", "j"), ("x", "y"), ("v1", "v2"), ("id1", "id2"), ("nodea", "nodeb"),
+    ("start", "end"), ("position", "option"), ("position", "move"), ("node", "neighbor"),
+    ("node", "neighbour"), ("vertex", "neighbor"), ("vertex", "neighbour"), ("state", "next"),
+}  # fmt: skip
+_THIRDS = {"w", "weight", "cost", "length", "label"}
+
+
+def _plain(head: str) -> str:
+    return re.sub(r"""[\s_"':-]""", "", head.lower())
+
+
+def columns_of(heads: list[str]) -> list[int] | None:
+    """The places of the sources and the targets, if these words can only be a header."""
+    words = [_QUALIFIERS.sub("", _plain(head)) for head in heads]
+    places = [[n for n, word in enumerate(words) if word in ends] for ends in _ENDS]
+    if all(len(found) == 1 for found in places):
+        return [found[0] for found in places]
+    return [0, 1] if len(heads) > 2 and may_head(heads[:2]) and words[2] in _THIRDS else None
+
+
+def may_head(names: list[str]) -> bool:
+    return tuple(map(_plain, names)) in _DOUBTFUL
