@@ -39,7 +39,7 @@ LIMITS = "--json --time-limit --memory-limit --threads -v --verbose"
 FLAGS = {
     "solve": f"--of --misere --compound --proved --upto --moves --explain --batch"
     f" --checkpoint {LIMITS}",
-    "table": f"--of --misere --format --wrap -o --output --checkpoint {LIMITS}",
+    "table": f"--of --misere --format --wrap --p-positions -o --output --checkpoint {LIMITS}",
     "pattern": f"--of --misere --upto --checkpoint --certificate --vary {LIMITS}",
     "export": f"--lang --of --misere --upto -o --output --vary --sums {LIMITS}",
     "check": f"--against --run --upto --misere --compound --certificate {LIMITS}",

@@ -103,9 +103,13 @@ def _labels(sample: Sample) -> Signs:
         above = [row for row in sample.rows if row.number < number]
         below = {name for row in sample.rows[len(above) :] for name in row.names}
         ids = {row.names[0] for row in above}
+        labelled = [row for row in above if row.names[1:]]
         if below and len(ids) == len(above) and below <= ids:
-            for row in above:
-                if row.names[1:] and not row.link and row.names[1] not in ids - {row.names[0]}:
+            for row in labelled[:1]:
+                is_spaced = row.line.split(None, 1)[0] == row.names[0] and not row.link
+                if is_spaced and all(
+                    b == a or b not in ids for a, b in (r.names for r in labelled)
+                ):
                     yield row, "this seems to be a vertex's label in TGF, which is not read"
 
 

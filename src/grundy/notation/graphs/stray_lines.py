@@ -61,7 +61,7 @@ def _strays(sample: Sample, rooted: bool) -> Iterator[tuple[Row, str, bool]]:
         return
     leading = list(takewhile(lambda row: len(row.names) == 1, sample.rows))
     # More than two would be a list of the vertices.
-    for row in leading if len(leading) < 3 else ():
+    for row in leading if len(leading) < 3 and not sample.edges[0].link else ():
         if row is first and are_numbers(row.names) and _could_count_cases(sample):
             yield row, "a judge's count of cases or of rows", False
         if are_numbers(row.names) and _could_be_a_count(sample, row, rooted):
@@ -158,7 +158,8 @@ def _stands_out(sample: Sample, row: Row) -> bool:
     are_words = all(len(name) > 1 and not re.search(r"\d", name) for name in row.names)
     if len(row.names) == 1:
         return are_words and are_numbers(others)
-    is_doubtful = may_head(row.names) or (are_words and _are_short(others))
+    is_head = may_head(row.names) and not any(re.fullmatch(r"v\d+", name) for name in others)
+    is_doubtful = is_head or (are_words and len(set(others)) > 2 and _are_short(others))
     if len(sample.edges) < 2 or not (is_doubtful or (are_words and sample.layout.delimiter)):
         return False
     if (is_apart := sample.is_apart(row)) and not is_doubtful:
