@@ -1,7 +1,9 @@
 """The group of commands, and how each way of ending becomes an exit status."""
 
+import errno
 import io
 import os
+import stat
 import sys
 from contextlib import suppress
 from importlib import import_module
@@ -60,8 +62,7 @@ def status_of(error: GrundyError) -> int:
 def run(arguments: list[str], policy: Policy | None = None) -> int:
     """Run a command line and return its exit status. `policy` goes on the work's budget."""
     sys.set_int_max_str_digits(0)
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(errors="backslashreplace")
+    _prepare_output()
     try:
         try:
             with commands.make_context("grundy", arguments or ["--help"], obj=policy) as context:
@@ -79,12 +80,12 @@ def run(arguments: list[str], policy: Policy | None = None) -> int:
         return _fail("the machine ran out of memory; a --memory-limit stops the work sooner", 3)
     except KeyboardInterrupt:
         return _fail("interrupted", 130)
-    except BrokenPipeError:
-        # The reader has all that it wants. Python must not try the pipe again as it exits.
-        with suppress(OSError):
-            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        return 0
     except OSError as error:
+        if _is_closed_pipe(error):
+            # The reader has all that it wants. Python must not try the pipe again as it exits.
+            with suppress(OSError):
+                os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+            return 0
         return _fail(
             f"{error.strerror or error}{f': {error.filename}' if error.filename else ''}", 3
         )
@@ -97,6 +98,25 @@ def run(arguments: list[str], policy: Policy | None = None) -> int:
             traceback.print_exc()
         cause = f"{type(error).__name__}: {error!s:.200}"
         return _fail(f"this is a fault of grundy ({cause}); -v shows where, for a report", 3)
+
+
+def _prepare_output() -> None:
+    for stream in sys.stdout, sys.stderr:
+        if isinstance(stream, io.TextIOWrapper):
+            if sys.platform == "win32":
+                # A pipe or `>` gets the bytes that -o writes, and not the local code page's.
+                encoding = None if os.environ.get("PYTHONIOENCODING") else "utf-8"
+                stream.reconfigure(encoding=encoding, newline="\n")
+            stream.reconfigure(errors="backslashreplace")
+
+
+def _is_closed_pipe(error: OSError) -> bool:
+    # Windows says EINVAL. So do its other faults, but those name a file or a code of its own.
+    named = error.filename or getattr(error, "winerror", None)
+    if sys.platform == "win32" and error.errno == errno.EINVAL and not named:
+        with suppress(OSError):
+            return stat.S_ISFIFO(os.fstat(sys.stdout.fileno()).st_mode)
+    return isinstance(error, BrokenPipeError)
 
 
 def _fail(message: str, status: int) -> int:

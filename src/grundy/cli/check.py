@@ -1,3 +1,4 @@
+import re
 from functools import partial
 
 import click
@@ -51,8 +52,8 @@ def command(
             f"--upto {','.join(['100'] * rules.coordinates)}"
         )
     if against is not None:
-        path, colon, name = against.rpartition(".py:")
-        guess = load_function(*((path + ".py", name) if colon else (against, "")))
+        named = re.fullmatch(r"(.*\.py):(.*)", against, re.IGNORECASE | re.DOTALL)
+        guess = load_function(*(named.groups() if named else (against, "")))
         result = check(rules, guess, upto, misere=misere, compound=compound, budget=job.budget)
     else:
         program = partial(run_program, str(run), rules, job.budget)

@@ -1,6 +1,8 @@
 import os
+import stat
 import sys
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from functools import partial
 from itertools import takewhile
 
@@ -140,7 +142,9 @@ class _Batch:
 
     def answer(self, path: str) -> int:
         self.rules = self.reader.game(self.game)
-        self.is_dialogue = not (sys.stdin.seekable() if path == "-" else os.path.isfile(path))
+        with suppress(OSError, ValueError):  # not `seekable`, which Windows says of a pipe too
+            status = os.fstat(sys.stdin.fileno()) if path == "-" else os.stat(path)
+            self.is_dialogue = not stat.S_ISREG(status.st_mode)
         self.job.watchdog.set_waiting(True)
         return self.go_on(
             read_lines(path, self.job.budget.memory_limit // _BYTES_A_CHARACTER + 1024)

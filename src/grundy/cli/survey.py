@@ -12,6 +12,7 @@ from grundy.cli.job import Job, computing
 from grundy.core.advice import FLAGS, never_advising, spelled
 from grundy.core.budget import Budget, usable_cores
 from grundy.core.errors import BadInput, GrundyError, excerpt
+from grundy.core.files import require_writable
 from grundy.core.integers import counted, natural
 from grundy.notation.catalogue import CATALOGUE
 from grundy.notation.codes import looks_like_code
@@ -132,6 +133,7 @@ def command(
 
     if workers is not None and scheduler is not None:
         raise BadInput("give --workers for local processes or --scheduler for a cluster, not both")
+    require_writable(output)
     job.lift_limits()
     games = {game: _source_digest(game) for game in _family(family)}
     searches = set(filter(_is_search, games))

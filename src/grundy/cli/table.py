@@ -17,6 +17,16 @@ from grundy.core.integers import natural
 _FORMATS = ("text", "csv", "json", "bfile", "npy")
 
 
+def _has_colour() -> bool:
+    if os.environ.get("NO_COLOR") or os.environ.get("TERM") == "dumb":
+        return False
+    if sys.platform == "win32":
+        from rich.console import detect_legacy_windows
+
+        return not detect_legacy_windows()  # the old console prints the codes of colours as text
+    return True
+
+
 @click.command("table", context_settings=options.POSITIONS)
 @click.argument("game")
 @click.argument("size", required=False)
@@ -73,8 +83,7 @@ def command(
     if form == "text":
         look = Look()
         if on_screen:
-            plain = os.environ.get("NO_COLOR") or os.environ.get("TERM") == "dumb"
-            look = Look(shutil.get_terminal_size().columns, "star" if plain else "colour")
+            look = Look(shutil.get_terminal_size().columns, "colour" if _has_colour() else "star")
         period = table.period or (
             None if wrap or of in (*MEASURES, "genus") else short_period(table.game, job.budget)
         )

@@ -2,13 +2,12 @@
 
 import os
 import queue
-import signal
 import subprocess
 import sys
 import tempfile
 import threading
 from collections.abc import Generator, Iterator
-from contextlib import suppress
+from contextlib import ExitStack, contextmanager, suppress
 from typing import IO
 
 from grundy.core.budget import Budget
@@ -23,21 +22,18 @@ _LONGEST_LINE = 4096
 def run_program(
     command: str, game: Game, budget: Budget, positions: Iterator[State]
 ) -> Generator[object, None, None]:
-    with tempfile.TemporaryFile() as source, tempfile.TemporaryFile() as errors:
+    with (
+        tempfile.TemporaryFile() as source,
+        tempfile.TemporaryFile() as errors,
+        ExitStack() as stack,
+    ):
         count = sum(
             1
             for position in positions
             if source.write(f"{game.presentation.show(position)}\n".encode())
         )
         source.seek(0)
-        process = subprocess.Popen(
-            command,
-            shell=True,
-            stdin=source,
-            stdout=subprocess.PIPE,
-            stderr=errors,
-            start_new_session=True,
-        )
+        process = stack.enter_context(_running(command, source, errors))
         lines: queue.SimpleQueue[bytes] = queue.SimpleQueue()
 
         def read() -> None:
@@ -51,19 +47,53 @@ def run_program(
             lines.put(b"")
 
         threading.Thread(target=read, daemon=True).start()
-        try:
-            for done in range(count):
-                word = next_answer(lines, budget, done).decode("utf-8-sig", "replace").strip()
-                if not word:
-                    raise _stopped_early(process, errors, done, count)
-                yield int(word) if word.removeprefix("-").isdecimal() else word
-        finally:
-            with suppress(ProcessLookupError, PermissionError):
-                if sys.platform == "win32":
-                    process.kill()
-                else:
-                    os.killpg(process.pid, signal.SIGKILL)
-            process.wait()
+        for done in range(count):
+            word = next_answer(lines, budget, done).decode("utf-8-sig", "replace").strip()
+            if not word:
+                raise _stopped_early(process, errors, done, count)
+            yield int(word) if word.removeprefix("-").isdecimal() else word
+
+
+@contextmanager
+def _running(
+    command: str, source: IO[bytes], errors: IO[bytes]
+) -> Iterator["subprocess.Popen[bytes]"]:
+    """A shell that runs the command. It ends with the block, as does all that it has started."""
+    process = subprocess.Popen(
+        command,
+        shell=True,
+        stdin=source,
+        stdout=subprocess.PIPE,
+        stderr=errors,
+        start_new_session=True,
+    )
+    with ExitStack() as ending:
+        ending.callback(process.wait)
+        ending.callback(process.kill)
+        if sys.platform == "win32":
+            ending.callback(_kill_tree, process)
+        else:
+            # The guard also acts when its pipe closes, and so however this process dies.
+            guard = subprocess.Popen(
+                f"read line; kill -s KILL -- -{process.pid}",
+                shell=True,
+                stdin=subprocess.PIPE,
+                stdout=subprocess.DEVNULL,
+                stderr=subprocess.DEVNULL,
+                start_new_session=True,
+            )
+            ending.callback(guard.communicate, b"\n")
+        yield process
+
+
+def _kill_tree(process: "subprocess.Popen[bytes]") -> None:
+    import psutil
+
+    with suppress(psutil.Error):
+        shell = psutil.Process(process.pid)
+        for member in shell, *shell.children(recursive=True):
+            with suppress(psutil.Error):
+                member.kill()
 
 
 def _stopped_early(

@@ -52,6 +52,9 @@ _PYTHON_PRIMITIVES = {
 
 _CPP = r"""#include <cstdio>
 {includes}
+#ifndef __SIZEOF_INT128__
+#error "This needs the __int128 of a 64-bit GCC or Clang. MSVC and 32-bit compilers lack it."
+#endif
 __extension__ typedef __int128 num;
 
 {body}

@@ -3,6 +3,7 @@
 import json
 import multiprocessing
 import re
+import sys
 import time
 from collections.abc import Callable, Container, Generator, Iterator
 from concurrent.futures import FIRST_COMPLETED, CancelledError, Future, ProcessPoolExecutor, wait
@@ -13,7 +14,7 @@ from typing import Any
 
 from grundy.core.budget import Budget
 from grundy.core.errors import BadInput, OutOfReach, needs_extra
-from grundy.core.files import lock, replacing
+from grundy.core.files import cause_of, lock, replacing
 from grundy.core.integers import counted
 from grundy.core.notes import note
 from grundy.runs.workers import prepare_worker
@@ -28,6 +29,7 @@ Results = Generator[tuple[str, Line | str], None, None]
 _NOT_FINAL = re.compile("^its worker failed: |raised ModuleNotFoundError")
 _DIED = "its worker process died"
 _DESERTED = 30  # seconds to wait for a worker once all have gone
+_MOST_ON_WINDOWS = 61  # a pool of processes refuses more
 
 
 class SurveyFile:
@@ -37,7 +39,7 @@ class SurveyFile:
         try:
             self.file = path.open("a+b", buffering=0)
         except (OSError, ValueError) as error:
-            raise BadInput(f"can't write {path}: {getattr(error, 'strerror', error)}") from None
+            raise BadInput(f"can't write {path}: {cause_of(error)}") from None
         try:
             lock(self.file, str(path))
             self.load()
@@ -73,6 +75,9 @@ class SurveyFile:
     def rewrite(self) -> None:
         with replacing(self.path) as draft:
             draft.write(self.encoded())
+            # Elsewhere the lock must stay, or another survey could write to the replaced file.
+            if sys.platform == "win32":
+                self.file.close()
         replaced, self.file = self.file, self.path.open("a+b", buffering=0)
         replaced.close()
         lock(self.file, str(self.path))
@@ -163,6 +168,9 @@ def survey(
 
 def run_locally(task: Task, workers: int, budget: Budget, games: list[str]) -> Results:
     waiting = games[::-1]
+    if sys.platform == "win32" and min(workers, len(games)) > _MOST_ON_WINDOWS:
+        workers = _MOST_ON_WINDOWS
+        note(f"Windows allows {workers} workers, so no more are used", warning=True)
     while waiting:
         suspects: list[str] = []
         yield from _until_a_crash(task, min(workers, len(waiting)), waiting, suspects, budget)

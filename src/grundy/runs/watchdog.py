@@ -1,5 +1,6 @@
 """Holds work to its budget from outside, for code that never looks at one."""
 
+import sys
 import threading
 import time
 from collections.abc import Callable
@@ -15,6 +16,7 @@ Result = TypeVar("Result")
 _TICK = 0.1
 _CLOSE_TICK = 0.01  # under a given memory limit, which may be small
 _GRACE = 0.5  # seconds that the work gets to stop by itself
+_WINDOWS_STACK = 16 << 20  # bytes, as Python gives a thread on macOS
 
 
 class _Stopped(BaseException):
@@ -49,6 +51,8 @@ class Watchdog:
                 finally:
                     finished.set()
 
+        if sys.platform == "win32":  # its default is too small for a deep recursion in a rule
+            threading.stack_size(_WINDOWS_STACK)
         thread = threading.Thread(target=copy_context().run, args=[attempt], daemon=True)
         self._memory.check()
         thread.start()

@@ -75,8 +75,10 @@ def _zeros(size: int) -> Buffer:
     """Zero bytes. A large run of them takes neither time nor memory until it is written."""
     if size < _MAPPED_FROM:
         return bytearray(size)
+    # Windows would set memory aside twice for pages that are copied on writing.
+    access = mmap.ACCESS_WRITE if sys.platform == "win32" else mmap.ACCESS_COPY
     try:
-        pages = mmap.mmap(-1, size, access=mmap.ACCESS_COPY)
+        pages = mmap.mmap(-1, size, access=access)
     except OSError:
         raise MemoryError from None
     if sys.platform == "linux":
