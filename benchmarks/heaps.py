@@ -5,6 +5,8 @@ from statistics import geometric_mean
 import grundy
 from benchmarks import ogsolve
 from benchmarks.timing import best, cpp, header, row, timed
+from grundy.core.policy import Policy
+from grundy.core.thresholds import Thresholds
 
 # Each code, and the power of 2 that it is tabulated to.
 CASES = {
@@ -27,9 +29,13 @@ def tabulating(name, size, threads=1, **settings):
 
 
 def warm_up():
-    for name, size in ("0.6", 30_000), ("0.354", 30_000), ("0.f6", 2000), ("take:squares", 30_000):
-        tabulating(name, size, threads=2)()
-    tabulating("take:squares", 10**5, of="outcomes")()
+    """Compile the kernels, which tables as short as these would rather do without."""
+    budget = grundy.Budget(threads=2)
+    budget.policy = Policy(engines=Thresholds(deferred_work=0))
+    for name, size in ("0.6", 2**17), ("0.354", 2**17), ("0.14", 2**16), ("0.f6", 2000):
+        grundy.table(grundy.game(name), size, budget=budget)
+    for of in "values", "outcomes":
+        grundy.table(grundy.game("take:squares"), 10**5, of=of, budget=budget)
 
 
 def main():

@@ -10,7 +10,9 @@ from grundy.core.policy import SECOND, Policy
 from grundy.core.thresholds import Thresholds
 
 # Of this, 0.4 s stands for loading the kernels, which one process does only once.
-POLICY = Policy(table_work=1.4 * SECOND, engines=Thresholds(compiled_quotient_work=0))
+POLICY = Policy(
+    table_work=1.4 * SECOND, engines=Thresholds(compiled_quotient_work=0, deferred_work=0)
+)
 
 
 def survey(codes, policy=POLICY):

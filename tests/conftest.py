@@ -43,9 +43,14 @@ def cli(capsys):
 
 @pytest.fixture(scope="session")
 def budget_with():
-    """Makes a Budget from its own arguments and any fields of Policy and of Thresholds."""
+    """Makes a Budget from its own arguments and any fields of Policy and of Thresholds.
+
+    Its kernels are run even where they have yet to be compiled.
+    """
 
     def make(**fields):
+        fields.setdefault("deferred_work", 0)
+
         def taken(kind):
             return {name: fields.pop(name) for name in kind._fields if name in fields}
 

@@ -13,6 +13,8 @@ class Thresholds(NamedTuple):
     compiled_chomp_options: int = 300_000
     # Less work than this on a heap game's table is done before Numba could have loaded.
     compiled_table_work: int = 250_000_000
+    # The further work that is done without a kernel, if it is not in the cache.
+    deferred_work: float = 900e6
     # The cells of a piece of a board from which its search is compiled.
     compiled_piece_cells: int = 17
     # The cells from which a sparse piece is searched by shape, and not in two words.

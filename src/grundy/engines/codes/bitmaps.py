@@ -49,7 +49,8 @@ class Bitmaps:
         )
         lefts = values[: max(window, 0)]
         plan = witness_plan(lefts, moves.splits, shares, wanted, lines * 64, longest)
-        self.index = witness.Witnesses(self.rows, *plan, np.full(row_count, 100.0))
+        words = self.rows.view(np.int64)
+        self.index = witness.Witnesses(self.rows, words, *plan, np.full(row_count, 100.0))
 
     def make_room(self, first: int, stop: int) -> None:
         """Slide the window so that it serves the heaps from `first` to `stop`."""

@@ -8,16 +8,30 @@ import numpy as np
 
 from grundy.engines.arrays import Array
 from grundy.engines.codes.scan import Moves, find_split, is_plain_option, scan
-from grundy.engines.kernels.jit import helper, kernel
-from grundy.engines.kernels.vectors import peek
+from grundy.engines.kernels.jit import helper, lean_kernel
+from grundy.engines.kernels.vectors import clear, peek, stack_words
 
 GROUP = 8  # heaps that share each load of a useful heap
 _TILE_BYTES = 8192  # left parts that a group scans together, while they are in the fastest cache
 
 
 @helper
-def _mark(values: Array, total: int, useful: Array, useful_values: Array, marks: Array) -> None:
-    for index in range(len(useful)):
+def _count_below(ascending: Array, number: int) -> int:
+    low, high = 0, len(ascending)
+    while low < high:
+        middle = low + high >> 1
+        if peek(ascending, middle) < number:
+            low = middle + 1
+        else:
+            high = middle
+    return low
+
+
+@helper
+def _mark(
+    values: Array, known: int, total: int, useful: Array, useful_values: Array, marks: Array
+) -> None:
+    for index in range(_count_below(useful, total + GROUP - known), _count_below(useful, total)):
         others, value = values[total - peek(useful, index) :], peek(useful_values, index)
         for lane in range(GROUP):
             marks[np.uint64((others[lane] ^ value) * GROUP + lane)] = 1
@@ -41,7 +55,7 @@ def _in_tile(values: Array, known: int, heap: int, value: int, moves: Moves, lef
     return False
 
 
-@kernel
+@lean_kernel
 def bound(
     values: Array,
     known: int,
@@ -58,20 +72,17 @@ def bound(
     value that those splits miss. Returns about how many splits the successful scans read.
     """
     splits, tile = moves.splits, _TILE_BYTES // values.itemsize
-    clean = np.empty(GROUP, np.int64)  # tiles in a row without each lane's value
-    scanned = 0
+    clean = stack_words(GROUP)  # tiles in a row without each lane's value
+    scanned = unequal = 0
+    for flag in moves.unequal:
+        unequal |= flag
     for start in range(0, len(floors), GROUP):
         marks, lanes = seen[start // GROUP], min(GROUP, len(floors) - start)
-        marks[:] = 0
+        clear(marks)
         for take in splits:
-            total = first + start - take
-            low, high = (
-                np.searchsorted(useful, total + GROUP - known),
-                np.searchsorted(useful, total),
-            )
-            _mark(values, total, useful[low:high], useful_values[low:high], marks)
+            _mark(values, known, first + start - take, useful, useful_values, marks)
         for lane in range(lanes):
-            if moves.unequal.any():
+            if unequal:
                 marks[lane] = 0  # it may have come from two equal halves
             floors[start + lane], clean[lane] = _unmarked(marks, lane, 0), 0
         half = (first + start + GROUP) // 2
@@ -92,7 +103,7 @@ def bound(
     return scanned
 
 
-@kernel
+@lean_kernel
 def finish(
     values: Array, known: int, first: int, start: int, moves: Moves, seen: Array, floors: Array
 ) -> tuple[int, int]:
@@ -118,19 +129,28 @@ def finish(
     return first + len(floors), largest
 
 
-@kernel
+@lean_kernel
 def score_parts(
-    values: Array, start: int, stop: int, splits: Array, size: int, scores: Array
+    values: Array,
+    start: int,
+    stop: int,
+    splits: Array,
+    counts: Array,
+    weights: Array,
+    scores: Array,
 ) -> None:
-    """Add to the score of each part of finished heaps' splits, the more the scarcer its value."""
-    counts, weights = np.empty(size, np.int32), np.empty(size, np.float32)
+    """Add to the score of each part of finished heaps' splits, the more the scarcer its value.
+
+    `counts` and `weights` are room for each value.
+    """
     for heap in range(start, stop):
-        counts[:], weights[:] = 0, 0
+        clear(counts)
+        clear(weights)
         for take in splits:
             for left in range(1, (heap - take) // 2 + 1):
                 counts[np.uint64(peek(values, left) ^ peek(values, heap - take - left))] += 1
-        for value in range(min(size, values[heap])):
-            weights[value] = 1 / (counts[value] + 1.0) ** 2
+        for value in range(min(len(counts), peek(values, heap))):
+            weights[value] = 1 / ((counts[value] + 1.0) * (counts[value] + 1.0))
         for take in splits:
             for left in range(1, min((heap - take) // 2 + 1, len(scores))):
                 right = heap - take - left

@@ -17,6 +17,8 @@ _SHORT_BLOCK = 256  # below this, the calls cost more than the heaps
 _BLOCK_WORK = 3_000_000
 _LONGEST_WORK = 100_000_000
 _MOST_SCORED = 1 << 22
+# Most tables outgrow bytes or blocks before this heap, and so compile these kernels for one type.
+_WIDENED_HEAPS = 1 << 15
 
 
 class BlockMethod:
@@ -40,7 +42,7 @@ class BlockMethod:
 
     def advance(self, stop: int, largest: int, pool: ThreadPool) -> int:
         """Compute a block of heaps before `stop`, and return the largest value in it."""
-        known, values, work = self.table.size, self.table.storage(), self.heap_work()
+        known, values, work = self.table.size, self.working_values(), self.heap_work()
         if known >= self.choose_at:
             self.choose_useful(values)
         size = 1 << largest.bit_length()
@@ -49,7 +51,7 @@ class BlockMethod:
             max(_BLOCK_WORK / work, 4 * _PIECE) * pool.threads,
         )
         heaps = min(heaps, _LONGEST_WORK * pool.threads / work, self.scratch() / 2 / size)
-        stop = min(stop, known + max(GROUP, int(heaps) // GROUP * GROUP))
+        stop = min(stop, len(values), known + max(GROUP, int(heaps) // GROUP * GROUP))
         threads = pool.threads_for((stop - known) * work)
         piece = GROUP * max(1, (stop - known) // GROUP // (1 if threads == 1 else 4 * threads))
         seen = np.empty(((stop - known) // GROUP + 1, (size + 1) * GROUP), np.uint8)
@@ -66,28 +68,34 @@ class BlockMethod:
         scanned = sum(filter(None, pool.run(tasks, threads)))
         # Marking more pays until the scans that it leaves cost half as much as it does.
         marks = (stop - known) * len(self.useful) * len(self.splits)
-        lean = 1 if scanned * self.table.width / 20 > marks / 2 else -1
+        lean = 1 if scanned * values.itemsize / 20 > marks / 2 else -1
         self.wanted = min(max(16, self.wanted * (1 + lean * 2 * (stop - known) / known)), known / 4)
-        return self.finish(seen, floors)
+        return self.finish(values, seen, floors)
 
     def add_heap(self, largest: int) -> int:
         """Compute the next heap by scans alone, and return its value."""
-        values, known = self.table.storage(), self.table.size
+        values, known = self.working_values(), self.table.size
         size = 1 << largest.bit_length()
         seen, floors = np.empty((1, (size + 1) * GROUP), np.uint8), np.empty(1, np.int64)
         nothing = self.useful[:0]
         block_kernel.bound(values, known, known, self.moves, nothing, nothing, seen, floors)
-        return self.finish(seen, floors)
+        return self.finish(values, seen, floors)
 
-    def finish(self, seen: Array, floors: Array) -> int:
+    def working_values(self) -> Array:
+        """The table's storage, or a wider copy of its start."""
+        values = self.table.storage()
+        if values.itemsize == 1 and self.table.size < _WIDENED_HEAPS:
+            return values[:_WIDENED_HEAPS].astype(np.uint16)
+        return values
+
+    def finish(self, values: Array, seen: Array, floors: Array) -> int:
         table, known, largest = self.table, self.table.size, 0
-        while table.size < known + len(floors):
-            end, met = block_kernel.finish(
-                table.storage(), known, known, table.size, self.moves, seen, floors
-            )
+        while (start := table.size) < known + len(floors):
+            end, met = block_kernel.finish(values, known, known, start, self.moves, seen, floors)
             largest = max(largest, met)
-            table.shape = (end,)
             table.reserve(0, met)
+            table.storage()[start:end] = values[start:end]
+            table.shape, values = (end,), table.storage()
         return largest
 
     def scratch(self) -> int:
@@ -100,8 +108,9 @@ class BlockMethod:
         count = min(int(self.sample_debt), known // 2)
         self.sample_debt -= count
         self.fresh_samples += count
+        room = np.empty(size, np.int32), np.empty(size, np.float32)
         return partial(
-            block_kernel.score_parts, values, known - count, known, self.splits, size, self.scores
+            block_kernel.score_parts, values, known - count, known, self.splits, *room, self.scores
         )
 
     def choose_useful(self, values: Array) -> None:

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 
 from grundy.core.budget import Budget, MemoryWatch
 from grundy.core.cells import Shape
+from grundy.core.compiling import compiling
 from grundy.core.policy import SECOND
 from grundy.engines.codes.code import Added, Code
 from grundy.engines.codes.code_sets import CodeSets
@@ -14,6 +15,7 @@ from grundy.engines.tables.table import Table
 if TYPE_CHECKING:
     from grundy.engines.codes.three_parts import ThreeParts
     from grundy.engines.codes.two_parts import TwoParts
+    from grundy.engines.kernels.deferral import Deferral
 
 _KERNEL_START = 64
 _LONGEST_COMPILED_CYCLE = 64
@@ -29,7 +31,7 @@ class CodeTable(Table):
     def fill(self, shape: Shape) -> None:
         (stop,) = shape
         self.reserve(stop)
-        heap_work = 4000 + 60 * len(self.sets.finite) + stop * self.sets.token_work // 2
+        heap_work = self.mean_work(0, stop)
         driver = "two_parts" if self.code.has_two_parts else "three_parts"
         allowance = self.python_allowance(f"{__package__}.{driver}")
         try:
@@ -45,11 +47,29 @@ class CodeTable(Table):
             if self.kernel is None:
                 self.interpret(stop)
             else:
+                self.stand_in(self.kernel.deferral, stop)
                 self.kernel.fill(stop)
         except BaseException:
             # Finished cells are sound, and all else can be made again from them.
             self.sets, self.kernel = CodeSets(self.code, self.added), None
             raise
+
+    def mean_work(self, start: int, stop: int) -> int:
+        """What a heap between these costs in Python."""
+        return 4000 + 60 * len(self.sets.finite) + (start + stop) * self.sets.token_work // 2
+
+    def stand_in(self, deferral: Deferral, stop: int) -> None:
+        """Go on in Python for as long as that beats compiling. The kernel counts the work."""
+        work, last = self.work, max(stop, self.wanted)
+        with compiling():
+            while self.size < stop:
+                start = len(self.sets.values)
+                end = min(stop, max(self.size, start + start // 8) + 1)
+                ahead = ((heap - start) * self.mean_work(start, heap) for heap in (end, last))
+                if not deferral.allows(*ahead):
+                    break
+                self.interpret(end)
+        self.work = work
 
     def interpret(self, stop: int) -> None:
         memory = MemoryWatch(self.budget, "the table of splits")

@@ -17,6 +17,7 @@ from grundy.engines.codes.sparse_kernel import (
     PUSH_ROW,
     SLOTS,
     Lags,
+    Room,
     Sharing,
     Terms,
 )
@@ -104,9 +105,14 @@ class Guesser:
             tags=np.full((workers, SLOTS * LINE), -1, np.int64),
             results=np.empty((workers, SLOTS, words, BLOCK), np.int64),
         )
+        room = Room(
+            shared=np.zeros((words, terms.splits[-1] - terms.splits[0] + 2 * BLOCK), np.int64),
+            marks=np.zeros((words, BLOCK), np.int64),
+            seen=np.zeros(2 * self.value_of.shape[1], np.uint8),
+        )
         guess = partial(
             sparse_kernel.guess, values, known, stop, self.ranks, self.origin, terms,
-            self.rank_of, self.value_of, sharing,
+            self.rank_of, self.value_of, sharing, room,
         )  # fmt: skip
         ahead = partial(sparse_kernel.mark_ahead, known, self.ranks, self.origin, terms, sharing)
         tasks: list[Callable[[], int | None]] = [guess]

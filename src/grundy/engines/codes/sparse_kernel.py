@@ -16,7 +16,7 @@ from numba import types
 from numba.core import cgutils
 
 from grundy.engines.arrays import Array
-from grundy.engines.kernels.jit import helper, kernel
+from grundy.engines.kernels.jit import helper, lean_kernel
 from grundy.engines.kernels.lanes import LANES, first_lane, joined, later_lanes, no_lanes, put
 from grundy.engines.kernels.vectors import (
     I16,
@@ -25,6 +25,7 @@ from grundy.engines.kernels.vectors import (
     Intrinsic,
     Site,
     Type,
+    clear,
     intrinsic,
     observe,
     peek,
@@ -75,6 +76,15 @@ class Sharing(NamedTuple):
     progress: Array  # the block that `guess` has reached, or FINISHED
     tags: Array  # for each worker, a ring of the blocks that it has finished
     results: Array  # the marks of those blocks
+
+
+class Room(NamedTuple):
+    """What `guess` works in, all zero at first. The marks have a row for each word of ranks."""
+
+    # The far marks of the latest sums, which begin with the last few of the block before.
+    shared: Array
+    marks: Array
+    seen: Array  # two bytes for each rank
 
 
 def _one_hot(site: Site, places: ir.Value) -> ir.Value:
@@ -147,7 +157,7 @@ def _least_rank_slowly(
     values: Array, heap: int, ranks: Array, at: int, terms: Terms, rank_of: Array, seen: Array
 ) -> int:
     """A take from a rare heap may reach a common value too, if it changes the heap's parity."""
-    seen[:] = 0
+    clear(seen)
     for take in terms.takes:
         if peek(ranks, at - take) == len(seen) // 2:
             seen[rank_of[heap & 1, values[heap - take]]] = 1
@@ -194,7 +204,7 @@ def _collect(
         prefetch(tags[worker], slot * LINE)
         for place in range(0, marks.size, LINE):
             prefetch(results[worker, slot], place)
-    marks[:] = 0
+    clear(marks)
     _mark_block(ranks, at, terms, 0, shares[0], marks)
     for worker in range(len(tags)):
         low, high = shares[worker], shares[worker + 1]
@@ -209,7 +219,7 @@ def _collect(
                 marks[word, lane] |= results[worker, slot, word, lane]
 
 
-@kernel
+@lean_kernel
 def mark_ahead(
     start: int, ranks: Array, origin: int, terms: Terms, sharing: Sharing, worker: int
 ) -> None:
@@ -228,7 +238,7 @@ def mark_ahead(
         at = start - splits[-1] + block * BLOCK - origin
         if block <= reached + lead and at + BLOCK - far[low] <= len(ranks):
             marks = results[worker, block % SLOTS]
-            marks[:] = 0
+            clear(marks)
             _mark_block(ranks, at, terms, low, high, marks)
             publish(tags[worker], block % SLOTS * LINE, block)
         block += block <= reached + lead
@@ -258,7 +268,7 @@ def _pushed(pending: Pending, pushes: Array, rank: int) -> Pending:
     )
 
 
-@kernel
+@lean_kernel
 def guess(
     values: Array,
     start: int,
@@ -269,6 +279,7 @@ def guess(
     rank_of: Array,
     value_of: Array,
     sharing: Sharing,
+    room: Room,
 ) -> int:
     """Fill `values[start:stop]`, and return where it stopped: early if a value is too large.
 
@@ -276,18 +287,15 @@ def guess(
     `rank_of` and `value_of` convert, with a row for each parity of the heap.
     """
     splits, pushes, middle = terms.splits, terms.pushes, terms.middle
-    words, rank_count = sharing.results.shape[2], value_of.shape[1]
+    rank_count = value_of.shape[1]
     usual = min(terms.masked, rank_count)
     quick = min(usual, 64)
     # Where the classes swap with the heap's parity, an odd take reaches a common value only
     # from a rare heap. None is guessed, so only the first few heaps need look.
     careful_until = start + (terms.takes[-1] if len(terms.takes) else 0)
     spread = splits[-1] - splits[0]
-    # The far marks of the latest sums, which begin with the last `spread` of the block before.
-    span = spread + 2 * BLOCK
-    shared = np.zeros((words, span), np.int64)
-    marks = np.zeros((words, BLOCK), np.int64)
-    seen = np.zeros(2 * rank_count, np.uint8)
+    shared, marks, seen = room
+    words, span = shared.shape
     pending = 0, 0, no_lanes()
     first = start - spread - 2 * BLOCK
     while first < stop:

@@ -51,7 +51,8 @@ class SparseSpace:
             witness_kernel.verify, values, self.rarity.moves, bitmaps.index, bitmaps.origin,
             self.rare, self.reach,
         )  # fmt: skip
-        results = pool.run([partial(check, *span) for span in ends.items()], threads)
+        checks = [partial(check, *span, np.empty(self.row_count)) for span in ends.items()]
+        results = pool.run(checks, threads)
         failures = (at for at, wanted in zip(results, ends.values(), strict=True) if at < wanted)
         good = max(known, next(failures, end))
         bitmaps.extend_to(values, good)

@@ -8,8 +8,8 @@ from typing import NamedTuple
 import numpy as np
 
 from grundy.engines.arrays import Array
-from grundy.engines.kernels.jit import helper, kernel
-from grundy.engines.kernels.vectors import peek, shift_down, trailing_zeros
+from grundy.engines.kernels.jit import helper, lean_kernel
+from grundy.engines.kernels.vectors import clear, peek, shift_down, trailing_zeros
 
 # For each bit of a value, the places in a word whose number lacks that bit.
 _LACKING = tuple((2**64 - 1) // (2 ** (2**bit) + 1) for bit in range(6))
@@ -34,12 +34,18 @@ class Splits(NamedTuple):
     triples: Array
 
 
+class Room(NamedTuple):
+    seen: Array  # a byte for each value
+    eights: Array  # the same bytes, as int64s
+    groups: Array  # 64 sets
+    options: Array  # and one more
+
+
 @helper
-def _find_pairs(values: Array, total: int, seen: Array, found: Array) -> None:
-    seen[:] = 0
+def _find_pairs(values: Array, total: int, seen: Array, eights: Array, found: Array) -> None:
+    clear(seen)
     for part in range(1, total // 2 + 1):
         seen[np.uint64(peek(values, part) ^ peek(values, total - part))] = 1
-    eights = seen.view(np.int64)
     for word in range(len(found)):
         bits = 0
         for byte in range(8):
@@ -55,7 +61,7 @@ def _find_triples(values: Array, total: int, pairs: Array, groups: Array, found:
     Its high bits only choose the word. Its low six would shuffle the word's bits, so parts are
     gathered by those, and each of the 64 groups is shuffled once.
     """
-    groups[:] = 0
+    clear(groups)
     for part in range(1, total // 3 + 1):
         value = peek(values, part)
         group, rest, high = groups[value & 63], pairs[total - part], value >> 6
@@ -89,9 +95,16 @@ def _add_reach(into: Array, values: Array, splits: Splits, digit: int, rest: int
                 into[word] |= reached[word]
 
 
-@kernel
+@lean_kernel
 def tabulate(
-    values: Array, known: int, start: int, stop: int, code: Digits, splits: Splits, repeated: Array
+    values: Array,
+    known: int,
+    start: int,
+    stop: int,
+    code: Digits,
+    splits: Splits,
+    repeated: Array,
+    room: Room,
 ) -> tuple[int, int]:
     """Go through heaps start..stop, computing those from `known` on.
 
@@ -101,21 +114,21 @@ def tabulate(
     takes, digits, cycle, cycle_start = code
     pairs, triples = splits
     words = repeated.shape[2]
-    seen, options = np.zeros(64 * words, np.uint8), np.zeros(words, np.int64)
-    groups = np.zeros((64, words), np.int64)
+    seen, eights, groups, options = room
     for heap in range(start, stop):
         if len(pairs):
-            _find_pairs(values, heap, seen, pairs[heap % len(pairs)])
+            _find_pairs(values, heap, seen, eights, pairs[heap % len(pairs)])
         if len(triples) and heap + len(triples) >= known:
             _find_triples(values, heap, pairs, groups, triples[heap % len(triples)])
-        options[:] = 0
+        clear(options)
         for index in range(len(takes)):
             if takes[index] <= heap:
                 _add_reach(options, values, splits, digits[index], heap - takes[index])
         for place in range(min(len(cycle), heap - cycle_start + 1)):
             gathered = repeated[place, heap % len(cycle)]
             _add_reach(gathered, values, splits, cycle[place], heap - cycle_start - place)
-            options |= gathered
+            for word in range(words):
+                options[word] |= gathered[word]
         if heap < known:
             continue
         value = 64 * words

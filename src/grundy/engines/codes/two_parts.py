@@ -5,10 +5,13 @@ guessed from the few rare heaps and then verified; a failed check rolls back. On
 ever join the table.
 """
 
+from contextlib import nullcontext
+
 import numpy as np
 
+from grundy.core.compiling import compiling
 from grundy.engines.arrays import Array
-from grundy.engines.codes import census_kernel
+from grundy.engines.codes import block_kernel, census_kernel, sparse_kernel
 from grundy.engines.codes.blocks import BlockMethod
 from grundy.engines.codes.code import Code
 from grundy.engines.codes.guesser import Rarity
@@ -16,12 +19,14 @@ from grundy.engines.codes.parity_mask import best_mask
 from grundy.engines.codes.scan import Moves
 from grundy.engines.codes.sparse_kernel import BLOCK
 from grundy.engines.codes.sparse_space import SparseSpace
+from grundy.engines.kernels.deferral import Deferral
 from grundy.engines.tables.table import Table
 from grundy.engines.threads import ThreadPool
 
 _MOST_RANKS = 1 << 14
 _FIRST_REVIEW = 1024
 _COUNTED_AT_ONCE = 1 << 25
+_COUNTED_BY_NUMPY = 1 << 16
 
 
 def _moves(code: Code) -> Moves:
@@ -51,16 +56,21 @@ class TwoParts:
         self.sparse: SparseSpace | None = None
         self.guess_work = 0.0
         self.review_at = 0
+        self.deferral = Deferral(block_kernel.bound, self.thresholds)
+        self.guessing_deferral = Deferral(sparse_kernel.guess, self.thresholds)
+        self.blocks_stand_in = False
 
     def fill(self, stop: int) -> None:
         table = self.table
         with ThreadPool(table.budget) as pool:
             while table.size < stop:
                 if table.size >= self.review_at:
-                    self.review()
+                    self.review(stop)
                 sparse = self.sparse
                 if sparse is None:
-                    self.largest = max(self.largest, self.blocks.advance(stop, self.largest, pool))
+                    with compiling() if self.blocks_stand_in else nullcontext():
+                        largest = self.blocks.advance(stop, self.largest, pool)
+                    self.largest = max(self.largest, largest)
                 elif not sparse.advance(stop, self.gap(sparse.rarity.heaps), self.guess_work, pool):
                     fits = sparse.admit(self.blocks.add_heap(sparse.rarity.mask.size - 1))
                     if not fits or not self.guessing_pays(sparse.rarity.heaps, 2):
@@ -68,14 +78,23 @@ class TwoParts:
                 table.advance(table.size, stop)
         table.work = self.nominal_work()
 
-    def review(self) -> None:
+    def review(self, stop: int) -> None:
         known, rarity = self.table.size, self.choose_rarity()
         self.sparse = None  # first, to free its memory
-        if rarity is not None and self.guessing_pays(rarity.heaps):
+        pays = rarity is not None and self.guessing_pays(rarity.heaps)
+        self.blocks_stand_in = pays and self.blocks_suffice(stop)
+        if rarity is not None and pays and not self.blocks_stand_in:
             self.sparse = SparseSpace(self.table, rarity, self.largest)
         self.review_at = known + (
             max(known // 4, _FIRST_REVIEW) if self.sparse is None else min(3 * known, 1 << 24)
         )
+
+    def blocks_suffice(self, stop: int) -> bool:
+        """Whether blocks will reach the end before the kernels that guess could be compiled."""
+        known, last = self.table.size, max(stop, self.table.wanted)
+        work = self.blocks.heap_work()
+        foreseen = work * (last - known) * (last + known) / (2 * known)
+        return self.guessing_deferral.allows(work * max(known // 4, _FIRST_REVIEW), foreseen)
 
     def choose_rarity(self) -> Rarity | None:
         """The best choice of rare values, or None if even that leaves too many rare heaps."""
@@ -110,7 +129,11 @@ class TwoParts:
             self.largest = max(self.largest, int(values[self.counted :].max()))
             size = max(2, 1 << self.largest.bit_length())
             self.counts = np.pad(self.counts, ((0, 0), (0, size - self.counts.shape[1])))
-            census_kernel.count_by_parity(values, self.counted, len(values), self.counts)
+            if len(values) > _COUNTED_BY_NUMPY:
+                census_kernel.count_by_parity(values, self.counted, len(values), self.counts)
+            else:
+                for heap in self.counted, self.counted + 1:
+                    self.counts[heap % 2] += np.bincount(values[heap::2], minlength=size)
             self.counted = len(values)
             self.table.budget.check()
 

@@ -15,7 +15,7 @@ from numba import types
 
 from grundy.engines.arrays import Array
 from grundy.engines.codes.scan import SCAN_BYTES, Moves, find_split, is_plain_option
-from grundy.engines.kernels.jit import helper, kernel
+from grundy.engines.kernels.jit import helper, lean_kernel
 from grundy.engines.kernels.vectors import (
     I8,
     I32,
@@ -26,6 +26,7 @@ from grundy.engines.kernels.vectors import (
     bit_count,
     intrinsic,
     peek,
+    stack_words,
     trailing_zeros,
 )
 
@@ -41,6 +42,7 @@ _SCAN_STEP_COST = 7.0
 
 class Witnesses(NamedTuple):
     rows: Array
+    words: Array  # the same rows, as int64s
     plan: Array
     plan_starts: Array  # where each value's terms begin
     scan_costs: Array  # the running mean cost of a scan for each value
@@ -88,7 +90,7 @@ def _cover(lanes: Array, value: int, base: int, index: Witnesses, gain: float) -
         at += BATCH + 1
 
 
-@kernel
+@lean_kernel
 def verify(
     values: Array,
     moves: Moves,
@@ -98,18 +100,21 @@ def verify(
     reach: int,
     start: int,
     stop: int,
+    scan_costs: Array,
 ) -> int:
     """The first heap in start..stop that lacks a rare option below its value, or `stop`.
 
     `rare[parity of heap, value]` marks the rare values. `start - origin` is a multiple of 64.
-    A scan tries only the splits whose larger part is within `reach` of the heap.
+    A scan tries only the splits whose larger part is within `reach` of the heap. `scan_costs` is
+    room for a copy, as threads that wrote to the same costs would wait for each other's caches.
     """
-    # A copy, as threads that wrote to the same costs would wait for each other's caches.
-    rows, scan_costs = index.rows.view(np.int64), index.scan_costs.copy()
+    rows = index.words
+    for value in range(len(rows)):
+        scan_costs[value] = index.scan_costs[value]
     step = SCAN_BYTES // values.itemsize // len(moves.splits) + 1
     # The first heaps have small values, unlike the others, so they are tried last.
-    skipped = min(start // 8, reach // 2, 1 << 14)
-    higher, lanes = np.empty(WORDS, np.int64), np.empty(WORDS, np.int64)
+    skipped = min(min(start // 8, reach // 2), 1 << 14)
+    higher, lanes = stack_words(WORDS), stack_words(WORDS)
     for first in range(start, stop, LANES):
         failed = stop
         for word in range(WORDS):
@@ -149,7 +154,7 @@ def verify(
     return stop
 
 
-@kernel
+@lean_kernel
 def toggle(rows: Array, values: Array, start: int, stop: int, origin: int) -> None:
     """Flip each heap's bit in the row of its value, to add the heaps or to take them back."""
     for heap in range(start, stop):

@@ -15,6 +15,12 @@ import grundy.engines.numba_clock  # noqa: F401 (first, to time the import of Nu
 # isort: split
 import numba
 from numba.core import caching, serialize
+from numba.core.base import BaseContext
+from numba.core.codegen import Codegen
+from numba.core.dispatcher import Dispatcher
+from numba.core.runtime import rtsys
+
+from grundy.engines.kernels.pipeline import Helper, KernelCompiler
 
 Function = TypeVar("Function", bound=Callable[..., object])
 
@@ -39,7 +45,7 @@ class _CheckedFiles(caching.IndexDataCacheFile):  # type: ignore[misc]
     Numba writes the index first, so after a failed write it may name the code of another key.
     """
 
-    def _load_index(self) -> object:
+    def _load_index(self) -> dict[tuple[object, ...], str]:
         with suppress(Exception):
             return dict(super()._load_index())
         return {}
@@ -66,6 +72,14 @@ class _Cache(caching.FunctionCache):  # type: ignore[misc]
         stamp = zlib.crc32(sources), numba.__version__, numba.config.BOUNDSCHECK
         self._cache_file = _CheckedFiles(self.cache_path, self._impl.filename_base, stamp)
 
+    def has_code(self, codegen: Codegen) -> bool:
+        return any(key[1] == codegen.magic_tuple() for key in self._cache_file._load_index())
+
+    def load_overload(self, signature: object, context: BaseContext) -> object:
+        """Numba would first load all of its compiler, though only its allocator can be needed."""
+        rtsys.initialize(context)
+        return self._load_overload(signature, context)
+
     def save_overload(self, signature: object, compiled: object) -> None:
         with suppress(OSError, ValueError):
             super().save_overload(signature, compiled)
@@ -73,18 +87,26 @@ class _Cache(caching.FunctionCache):  # type: ignore[misc]
 
 def kernel(function: Function, **options: bool) -> Function:
     """Compile on first use, without the GIL, and cache on disk where a folder is writable."""
-    compiled = numba.njit(nogil=True, error_model="numpy", **options)(function)
+    options |= {"nogil": True, "no_cfunc_wrapper": True}
+    compiled = numba.njit(error_model="numpy", pipeline_class=KernelCompiler, **options)(function)
     with suppress(RuntimeError, OSError):
         compiled._cache = _Cache(function)
     return cast(Function, compiled)
 
 
+def is_built(function: Callable[..., object]) -> bool:
+    """Whether a kernel is loaded or cached, for some types of its arguments."""
+    if not isinstance(function, Dispatcher) or function.overloads:
+        return True
+    files = vars(function)["_cache"]
+    return isinstance(files, _Cache) and files.has_code(function.targetctx.codegen())
+
+
 def lean_kernel(function: Function) -> Function:
-    """A kernel that allocates nothing, and so need not count references to its many views."""
+    """A kernel that allocates nothing, and so counts no references. It compiles twice as fast."""
     return kernel(function, _nrt=False)
 
 
 def helper(function: Function) -> Function:
     """A function that only kernels call. It must not allocate, and so counts no references."""
-    options = {"forceinline": True, "no_cpython_wrapper": True, "no_cfunc_wrapper": True}
-    return cast(Function, numba.njit(_nrt=False, error_model="numpy", **options)(function))
+    return cast(Function, Helper(function))

@@ -8,6 +8,7 @@ from llvmlite import ir
 from numba import extending, types
 from numba.core import cgutils
 from numba.core.base import BaseContext
+from numba.core.errors import RequireLiteralValue, TypingError
 from numba.core.typing import Signature
 
 I1, I8, I16, I32, I64 = (ir.IntType(bits) for bits in (1, 8, 16, 32, 64))
@@ -112,6 +113,38 @@ def peek(_: object, array: Type, index: Type) -> Intrinsic:
         return context.cast(builder, item, array.dtype, types.int64)
 
     return types.int64(array, types.int64), generate
+
+
+@intrinsic
+def stack_words(_: object, count: Type) -> Intrinsic:
+    """An array of a constant number of int64s, not cleared, that lasts until its kernel returns."""
+    if not isinstance(count, types.IntegerLiteral):
+        raise RequireLiteralValue("the number of words must be a constant")
+
+    def generate(site: Site) -> ir.Value:
+        context, builder, size = site.context, site.builder, count.literal_value
+        words = context.make_array(site.signature.return_type)(context, builder)
+        data = cgutils.alloca_once(builder, I64, size)
+        context.populate_array(
+            words, data=data, shape=[I64(size)], strides=[I64(8)], itemsize=8, meminfo=None
+        )
+        return words._getvalue()
+
+    return types.int64[::1](count), generate
+
+
+@intrinsic
+def clear(_: object, array: Type) -> Intrinsic:
+    """`array[:] = 0` for a contiguous array, which compiles far sooner."""
+    if array.layout != "C":
+        raise TypingError("only a contiguous array can be cleared")
+
+    def generate(site: Site) -> None:
+        items = site.array(0)
+        size = site.builder.mul(items.nitems, I64(array.dtype.bitwidth // 8))
+        cgutils.memset(site.builder, items.data, size, 0)
+
+    return types.void(array), generate
 
 
 @intrinsic
