@@ -188,3 +188,19 @@ def test_one_shot_iterators_are_named():
         "f = make(k for k in [1])"
     )
     assert one_shot_iterators([f, {"e": iter([])}]) == ["A", "b", "c", "d", "e"]
+
+
+@pytest.mark.skipif(sys.version_info < (3, 15), reason="older Pythons have no lazy import")
+@pytest.mark.parametrize(
+    "source",
+    [
+        "lazy from grundy import WIN\ndef f(n): return [WIN]",
+        "lazy import grundy as g\ndef f(n): return [g.WIN]",
+        "lazy import missing\nlazy from grundy import WIN\ndef f(n): return [n and missing or WIN]",
+    ],
+)
+def test_a_lazy_import_counts_before_it_is_used(source):
+    f = load(source)
+    before = fingerprint(f)
+    assert can_reach(f, grundy.WIN)
+    assert f(0) == [grundy.WIN] and fingerprint(f) == before

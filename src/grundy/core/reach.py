@@ -6,6 +6,7 @@ import marshal
 import os
 import re
 import sys
+import types
 from collections import deque
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from contextlib import suppress
@@ -36,6 +37,7 @@ _IMMUTABLE_TYPE, _VARARGS, _VARKEYWORDS = 1 << 8, 4, 8
 _CLASS_NOTES = re.compile(r"__(module|doc|dict|weakref|firstlineno|slotnames|annotat\w+)__")
 _ADDRESS = re.compile(r" at 0x[0-9a-f]+", re.IGNORECASE)
 _MISSING = object()
+_LAZY_IMPORT = getattr(types, "LazyImportType", None)  # from Python 3.15
 
 
 _MANY, _PLAIN_DEPTH = 64, 3
@@ -78,6 +80,8 @@ class Walk:
                     self.refer(members)
 
     def refer(self, part: Item) -> object:
+        if type(part) is _LAZY_IMPORT:
+            part = _imported(part)
         if type(part) in ATOMS:
             return part
         place = self.places.setdefault(id(part), len(self.items))
@@ -165,6 +169,8 @@ class Walk:
         read: dict[str, Item] = {}
         for name, *attributes in facts.paths:
             found = home.get(name, _MISSING)
+            if type(found) is _LAZY_IMPORT:
+                found = _imported(found)
             if found is _MISSING and name in ("globals", "eval", "exec"):
                 read |= {key: value for key, value in home.items() if not key.startswith("_")}
                 read |= {key: home[key] for key in sorted(facts.attributes) if key in home}
@@ -244,6 +250,13 @@ class Walk:
         if isinstance(recipe, str):
             return [recipe]
         return [[*part] if isinstance(part, Iterator) else part for part in recipe]
+
+
+def _imported(lazy: Item) -> Item:
+    """What the name of a `lazy import` will hold once it is used."""
+    with suppress(Exception, SystemExit):  # the function meets that itself, if it matters
+        return lazy.resolve()
+    return None
 
 
 def _is_plain(items: Collection[Item]) -> bool:
