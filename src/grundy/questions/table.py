@@ -70,7 +70,8 @@ def table(
     if of == "genus":
         return found.cells
     cells = found.cells.astype(found.signed_type, copy=False)
-    np.maximum(cells, NO_POSITION, out=cells)
+    if found.cells.dtype.kind != "u":
+        np.maximum(cells, NO_POSITION, out=cells)
     return cells
 
 

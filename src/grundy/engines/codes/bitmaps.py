@@ -7,7 +7,7 @@ from grundy.engines.codes import witness_kernel as witness
 from grundy.engines.codes.scan import Moves
 from grundy.engines.codes.witness_plan import witness_plan
 
-_LARGEST_LEFT, _LONGEST_RUN = 1 << 15, 1 << 17
+LARGEST_LEFT, _LONGEST_RUN = 1 << 15, 1 << 17
 _MOST_BITMAP_BYTES = 64 << 20
 _MOST_PLAN_BYTES = 32 << 20
 _LONGEST_PLAN = 2048
@@ -27,7 +27,7 @@ class Bitmaps:
         known = len(values)
         row_count = len(wanted)
         row_bits = min(room // 2, _MOST_BITMAP_BYTES) * 8 // row_count
-        window = min(known, _LARGEST_LEFT, row_bits // 2, farthest)
+        window = min(known, LARGEST_LEFT, row_bits // 2, farthest)
         longest_take = moves.longest_take
         self.behind = int(window + longest_take + 64)
         # How many heaps may be added at once.

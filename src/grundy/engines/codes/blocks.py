@@ -124,9 +124,8 @@ class BlockMethod:
             count = min(int(self.wanted), len(merit) - 2)
             self.useful = np.sort(np.argpartition(-merit[1:], count)[:count] + 1).astype(np.int32)
             self.useful_values = values[self.useful].astype(np.int32)
-        added = max(0, min(known, _MOST_SCORED, self.scratch() // 64) - len(self.scores))
-        self.scores, self.samples = (
-            np.pad(self.scores, (0, added)),
-            np.pad(self.samples, (0, added)),
-        )
+        scored = min(known, _MOST_SCORED, self.scratch() // 64)
+        added = np.zeros(max(0, scored - len(self.scores)), np.float32)
+        self.scores = np.concatenate((self.scores, added))
+        self.samples = np.concatenate((self.samples, added))
         self.choose_at = known + max(_SHORT_BLOCK, known // 24)

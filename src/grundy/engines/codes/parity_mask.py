@@ -55,7 +55,7 @@ def best_mask(counts: Array, split_parity: int | None) -> tuple[ParityMask, int]
 
     `counts[parity of heap, value]` is a census of the table, of a power of 2 columns.
     """
-    spectra = np.array([walsh_hadamard(row) for row in counts])
+    spectra = walsh_hadamard(np.ascontiguousarray(counts.T)).T
     choices = [(0, 0)] if split_parity is None else [(0, 0), (split_parity, 1 - split_parity)]
     surplus = (1 - 2 * np.array(choices)) @ spectra[:, 1:]
     choice, mask = np.unravel_index(surplus.argmin(), surplus.shape)

@@ -12,6 +12,7 @@ import numpy as np
 from grundy.core.compiling import compiling
 from grundy.engines.arrays import Array
 from grundy.engines.codes import block_kernel, census_kernel, sparse_kernel
+from grundy.engines.codes.bitmaps import LARGEST_LEFT
 from grundy.engines.codes.blocks import BlockMethod
 from grundy.engines.codes.code import Code
 from grundy.engines.codes.guesser import Rarity
@@ -85,9 +86,11 @@ class TwoParts:
         self.blocks_stand_in = pays and self.blocks_suffice(stop)
         if rarity is not None and pays and not self.blocks_stand_in:
             self.sparse = SparseSpace(self.table, rarity, self.largest)
-        self.review_at = known + (
-            max(known // 4, _FIRST_REVIEW) if self.sparse is None else min(3 * known, 1 << 24)
-        )
+        if self.sparse is None:
+            self.review_at = known + max(known // 4, _FIRST_REVIEW)
+        else:
+            # Once a plan has all the left parts that it can use, a new one gains little.
+            self.review_at = known + min((3 if known < LARGEST_LEFT else 15) * known, 1 << 24)
 
     def blocks_suffice(self, stop: int) -> bool:
         """Whether blocks will reach the end before the kernels that guess could be compiled."""
@@ -103,7 +106,8 @@ class TwoParts:
         mask, rare_count = best_mask(self.counts, self.split_parity)
         # More masked ranks pay while more heaps than this would overflow.
         overflow = 0.04 / len(self.moves.splits)
-        usual = int(np.quantile(values[known - min(known // 2, 4096) :], 1 - overflow))
+        recent = np.sort(values[known - min(known // 2, 4096) :], kind="stable")
+        usual = int(recent[int((len(recent) - 1) * (1 - overflow))])
         masked = int(mask.rank(np.array(usual))) // 32 * 32 + 32
         words = -(-masked // 64)
         self.guess_work = 15 + 2 * usual + 0.1 * words * rare_count
@@ -128,7 +132,8 @@ class TwoParts:
             values = self.table.array()[: self.counted + _COUNTED_AT_ONCE]
             self.largest = max(self.largest, int(values[self.counted :].max()))
             size = max(2, 1 << self.largest.bit_length())
-            self.counts = np.pad(self.counts, ((0, 0), (0, size - self.counts.shape[1])))
+            if size > self.counts.shape[1]:
+                self.counts = np.pad(self.counts, ((0, 0), (0, size - self.counts.shape[1])))
             if len(values) > _COUNTED_BY_NUMPY:
                 census_kernel.count_by_parity(values, self.counted, len(values), self.counts)
             else:

@@ -28,12 +28,14 @@ def witness_plan(
     if not depth or not len(values) or len(lefts) < 2:
         return np.zeros(0, np.int32), np.zeros(len(shares) + 1, np.int64)
     # The axes are the shift, the value and the candidate.
-    lags = _lags_by_value(lefts, splits, len(shares))[:, values[:, None] ^ partners, repeats]
-    terms = partners * row_bytes - (lags + 7) // 8
+    by_value = _lags_by_value(lefts, splits, len(shares)).reshape(_SHIFTS, -1)
+    lags = by_value.take((values[:, None] ^ partners) * _MOST_REPEATS + repeats, axis=1)
+    terms = (partners * row_bytes).astype(np.int32) - (lags + 7 >> 3)
     kept = np.argsort(lags == 0, kind="stable")[..., :depth]
     shape = _SHIFTS, len(values), -1, BATCH
     exists = (np.arange(depth) < np.count_nonzero(lags, axis=-1)[..., None]).reshape(shape)
-    terms = np.take_along_axis(terms, kept, -1).reshape(shape)
+    kept += np.arange(0, terms.size, len(partners)).reshape(_SHIFTS, -1, 1)
+    terms = terms.take(kept).reshape(shape)
     batches = np.empty((*terms.shape[:-1], 1 + BATCH), np.int32)
     batches[..., 0] = np.arange(_SHIFTS)[:, None, None]
     batches[..., 1:] = np.where(exists, terms, terms[..., :1])
@@ -51,8 +53,8 @@ def _lags_by_value(lefts: Array, splits: Array, count: int) -> Array:
     """
     size = 1 << (count - 1).bit_length()
     (parts,) = np.nonzero(lefts[1:] < size)
-    lags = np.add.outer(parts + 1, splits).ravel()
-    keys = -lags % _SHIFTS * size + np.repeat(lefts[parts + 1], len(splits))
+    lags = np.add.outer(parts + 1, splits).ravel().astype(np.int32)
+    keys = (-lags & _SHIFTS - 1) * size + np.repeat(lefts[parts + 1], len(splits))
     order = np.argsort(keys.astype(np.min_scalar_type(_SHIFTS * size)), kind="stable")
     counts = np.bincount(keys, minlength=_SHIFTS * size)
     places = (np.cumsum(counts) - counts)[:, None] + np.arange(_MOST_REPEATS)

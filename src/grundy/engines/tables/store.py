@@ -14,6 +14,8 @@ Buffer: TypeAlias = bytearray | mmap.mmap
 
 _WIDER = {"B": "H", "H": "I"}
 _MAPPED_FROM = 1 << 20  # bytes
+# Mapped room to grow into costs nothing until it is written, and saves copies.
+_SPARED_FROM, _MOST_SPARE = _MAPPED_FROM // 4, 1 << 25
 _COPIED_AT_ONCE = 1 << 24  # cells
 _LEAST_FOR_NUMPY = 10_000  # cells
 
@@ -58,7 +60,9 @@ class DenseStore:
         self.budget.require(kept * (old.itemsize + width), f"widening {purpose}")
         # Past half the limit there would be no room for a copy, so later growth is in place.
         limit = self.budget.memory_limit // width * width
-        new = _view(_zeros(limit if 2 * size > limit else size), typecode)[:count]
+        spare = min(7 * size, _MOST_SPARE, limit // 2 - size) if size >= _SPARED_FROM else 0
+        room = limit if 2 * size > limit else size + spare // width * width
+        new = _view(_zeros(room), typecode)[:count]
         for start in range(0, kept, _COPIED_AT_ONCE):
             if start:
                 self.budget.check()
