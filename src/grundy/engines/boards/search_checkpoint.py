@@ -2,7 +2,6 @@
 
 import hashlib
 import struct
-import time
 import zlib
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
@@ -13,6 +12,7 @@ from weakref import WeakKeyDictionary
 from grundy.core.errors import BadInput, GrundyError
 from grundy.core.files import replacing
 from grundy.core.notes import note
+from grundy.engines.save_times import SaveTimes
 from grundy.engines.tables.checkpoint import Checkpoint
 
 VERSION = 1
@@ -21,9 +21,6 @@ _MAGIC = b"GRSF"
 _HEADER = struct.Struct("<4sI16s")
 _NUMBER = struct.Struct("<I")
 _LONGEST_RECORD = 1 << 24
-_FIRST_INTERVAL, _LONGEST_INTERVAL = 1.0, 60.0
-# The work between two saves lasts at least this many times as long as a save.
-_WORK_A_SAVE = 50
 
 
 class Resumable(Protocol):
@@ -52,8 +49,7 @@ class SearchCheckpoint:
         self.folder, self.least_work = folder, least_work
         # Each search that has been restored, with its work at its last save.
         self.saved: WeakKeyDictionary[Resumable, int] = WeakKeyDictionary()
-        self.started = time.monotonic()
-        self.due = self.started + _FIRST_INTERVAL
+        self.times = SaveTimes(work_a_save=50)
         self.failing = False
         for draft in folder.glob(".search-*.part"):  # left by a kill
             with suppress(OSError):
@@ -106,11 +102,9 @@ class SearchCheckpoint:
             self.failing = True
 
     def save_if_due(self) -> None:
-        if (began := time.monotonic()) >= self.due:
-            self.flush()
-            ended = time.monotonic()
-            steady = min(max(_FIRST_INTERVAL, (ended - self.started) / 10), _LONGEST_INTERVAL)
-            self.due = ended + max(steady, _WORK_A_SAVE * (ended - began))
+        if self.times.is_due:
+            with self.times.saving():
+                self.flush()
 
     def flush(self) -> None:
         for search in list(self.saved):

@@ -79,7 +79,7 @@ class Stream:
         return True
 
     def _save(self, *, now: bool) -> None:
-        if self._file and (now or self._file.is_due):
+        if self._file and (now or self._file.times.is_due):
             values, zeros = self.values, np.array(self.first_zeros)
             numbers = len(values.head), self.size, values.interval, self.largest, self.zero_count
             self._file.save(Progress(*numbers, self.reach, zeros, values.windows))

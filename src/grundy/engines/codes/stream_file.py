@@ -1,6 +1,5 @@
 """The file that a stream resumes from, in a checkpoint's folder. See docs/long-runs.md."""
 
-import time
 from typing import NamedTuple
 from zipfile import BadZipFile
 
@@ -10,10 +9,10 @@ from grundy.core.errors import BadInput, GrundyError
 from grundy.core.files import replacing
 from grundy.core.notes import note
 from grundy.engines.arrays import Array
+from grundy.engines.save_times import SaveTimes
 from grundy.engines.tables.table import TableCheckpoint
 
 VERSION = 1
-_FIRST_INTERVAL, _LONGEST_INTERVAL = 1.0, 60.0
 
 
 class Progress(NamedTuple):
@@ -32,8 +31,7 @@ class Progress(NamedTuple):
 class StreamFile:
     def __init__(self, checkpoint: TableCheckpoint) -> None:
         self.path, self.identity = checkpoint.folder / "stream.npz", checkpoint.identity.hex()
-        self.started = time.monotonic()
-        self.due = self.started + _FIRST_INTERVAL
+        self.times = SaveTimes()
         self.failing = False
 
     def load(self) -> Progress | None:
@@ -54,19 +52,11 @@ class StreamFile:
             note(f"{self.path} is damaged, so streaming starts again", warning=True)
             return None
 
-    @property
-    def is_due(self) -> bool:
-        return time.monotonic() >= self.due
-
     def save(self, progress: Progress) -> None:
-        began = time.monotonic()
         try:
-            with replacing(self.path) as file:
+            with self.times.saving(), replacing(self.path) as file:
                 np.savez(file, version=VERSION, identity=self.identity, **progress._asdict())
         except GrundyError as error:
             if not self.failing:
                 note(f"{error}; its last save stands", warning=True)
             self.failing = True
-        ended = time.monotonic()
-        steady = min(max(_FIRST_INTERVAL, (ended - self.started) / 10), _LONGEST_INTERVAL)
-        self.due = ended + max(steady, 20 * (ended - began))

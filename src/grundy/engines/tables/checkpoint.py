@@ -5,11 +5,10 @@ import json
 import mmap
 import os
 import struct
-import time
 import zlib
 from bisect import bisect_right
 from collections.abc import Callable, Iterator
-from contextlib import suppress
+from contextlib import nullcontext, suppress
 from itertools import accumulate, chain
 from pathlib import Path
 from typing import NamedTuple
@@ -20,6 +19,7 @@ from grundy.core.cells import UNKNOWN, Shape
 from grundy.core.errors import BadInput, GrundyError
 from grundy.core.files import lock, replacing
 from grundy.core.notes import note
+from grundy.engines.save_times import SaveTimes
 from grundy.engines.tables.table import Table
 
 VERSION = 1
@@ -30,7 +30,6 @@ _HEADER = struct.Struct("<4s16scBQQQ")
 _CHECKSUM = struct.Struct("<I")
 _TYPES = {b"B": "<u1", b"H": "<u2", b"I": "<u4", b"i": "<i4"}
 _RECORD_CELLS = 1 << 18
-_FIRST_INTERVAL, _LONGEST_INTERVAL = 1.0, 60.0
 # A sample of this many cells is recomputed, or of fewer if their options are very many.
 _SAMPLE, _LEAST_SAMPLE, _SAMPLE_OPTIONS = 4096, 128, 2_000_000
 
@@ -120,8 +119,7 @@ class Checkpoint:
         # The earlier identity of records that have passed the check, which the label remembers.
         self.adopted: bytes | None = None
         self.records: list[_Record] = []
-        self.started = time.monotonic()
-        self.due = self.started + _FIRST_INTERVAL
+        self.times = SaveTimes()
         self.failing = False
         self.latest: tuple[Table, int] | None = None
         labelled = self.read_label(name)
@@ -252,20 +250,17 @@ class Checkpoint:
 
     def save(self, table: Table, done: int, *, now: bool) -> None:
         self.latest = table, done
-        began = time.monotonic()
-        if not now and began < self.due:
+        is_due = self.times.is_due
+        if not now and not is_due:
             return
         layout = table.layout if len(table.shape) > 1 else ()
         try:
-            for start in range(self.saved(layout), done, _RECORD_CELLS):
-                self.append(table, layout, start, min(done, start + _RECORD_CELLS))
-            if began >= self.due:
-                os.fsync(self.file.fileno())
-                ended = time.monotonic()
-                steady = min(max(_FIRST_INTERVAL, (ended - self.started) / 10), _LONGEST_INTERVAL)
-                self.due = ended + max(steady, 20 * (ended - began))
+            with self.times.saving() if is_due else nullcontext():
+                for start in range(self.saved(layout), done, _RECORD_CELLS):
+                    self.append(table, layout, start, min(done, start + _RECORD_CELLS))
+                if is_due:
+                    os.fsync(self.file.fileno())
         except OSError as error:
-            self.due = began + 10 * _FIRST_INTERVAL
             if not self.failing:
                 note(
                     f"can't save in {self.folder} ({error.strerror}); its last save stands",

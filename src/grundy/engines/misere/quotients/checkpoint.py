@@ -2,7 +2,6 @@
 
 import hashlib
 import json
-import time
 import zlib
 from array import array
 from itertools import combinations
@@ -16,10 +15,10 @@ from grundy.engines.misere.quotients import candidates
 from grundy.engines.misere.quotients.candidates import Candidate
 from grundy.engines.misere.quotients.search import QuotientSearch
 from grundy.engines.misere.quotients.verifier import Verifier
+from grundy.engines.save_times import SaveTimes
 
 VERSION = 1
 _FORMAT = "grundy quotient"
-_FIRST_INTERVAL, _LONGEST_INTERVAL = 1.0, 60.0
 
 
 class Stored(NamedTuple):
@@ -39,8 +38,7 @@ class QuotientCheckpoint:
     def __init__(self, folder: Path, name: str, identity: str, search: QuotientSearch) -> None:
         self.path, self.name, self.search = folder / "quotient.json", name, search
         self.identity = hashlib.sha256(identity.encode(errors="replace")).hexdigest()[:32]
-        self.started = time.monotonic()
-        self.due, self.failing = self.started + _FIRST_INTERVAL, False
+        self.times, self.failing = SaveTimes(), False
         self.saved: tuple[int, Candidate | None] = 0, None
         try:
             folder.mkdir(parents=True, exist_ok=True)
@@ -123,11 +121,9 @@ class QuotientCheckpoint:
         return candidates.restricted(whole, len(classes), meter)
 
     def save_when_due(self) -> None:
-        if (began := time.monotonic()) >= self.due:
-            self.save()
-            ended = time.monotonic()
-            steady = min(max(_FIRST_INTERVAL, (ended - self.started) / 10), _LONGEST_INTERVAL)
-            self.due = ended + max(steady, 20 * (ended - began))
+        if self.times.is_due:
+            with self.times.saving():
+                self.save()
 
     def save(self) -> None:
         quotient, candidate = self.search.quotient, self.search.candidate
