@@ -42,3 +42,9 @@ def test_a_stray_nul_is_named(write):
 def test_lines_of_is_split():
     text = "ab\n\nc" * 50_000 + "\n"
     assert list(lines_of(text)) == text.split("\n")
+
+
+def test_a_batch_from_a_spreadsheet(cli, write):
+    content = 'sep=;\n3;5\n;\n"4","7"\n```\n4\t8\n'
+    result = cli(f"solve wythoff --of outcomes --batch {write('b.csv', content)}")
+    assert [line[0] for line in result.out.splitlines()] == [*"PPN"]

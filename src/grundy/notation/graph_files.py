@@ -3,7 +3,7 @@
 import re
 import unicodedata
 
-from grundy.core.errors import BadInput
+from grundy.core.errors import BadInput, excerpt
 from grundy.core.notes import note
 from grundy.engines.graphs.edge_list import EdgeList
 from grundy.notation.graphs import nauty
@@ -11,9 +11,10 @@ from grundy.notation.graphs.edge_files import read_edges
 from grundy.notation.graphs.literals import read_literal
 from grundy.notation.graphs.saved import Saved
 from grundy.notation.many_graphs import ManyGraphs
-from grundy.notation.text import read_text, without_wrapping
+from grundy.notation.text import read_text, tidy, without_wrapping
 
 _HEAD = 1 << 14
+_NAMES_COMPARED = 2000
 _DOT = re.compile(
     r"""(?:\s|//.*|\#.*|/\*(?s:.*?)\*/)*+ (?:strict\s+)? (?:di)?graph
     (?:\s+\w+|\s*"[^"\n]*")? \s*\{""",
@@ -43,7 +44,21 @@ def read_graph(path: str, *, undirected: bool, rooted: bool = False) -> EdgeList
         raise BadInput(f"{path} is empty; {_AS_EDGES}")
     if not text.isascii():
         text = unicodedata.normalize("NFC", text)
-    return suited(_read(without_wrapping(text), path, rooted), path, undirected, rooted)
+    graph = suited(_read(without_wrapping(text), path, rooted), path, undirected, rooted)
+    _warn_of_look_alikes(graph, path)
+    return graph
+
+
+def _warn_of_look_alikes(graph: EdgeList, path: str) -> None:
+    seen: dict[str, str] = {}
+    for name in map(str, graph.names[:_NAMES_COMPARED]):
+        plain = " ".join(tidy(name).split())
+        # Short names and boards, such as a and A or x.. and x., differ so on purpose.
+        if re.fullmatch(r"[^\W\d][\w ]{3,}\.?", plain) and len(set(plain.lower())) > 3:
+            plain = plain.lower().removesuffix(".")
+        if (other := seen.setdefault(plain, name)) != name:
+            note(f"{path}: {excerpt(other)} and {excerpt(name)} are two vertices", warning=True)
+            return
 
 
 def _read(text: str, path: str, rooted: bool) -> Saved:

@@ -26,6 +26,7 @@ from grundy.notation.text import tidy
 _PLAIN_HEAPS = re.compile(r"(?:[0-9]{1,500}+(?: |$))++")
 _PLAIN_CELLS = re.compile(r"(?:(?:0|[1-9][0-9]{0,500})(?:,(?:0|[1-9][0-9]{0,500}))++(?: |$))++")
 _PLAIN_RANGE = re.compile(r"([0-9]{1,500})\.\.([0-9]{1,500})")
+_SPREADSHEET_ROW = re.compile(r""""[0-9]+"(?:[,;\t]"[0-9]+")++|[0-9]+(?:[;\t][0-9]+)++""")
 _LONG_LINE = 1 << 15
 _PIECE = re.compile(rf".{{1,{_LONG_LINE}}}+\S*+", re.DOTALL)
 _COPIES = re.compile(r"copies\((.*),([^,]*)\)")
@@ -84,6 +85,8 @@ class PositionReader:
                 for piece in _PIECE.finditer(line):
                     heaps += map(int, piece[0].split())
                 return plain_heaps(game, heaps)
+        if takes_rows(self.game(name)) and _SPREADSHEET_ROW.fullmatch(line):
+            line = ",".join(re.findall("[0-9]+", line))
         if self.game(name).presentation.form == "graph":
             from grundy.notation.graphs.nauty import is_graph
 

@@ -3,7 +3,7 @@
 import io
 import json
 import re
-from itertools import pairwise
+from itertools import pairwise, takewhile
 
 import numpy as np
 
@@ -111,9 +111,13 @@ def _is_title(line: Line) -> bool:
 
 def _from_lines(lines: list[Line], path: str) -> Terms:
     top = lines[: min(_MOST_TITLE_LINES, len(lines) - 1)]
-    start = next((place for place, line in enumerate(top) if not _is_title(line)), len(top))
-    if start and not all(map(is_a_head, _words(lines[0]))):
-        note(f"{path}: {excerpt(lines[0].text)} is skipped as a title", warning=True)
+    titles = list(takewhile(lambda line: _is_title(line) or line.text == '""', top))
+    heads = [place for place, line in enumerate(titles) if is_a_head(line.text)]
+    while titles and titles[-1].text == '""':
+        titles.pop()
+    start = heads[0] + 1 if heads else len(titles)
+    for line in titles * (not heads):
+        note(f"{path}: {excerpt(line.text)} is skipped as a title", warning=True)
     numbered = [(line, terms) for line in lines[start:] if (terms := _terms(line, path))]
     rows = [terms for _, terms in numbered]
     if not rows:

@@ -18,6 +18,7 @@ _PLAIN = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)} | str.maketrans
     "\u3000\u00a0\u202f\u2009、−–‘’“”", "    ,--''\"\"", "\u200b\ufeff"
 )
 _WRAPPING = re.compile(r"^```[a-z]*$|\Asep=.$", re.MULTILINE)
+_NO_CONTENT = re.compile(rf"{_WRAPPING.pattern}|[,;\s]+")
 # A spreadsheet's errors, such as #N/A, are not comments.
 COMMENT = re.compile(r"#(?!N/A|[A-Z/0]+[!?]).*")
 MAX_FILE_BYTES = 2**31 - 1
@@ -98,6 +99,7 @@ def lines_of(text: str) -> Iterator[str]:
 def read_lines(path: str, longest: int = MAX_FILE_BYTES) -> Iterator[str | None]:
     """The lines of a file, or of stdin for `-`, that are not blank, as they arrive.
 
+    A spreadsheet's empty rows and a wrapping count as blank.
     A line of `longest` characters or more is passed over, and None stands for it.
     """
     with nullcontext(sys.stdin.buffer) if path == "-" else _open(path) as binary:
@@ -117,7 +119,8 @@ def read_lines(path: str, longest: int = MAX_FILE_BYTES) -> Iterator[str | None]
                     yield None
                     continue
                 line = line if marked or line.isascii() else _decode(line.encode("latin-1"))
-                if line := line.strip().strip("\ufeff\x1a"):
+                line = line.strip().strip("\ufeff\x1a")
+                if line and not (line[0] in ",;`s" and _NO_CONTENT.fullmatch(line)):
                     yield line
         finally:
             file.detach()

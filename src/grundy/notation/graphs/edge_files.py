@@ -13,7 +13,7 @@ from grundy.notation.graphs.lines import Layout, Row
 from grundy.notation.graphs.other_forms import refuse_other_forms
 from grundy.notation.graphs.sample import Sample
 from grundy.notation.graphs.saved import Saved
-from grundy.notation.graphs.stray_lines import ambiguous, has_header, refuse_stray_lines
+from grundy.notation.graphs.stray_lines import ambiguous, header_of_numbers, refuse_stray_lines
 
 _MOST_TITLE_LINES = 10
 # The form of a long file is judged by so many lines at its start, and by its last.
@@ -37,8 +37,8 @@ def read_edges(text: str, path: str, rooted: bool) -> Saved:
     is_table = first and path.lower().endswith((".csv", ".tsv"))
     layout = Layout(path, 1, _delimiter(first[0][0]).strip(" ") if is_table else "")
     saved, sample = _read(text, layout)
-    if has_header(sample):
-        number, header = sample.rows[0][:2]
+    if (row := header_of_numbers(sample)) is not None:
+        number, header = row.number, row.line
         note(f"{path}: {excerpt(header)} on line {number} is taken as a header", warning=True)
         below = text.split("\n", number)[-1]
         saved, sample = _read(below, layout._replace(first_number=number + 1))

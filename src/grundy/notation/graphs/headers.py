@@ -27,7 +27,9 @@ def columns_of(heads: list[str]) -> list[int] | None:
     places = [[n for n, word in enumerate(words) if word in ends] for ends in _ENDS]
     if all(len(found) == 1 for found in places):
         return [found[0] for found in places]
-    return [0, 1] if len(heads) > 2 and may_head(heads[:2]) and words[2] in _THIRDS else None
+    if len(heads) < 3 or not may_head(heads[:2]):
+        return None
+    return [0, 1] if words[2] in _THIRDS or (words[0] == "u" and len(words[2]) > 1) else None
 
 
 def may_head(names: list[str]) -> bool:

@@ -11,6 +11,9 @@ from grundy.notation.graphs.sample import Sample, are_numbers
 # A line, and what is wrong with it.
 Signs = Iterator[tuple[Row, str]]
 
+_DECIMAL = re.compile(r"[0-9]{1,15}\.[0-9]+|[0-9](?:\.[0-9]+)?[Ee]\+[0-9]{2}")
+_ERROR_CELL = r"#(?:N/A|[A-Z/0]+[!?])"
+_BLANK = re.compile(rf"(?i:nan|n/?a|null|none|inf)|-|{_ERROR_CELL}")
 _LEADS = {
     r"%|//|/\*": "a comment starts with #, and not with {}",
     r"(?:[-*+•]|\d+[.):]) ": "the lines of a list of edges have no bullet or number such as {}",
@@ -20,7 +23,7 @@ _LEADS = {
 def refuse_other_forms(sample: Sample) -> None:
     """Raise BadInput, with the line and the form that it seems to have."""
     finders = [_odd_names, _adjacency, _packed_names, _labels] * (sample.layout.columns is None)
-    for finder in *finders, _whole_fractions, _lost_sharps:
+    for finder in *finders, _reformatted_numbers, _blank_cells, _lost_sharps:
         for row, cause in finder(sample):
             raise sample.layout.error(row.number, row.line.strip(), cause)
     if not sample.graph.sources:
@@ -113,13 +116,23 @@ def _labels(sample: Sample) -> Signs:
                     yield row, "this seems to be a vertex's label in TGF, which is not read"
 
 
-def _whole_fractions(sample: Sample) -> Signs:
-    """A column with a blank in it comes back from pandas as 1.0, 2.0..."""
-    fractions = [(row, name) for row, name in sample.unquoted if re.fullmatch(r"\d+\.\d+", name)]
-    if all(name.endswith(".0") for _, name in fractions):
-        for row, name in fractions:
-            if name[:-2] in sample.uses:
-                yield row, f"{name} and {name[:-2]} could be one vertex or two"
+def _reformatted_numbers(sample: Sample) -> Signs:
+    """A spreadsheet or pandas may write the 2 of one column as 2.0 or 2E+00."""
+    decimals = [(row, name) for row, name in sample.unquoted if _DECIMAL.fullmatch(name)]
+    if all(float(name).is_integer() for _, name in decimals):
+        for row, name in decimals:
+            if (plain := f"{float(name):.0f}") in sample.uses:
+                yield row, f"{name} and {plain} could be one vertex or two"
+
+
+def _blank_cells(sample: Sample) -> Signs:
+    if not sample.layout.delimiter:
+        return
+    blanks = [(row, name) for row, name in sample.unquoted if _BLANK.fullmatch(name)]
+    if blanks and are_numbers(name for name in sample.uses if not _BLANK.fullmatch(name)):
+        yield blanks[0][0], f"{excerpt(blanks[0][1])} could be a name, or a cell that is missing"
+    for found in re.finditer(rf"^ *{_ERROR_CELL}[,;\t].*", sample.text[: 1 << 18], re.MULTILINE):
+        yield Row(sample.line_at(found.start()), found[0], []), "a spreadsheet left an error"
 
 
 def _lost_sharps(sample: Sample) -> Signs:

@@ -27,16 +27,16 @@ def ambiguous(path: str, row: Row, other: str) -> BadInput:
     )
 
 
-def has_header(sample: Sample) -> bool:
-    """Whether two words head columns of numbers."""
-    if len(sample.edges) < 2 or (first := sample.rows[0]) is not sample.edges[0] or first.link:
-        return False
-    return (
-        (may_head(first.names) or bool(re.search(r"[,;\t]", first.line)))
-        and all(name[0].isalpha() for name in first.names)
-        and are_numbers(sample.names_beside(first))
-        and sample.is_apart(first)
-    )
+def header_of_numbers(sample: Sample) -> Row | None:
+    """Two words that head columns of numbers, below any title."""
+    top = list(takewhile(lambda row: row.names[0][0].isalpha(), sample.rows))
+    below = [name for row in sample.rows[len(top) :] for name in row.names]
+    if not 0 < len(top) < 4 or len(top[-1].names) < 2 or not below or not are_numbers(below):
+        return None
+    row, *titles = reversed(top)
+    is_header = may_head(row.names) or (re.search(r"[,;\t]", row.line) and not titles)
+    is_apart = all(not each.link and sample.is_apart(each) for each in top)
+    return row if is_header and is_apart and row.names[1][0].isalpha() else None
 
 
 def refuse_stray_lines(sample: Sample, rooted: bool) -> None:

@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from itertools import pairwise, zip_longest
 
 from grundy.core.errors import BadInput, excerpt
+from grundy.core.notes import note
 from grundy.notation.sequences.terms import Line, Place, Term, Terms, is_term, lines_in, term_of
 from grundy.notation.text import COMMENT, tidy
 
@@ -111,9 +112,9 @@ def _table(header: Line, heads: list[str], rows: list[Record], path: str) -> Ter
     if len(columns) != 1:
         raise header.error(path, "must have just one column of terms; head that one value")
     others = ["" if place == columns[0] else head for place, head in enumerate(heads)]
-    axes = _matching(others, _INDICES) or [
-        n for n, head in enumerate(others) if head or n < columns[0]
-    ]
+    axes = _matching(others, _INDICES) or _counting_column(rows, len(heads), columns[0])
+    if not axes:
+        note(f"{path} has no column of indices such as n, so the first is 0", warning=True)
     places = _places(rows, axes, path)
     if len(set(places)) < len(places):  # as in n,k,value
         axes = sorted({*axes, *_matching(others, _INDICES[1:])})
@@ -128,6 +129,17 @@ def _table(header: Line, heads: list[str], rows: list[Record], path: str) -> Ter
     if not terms:
         raise BadInput(f"{path} has no numbers below its header")
     return Terms.placed(terms, path)
+
+
+def _counting_column(rows: list[Record], width: int, terms: int) -> list[int]:
+    """The first other column whose numbers go up by one."""
+    for column in range(width):
+        cells = ["".join(fields[column : column + 1]) for _, fields in rows]
+        if column != terms and cells and re.fullmatch(r"-?[0-9]{1,600}", cells[0]):
+            first = int(cells[0])
+            if cells == list(map(str, range(first, first + len(cells)))):
+                return [column]
+    return []
 
 
 def _places(rows: list[Record], axes: list[int], path: str) -> list[Place]:
