@@ -86,6 +86,24 @@ def test_files(name, content):
         is_refused(read_sequence, str(path))
 
 
+WORDS = ["a", "b", "1", "2", "0", "-1", "1.0", "from", "to", "u", "v", "n", "value", "graph", "P"]
+WORDS += ["digraph", "nodes", "edges", "%S A000001 ", "OFFSET", "Ch", "--", "->", *'#:&"{}[]()']
+MARKS = [" ", " ", "\n", "\n", ",", ",", ";", "\t", ""]
+
+
+@fuzzed
+@given(
+    st.sampled_from(["g.txt", "g.csv"]),
+    st.lists(st.tuples(st.sampled_from(WORDS), st.sampled_from(MARKS)).map("".join), max_size=14),
+)
+def test_files_of_likely_words(name, words):
+    with tempfile.TemporaryDirectory() as folder:
+        path = Path(folder, name)
+        path.write_bytes("".join(words).encode())
+        is_refused(read_graph, str(path), undirected=True)
+        is_refused(read_sequence, str(path))
+
+
 @fuzzed
 @given(
     st.sampled_from(["checkpoint.json", "cells.bin"]),

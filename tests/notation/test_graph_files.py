@@ -185,6 +185,7 @@ def test_undirected_forms_suit_only_undirected_games(read, content, edges):
         ("from,to\na,#1\n#1,b\n", "line 3: some names have a #"),
         ('from,to,why\na,b,"unclosed\nb,c,\n', "line 2: a quote is not closed"),
         ("3 2\n1 2\n2 3\n", "counts"),
+        ("3 2\n2\n1 3\n2\n", "counts"),
         ("n m\n3 2\n1 2\n2 3\n", "counts"),
         ("3 4\n1 2\n2 3\n1 3\n3 1\n2 1\n", "counts"),
         ("2\n3 2\n1 2\n2 3\n2 1\n1 2\n", "count"),
@@ -246,6 +247,7 @@ def test_a_stray_line_is_refused_where_it_would_change_the_value(read, content, 
         ("von;nach\n1;2\n", "g.csv", "1>2", "taken as a header"),
         ("Ulm,Kiel\nBonn,Jena\n", "g.csv", "Bonn>Jena|Ulm>Kiel", "no header"),
         ("York -> New York\n", "g.txt", "York>New York", "one name"),
+        ("0 1\n0 0\n", "g.txt", "0>0|0>1", "not as a matrix"),
         ("a\nb\n", "g.txt", "a|b", "no edge"),
         ("a b#note\n", "g.txt", "a>b", "starts a comment"),
         ("4 1\n1 2\n2 3\n3 4\n", "g.txt", "1>2|2>3|3>4|4>1", "not as counts"),
@@ -261,6 +263,7 @@ def test_a_choice_is_told(read, content, name, edges, said):
 def test_directions_that_would_take_a_guess(read):
     with pytest.raises(grundy.BadInput, match="one edge or two"):
         read("digraph { a -> b -> a }", rooted=True)
+    assert "counts twice" in read("a b\nb a\nb c\nc b\n", rooted=True)[1]
     with pytest.raises(grundy.BadInput, match="dir=back"):
         read("digraph { a -> b [dir=back] }", undirected=False)
     with pytest.raises(grundy.BadInput, match="judge's count"):
@@ -268,9 +271,9 @@ def test_directions_that_would_take_a_guess(read):
 
 
 def test_a_long_file_is_judged_by_its_last_line_too(read):
-    path = "".join(f"{n} {n + 1}\n" for n in range(1, 2500))
+    path = "".join(f"{n} {n + 1}\n" for n in range(1, 600))
     assert read(path)[1] == ""
-    with pytest.raises(grundy.BadInput, match="line 2500: '0 0'"):
+    with pytest.raises(grundy.BadInput, match="line 600: '0 0'"):
         read(path + "0 0\n")
 
 

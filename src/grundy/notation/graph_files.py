@@ -14,7 +14,8 @@ from grundy.notation.many_graphs import ManyGraphs
 from grundy.notation.text import read_text, tidy, without_wrapping
 
 _HEAD = 1 << 14
-_NAMES_COMPARED = 2000
+_NAMES_COMPARED = 500
+_MIRRORS_SOUGHT = range(4, 20_000, 2)  # numbers of edges
 _DOT = re.compile(
     r"""(?:\s|//.*|\#.*|/\*(?s:.*?)\*/)*+ (?:strict\s+)? (?:di)?graph
     (?:\s+\w+|\s*"[^"\n]*")? \s*\{""",
@@ -111,4 +112,7 @@ def suited(saved: Saved, path: str, undirected: bool, rooted: bool) -> EdgeList:
                 "in this game; save it as an undirected graph"
             )
         note(f"{path} is a directed graph; this game ignores the directions", warning=True)
+    elif rooted and len(graph.sources) in _MIRRORS_SOUGHT:
+        if 2 * len(graph.one_way().sources) == len(graph.sources):
+            note(f"{path} lists each edge from both ends, and each counts twice", warning=True)
     return graph

@@ -17,9 +17,11 @@ from grundy.notation.graphs.stray_lines import ambiguous, header_of_numbers, ref
 
 _MOST_TITLE_LINES = 10
 # The form of a long file is judged by so many lines at its start, and by its last.
-_SAMPLE = 2000
+_SAMPLE = 500
 _CONTENT = re.compile(r"^[ \t,;]*([^#\s,;].*)$", re.MULTILINE)
 _LOOK_ALIKES = str.maketrans("\u00a0\u3000，；“”", '  ,;""', "\ufeff\u200b")
+_COMMENT_LINE = re.compile(r"^#.*", re.MULTILINE)
+_ONLY_PAIRS = re.compile(r"(?:(?:[\w.]++(?: *-> *|[ ,;\t] *)[\w.]++|#.*+)?(?:\n|\Z))*+")
 _OPEN_BRACKET = re.compile(r"[(\[][^)\]\n]*+$", re.MULTILINE)
 
 
@@ -117,7 +119,10 @@ def _sampled(rows: Iterable[Row], sample: list[Row]) -> Iterable[Row]:
 def _plain_graph(text: str) -> EdgeList | None:
     budget = ambient.get() or Budget()
     if len(text) < budget.policy.engines.compiled_edge_text:
-        return None
+        if not _ONLY_PAIRS.fullmatch(text):
+            return None
+        ends = iter(re.findall(r"[\w.]+", _COMMENT_LINE.sub("", text) if "#" in text else text))
+        return EdgeList.from_pairs((), zip(ends, ends, strict=True))
     from grundy.engines.graphs.plain_edges import read_plain_edges
 
     graph = read_plain_edges(text, budget)

@@ -21,7 +21,7 @@ _TOKENS = [
         rf"""(?P<space>[ \f\v]+) | (?P<arrow><?-++>) | (?P<separator>[,;\t])
         | (?P<comment>{comment}.*) | (?P<data>\{{[^{{}}]*\}}(?=\s*$))
         | "(?P<double>(?:[^"]|"")*)" | '(?P<single>[^']*)'(?=[\s,;\#]|-+>|$)
-        | (?P<bare>{_GROUP}(?=[\s,;]|-+>|$)|(?!")(?:(?!<?-++>)[^ \t\f\v,;{stop}])+)
+        | (?P<bare>{_GROUP}(?=[\s,;]|-+>|$)|(?!")(?:[^ \t\f\v,;<{stop}-]|<(?!-++>)|-++(?!>))+)
         | (?P<stray>.)""",
         re.VERBOSE,
     )

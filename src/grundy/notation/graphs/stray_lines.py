@@ -13,6 +13,7 @@ from grundy.notation.graphs.sample import Sample, are_numbers
 _GRAPH_WORD = re.compile(r"(?i)(?:(?:di)?graph|edges|vertices):?")
 _TITLE_WORD = re.compile(r"(?i)(?:dag|tree|edge|arcs|moves|nodes|total|example|case|test):?")
 _SETTING = re.compile(r"[A-Za-z]+=\d+")
+_SMALL_MATRICES = ([["0", "1"], ["0", "0"]], [["0", "0"], ["1", "0"]], [["0", "0"], ["0", "0"]])
 _LAST_WORDS = (["0", "0"], ["-1", "-1"], ["-1"], ["END"], ["EOF"])
 
 
@@ -50,6 +51,8 @@ def refuse_stray_lines(sample: Sample, rooted: bool) -> None:
         note(str(ambiguous(path, row, other)), warning=True)
     if (top := _first_numbers(sample)) and not top.link and _could_head_a_tree(sample, top):
         note(f"{path}: {excerpt(top.line)} is read as an edge, and not as counts", warning=True)
+    if [row.line.split() for row in sample.rows] in _SMALL_MATRICES:
+        note(f"{path} is read as two edges, and not as a matrix", warning=True)
 
 
 def _strays(sample: Sample, rooted: bool) -> Iterator[tuple[Row, str, bool]]:
@@ -89,6 +92,9 @@ def _could_be_counts(sample: Sample, row: Row) -> bool:
         return len(rows) == vertices > 1 and all(len(each) == edges > 1 for each in rows)
     if edges == later:
         return _vertices_after(sample, row) <= vertices
+    if sample.lone and len(sample.rows) == vertices + 1:  # each vertex's neighbours, as in METIS
+        names = sample.names_beside(row)
+        return are_numbers(names) and len(names) == 2 * edges
     # Queries may follow the edges.
     others = sample.sources[start:] + sample.targets[start:]
     return (
