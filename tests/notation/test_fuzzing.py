@@ -91,6 +91,7 @@ WORDS += ["digraph", "nodes", "edges", "%S A000001 ", "OFFSET", "Ch", "--", "->"
 MARKS = [" ", " ", "\n", "\n", ",", ",", ";", "\t", ""]
 
 
+@pytest.mark.slow
 @fuzzed
 @given(
     st.sampled_from(["g.txt", "g.csv"]),

@@ -80,6 +80,7 @@ DIRECTED = [
 # Lists of edges that only look like something else.
 PLAIN = [
     ("u v\nv w\n", "u>v|v>w"),
+    ("a -> b\nsource target\nb c\n", "a>b|b>c|source>target"),
     ("start end\n", "start>end"),
     ("root parent\nparent child\nchild leaf\n", "child>leaf|parent>child|root>parent"),
     ("start 1\n1 2\n2 end\n", "1>2|2>end|start>1"),
@@ -186,6 +187,7 @@ def test_undirected_forms_suit_only_undirected_games(read, content, edges):
         ('from,to,why\na,b,"unclosed\nb,c,\n', "line 2: a quote is not closed"),
         ("3 2\n1 2\n2 3\n", "counts"),
         ("3 2\n2\n1 3\n2\n", "counts"),
+        ("from,to\n1,2\n2,3\nTotal,5\n", "line 4: .* closing line"),
         ("n m\n3 2\n1 2\n2 3\n", "counts"),
         ("3 4\n1 2\n2 3\n1 3\n3 1\n2 1\n", "counts"),
         ("2\n3 2\n1 2\n2 3\n2 1\n1 2\n", "count"),

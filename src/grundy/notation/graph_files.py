@@ -95,7 +95,7 @@ def _read(text: str, path: str, rooted: bool) -> Saved:
 
 def suited(saved: Saved, path: str, undirected: bool, rooted: bool) -> EdgeList:
     """The graph as a game needs it, unless that would take a guess at directions."""
-    graph = saved.graph
+    graph, edges = saved.graph, len(saved.graph.sources)
     if not undirected:
         if saved.lacks_directions:
             raise BadInput(
@@ -106,13 +106,12 @@ def suited(saved: Saved, path: str, undirected: bool, rooted: bool) -> EdgeList:
     if saved.lists_neighbours:
         return graph.one_way()
     if saved.is_directed:
-        if rooted and len(graph.one_way().sources) < len(graph.sources):
+        if rooted and len(graph.one_way().sources) < edges:
             raise BadInput(
                 f"{path} is directed, and has two opposite arcs, which could be one edge or two "
                 "in this game; save it as an undirected graph"
             )
         note(f"{path} is a directed graph; this game ignores the directions", warning=True)
-    elif rooted and len(graph.sources) in _MIRRORS_SOUGHT:
-        if 2 * len(graph.one_way().sources) == len(graph.sources):
-            note(f"{path} lists each edge from both ends, and each counts twice", warning=True)
+    elif rooted and edges in _MIRRORS_SOUGHT and 2 * len(graph.one_way().sources) == edges:
+        note(f"{path} lists each edge from both ends, and each counts twice", warning=True)
     return graph

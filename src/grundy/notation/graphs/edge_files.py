@@ -13,7 +13,12 @@ from grundy.notation.graphs.lines import Layout, Row
 from grundy.notation.graphs.other_forms import refuse_other_forms
 from grundy.notation.graphs.sample import Sample
 from grundy.notation.graphs.saved import Saved
-from grundy.notation.graphs.stray_lines import ambiguous, header_of_numbers, refuse_stray_lines
+from grundy.notation.graphs.stray_lines import (
+    ambiguous,
+    header_of_numbers,
+    is_closing,
+    refuse_stray_lines,
+)
 
 _MOST_TITLE_LINES = 10
 # The form of a long file is judged by so many lines at its start, and by its last.
@@ -30,7 +35,7 @@ def read_edges(text: str, path: str, rooted: bool) -> Saved:
         text = text.translate(_LOOK_ALIKES).replace("→", "->")
     first = list(islice(_CONTENT.finditer(text), _MOST_TITLE_LINES))
     for place, line in enumerate(first):
-        above = [re.split(r"[\s,;]+|->", each[1].strip(" ,;\t")) for each in first[:place]]
+        above = [re.findall(r"[^\s,;]+", each[1].replace("->", " ")) for each in first[:place]]
         if (saved := _below_header(text, line, above, path)) is not None:
             if above:
                 header = excerpt(line[1])
@@ -75,13 +80,15 @@ def _below_header(
     else:
         layout = Layout(path, number, delimiter, columns)
     saved, sample = _read(rest, layout)
-    if any(saved.graph.find(name) is not None for name in names):
-        if pairs:
+    # A title may end in a number, but has no other word in common with the graph.
+    words = [*names, *(one for one, _ in pairs), *(two for _, two in pairs if not two.isdigit())]
+    if any(saved.graph.find(word) is not None for word in words):
+        if pairs and delimiter == " ":
             return None
         raise ambiguous(path, Row(number, header, names), "a header")
-    if any(saved.graph.find(pair[0]) is not None for pair in pairs):
-        raise ambiguous(path, Row(number, header, names), "a header")
     refuse_other_forms(sample)
+    if len(sample.edges) > 1 and is_closing(sample, sample.rows[-1]):
+        raise ambiguous(path, sample.rows[-1], "a closing line")
     return saved._replace(lacks_directions=saved.lacks_directions or _typed(rest, layout, heads))
 
 
@@ -96,7 +103,7 @@ def _typed(text: str, layout: Layout, heads: list[str]) -> str:
 
 def _read(text: str, layout: Layout) -> tuple[Saved, Sample]:
     if layout.columns is None and (graph := _plain_graph(text)) is not None:
-        # Those lines read the same by any layout, and one is read without the lines before it.
+        # Plain lines need no table around them, so the last can be read alone.
         plain = layout._replace(delimiter="")
         rows = list(islice(plain.rows(text[: text.find("\n", 1 << 18) + 1 or None]), _SAMPLE))
         last = text[-1000:].rstrip().rpartition("\n")[2]

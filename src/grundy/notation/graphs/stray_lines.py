@@ -75,6 +75,12 @@ def _strays(sample: Sample, rooted: bool) -> Iterator[tuple[Row, str, bool]]:
         yield last, "a closing line", sample.is_apart(last)
 
 
+def is_closing(sample: Sample, row: Row) -> bool:
+    """Whether the last row of a table is a spreadsheet's total."""
+    name = row.names[0]
+    return name.lower() in ("total", "sum") and not row.quotes(name) and sample.only_in(row, name)
+
+
 def _first_numbers(sample: Sample) -> Row | None:
     return next((row for row in sample.edges[:2] if are_numbers(row.names)), None)
 
