@@ -84,7 +84,7 @@ def as_text(data: bytes, path: FilePath) -> str:
 
 def without_wrapping(text: str) -> str:
     """Blank lines in place of Markdown's fences, and of the line that tells Excel the separator."""
-    return _WRAPPING.sub("", text) if "```" in text or text.startswith("sep=") else text
+    return _WRAPPING.sub("", text) if "`" in text or text.startswith("sep=") else text
 
 
 def lines_of(text: str) -> Iterator[str]:
