@@ -107,6 +107,7 @@ class Analysis:
 
     def _hopeful_parts(self, term: Part) -> Iterable[Part]:
         """The components of a term, less some that have no winning move."""
+        places: Iterable[int]
         if type(term.position) is Each:
             places = hopeful(term.position, term.valuation, self.verdict.nim_sum)
         elif type(term.position) is Copies:
