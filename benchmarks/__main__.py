@@ -11,6 +11,7 @@ USUAL = [
     "heaps",
     "threads",
     "startup",
+    "first_use",
     "rules",
     "tables",
     "searches",

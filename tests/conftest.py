@@ -3,6 +3,7 @@ import os
 import shutil
 import signal
 from dataclasses import dataclass
+from unittest.mock import patch
 
 import pytest
 from hypothesis import settings
@@ -43,14 +44,9 @@ def cli(capsys):
 
 @pytest.fixture(scope="session")
 def budget_with():
-    """Makes a Budget from its own arguments and any fields of Policy and of Thresholds.
-
-    Its kernels are run even where they have yet to be compiled.
-    """
+    """Makes a Budget from its own arguments and any fields of Policy and of Thresholds."""
 
     def make(**fields):
-        fields.setdefault("deferred_work", 0)
-
         def taken(kind):
             return {name: fields.pop(name) for name in kind._fields if name in fields}
 
@@ -60,6 +56,13 @@ def budget_with():
         return budget
 
     return make
+
+
+@pytest.fixture(scope="session", autouse=True)
+def kernels_count_as_cached():
+    """So that a test goes the same way whatever has been compiled before it."""
+    with patch("grundy.engines.kernels.deferral.is_built", lambda kernel: True):
+        yield
 
 
 @pytest.fixture

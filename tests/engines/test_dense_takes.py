@@ -32,9 +32,7 @@ def test_bitmaps_give_the_mex_or_give_way(is_amount, stays, monkeypatch, budget_
     monkeypatch.setattr(dense, "_FUEL", 100_000)
     monkeypatch.setattr(dense, "fill", lambda *a: finished.append(fill(*a)) or finished[-1])
     budget, chance, stop = budget_with(), random.Random(1), 5001
-    budget.policy = budget.policy._replace(
-        engines=Thresholds(compiled_table_work=0, deferred_work=0)
-    )
+    budget.policy = budget.policy._replace(engines=Thresholds(compiled_table_work=0))
     amounts = [n for n in range(1, stop) if is_amount(n, chance.random())]
     game = grundy.game("take:" + ",".join(map(str, amounts)))
     assert list(grundy.table(game, stop - 1, budget=budget)) == by_mex(amounts, stop)

@@ -12,7 +12,7 @@ from grundy.core.thresholds import Thresholds
 from grundy.engines.codes.code_sets import CodeSets
 from grundy.engines.offers import Tabulator
 
-AT_ONCE = Thresholds(compiled_table_work=0, deferred_work=0)
+AT_ONCE = Thresholds(compiled_table_work=0)
 
 
 def compiled(name, size, thresholds=AT_ONCE, **limits):
@@ -143,7 +143,7 @@ def test_the_sieve_agrees_with_the_values(name, size):
 @pytest.mark.parametrize("name", ["0.6", "0.3f", "take:1..n//2", "take:primes", "0.[7]", "0.f!"])
 def test_a_table_goes_on_rightly_after_an_interruption(name, budget_with):
     size, chance = 60 if "!" in name else 3000, random.Random(0)
-    game, budget = grundy.game(name), budget_with(compiled_table_work=0, deferred_work=0)
+    game, budget = grundy.game(name), budget_with(compiled_table_work=0)
     expected, table = (game.offer(Tabulator).table(budget) for _ in range(2))
     expected.grow((size,))
     stops = []

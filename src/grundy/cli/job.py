@@ -14,6 +14,7 @@ import click
 from grundy.cli.options import BYTES, INTEGER, SECONDS
 from grundy.core import notes
 from grundy.core.budget import Budget
+from grundy.core.compiling import building_kernel
 from grundy.core.errors import Infeasible, LimitMet
 from grundy.render.printable import printable
 from grundy.runs.watchdog import Watchdog
@@ -25,6 +26,7 @@ Work = Callable[[], int | None]  # returns the exit status
 
 _REDRAW = 0.1
 _QUIET_START = 0.7  # seconds without a progress bar
+_COMPILING = "compiling a kernel, which happens only once", 0, None
 
 _LIMITS = [
     click.option("--json", "as_json", is_flag=True, help="Answer in JSON."),
@@ -124,7 +126,7 @@ class Job:
                 from grundy.cli.progress import Bar
 
                 self.bar = self.bar or Bar()
-                self.bar.show(*self.progress)
+                self.bar.show(*(_COMPILING if building_kernel.is_set() else self.progress))
             finally:
                 self.screen.release()
 

@@ -1,7 +1,11 @@
 """The time that a thread spends compiling, which is no part of a question's own work."""
 
+import threading
 import time
 from contextvars import ContextVar
+
+# Set while any thread compiles a kernel, which is then cached. A process has only one compiler.
+building_kernel = threading.Event()
 
 
 class CompileClock:

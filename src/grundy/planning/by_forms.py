@@ -191,7 +191,7 @@ class FormSums(Valuation):
         with compiling():
             from grundy.engines.misere.forms_search import SumSearch
 
-        return SumSearch(self.pieces)
+        return SumSearch(self.pieces, self.budget.policy.engines)
 
     def allow(self, allowance: Allowance) -> None:
         self.walk.allowance = allowance

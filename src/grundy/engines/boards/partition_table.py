@@ -7,6 +7,7 @@ from grundy.core.budget import Budget
 Rows = tuple[int, ...]
 
 _STEP_WORK = 30_000_000
+_PYTHON_CELL_WORK = 200
 _MOST_COUNTED_CELLS = 1_000_000
 
 
@@ -32,6 +33,7 @@ class PartitionTable:
         import numpy as np
 
         from grundy.engines.boards import partition_kernel
+        from grundy.engines.kernels.deferral import StandIns, interpreted
 
         self.bounds, self.weights = bounds, weights
         count, dtype = weights[0][-1], np.min_scalar_type(sum(bounds))
@@ -39,9 +41,13 @@ class PartitionTable:
         self.values = np.zeros(count, dtype)
         arrays = np.zeros(len(bounds), np.int64), np.array(bounds), np.array(weights)
         step = _STEP_WORK // sum(bounds) + 1
+        plain = interpreted(partition_kernel.tabulate, peek=np.ndarray.item)
+        tabulate = StandIns(budget.policy.engines).choose(
+            partition_kernel.tabulate, plain, count * (sum(bounds) + 10) * _PYTHON_CELL_WORK
+        )
         for start in range(0, count, step):
             budget.report("tabulating", start, count)
-            partition_kernel.tabulate(self.values, start, min(count, start + step), *arrays)
+            tabulate(self.values, start, min(count, start + step), *arrays)
 
     def holds(self, rows: Rows) -> bool:
         return len(rows) <= len(self.bounds) and all(map(int.__le__, rows, self.bounds))

@@ -10,6 +10,7 @@ from weakref import proxy
 
 from grundy.core.allowance import Allowance
 from grundy.core.budget import Budget
+from grundy.core.compiling import compiling
 from grundy.core.convention import NORMAL
 from grundy.core.errors import Infeasible
 from grundy.core.evidence import Evidence
@@ -28,8 +29,10 @@ if TYPE_CHECKING:
     from grundy.engines.boards.search_checkpoint import Resumable, SearchCheckpoint
     from grundy.engines.boards.shape_search import ShapeSearch
     from grundy.engines.codes.code_table import CodeTable
+    from grundy.engines.kernels.deferral import Deferral
 
 _MOST_KERNELS = 16
+_SLOWNESS = 2.5  # an option of a board takes Python this many times what a search counts
 # A shape numbers its cells in 16 bits. In a denser graph, pruning gains more than shapes do.
 _MOST_SHAPED_CELLS, _SPARSE_DEGREE = 65_535, 16
 
@@ -53,6 +56,7 @@ class Pieces:
         self.path_table: CodeTable | None = None
         self.checkpoint: SearchCheckpoint | None = None
         self.warned = False
+        self.deferrals: dict[bool, Deferral] = {}
         # The work that Python may still spend on pieces that a kernel could take.
         self.patience: float = budget.policy.engines.compiled_search_work
 
@@ -113,6 +117,8 @@ class Pieces:
         if sparse and size >= thresholds.shaped_piece_cells:
             self.shaped[arena] = self.shaped.get(arena, 0) | piece
         if not piece & ~self.shaped.get(arena, 0):
+            with suppress(Infeasible):
+                return self.before_compiling(arena, piece, wanted, by_shape=True)
             return self.by_shape(arena, neighbours)
         is_thin = sum(map(len, neighbours)) <= 2 * size
         if is_thin and size < 2 * thresholds.compiled_piece_cells and self.patience > 0:
@@ -123,7 +129,30 @@ class Pieces:
                     return self.interpret(arena, piece, wanted, trial)
             finally:
                 self.patience -= trial.spent
+        if size < thresholds.shaped_piece_cells:
+            with suppress(Infeasible):
+                return self.before_compiling(arena, piece, wanted, by_shape=False)
         return self.by_new_kernel(arena, piece, wanted)
+
+    def before_compiling(
+        self, arena: Arena, piece: int, wanted: int | None, *, by_shape: bool
+    ) -> int | None:
+        """Python's answer, if it comes before the kernel could be compiled. Or else Infeasible."""
+        from grundy.engines.boards import search_kernel, shape_kernel
+        from grundy.engines.kernels.deferral import Deferral
+
+        if by_shape not in self.deferrals:
+            kernel = shape_kernel.search if by_shape else search_kernel.search
+            self.deferrals[by_shape] = Deferral(kernel, self.budget.policy.engines)
+        deferral = self.deferrals[by_shape]
+        if self.checkpoint is not None or not deferral.allows(0):
+            raise Infeasible("the kernel is to be used")
+        trial = Allowance(self.budget, deferral.left / _SLOWNESS)
+        try:
+            with compiling():
+                return self.interpret(arena, piece, wanted, trial)
+        finally:
+            deferral.spend(trial.spent * _SLOWNESS)
 
     def by_new_kernel(self, arena: Arena, piece: int, wanted: int | None) -> int | None:
         if (compiled := arena.compile(piece)) is None:

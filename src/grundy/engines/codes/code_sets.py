@@ -10,6 +10,8 @@ from operator import xor
 from grundy.core.values import lowest_clear_bit
 from grundy.engines.codes.code import Added, Code, Digit
 
+Pairs = Callable[[Sequence[int], int, int], int]
+
 
 @cache
 def _without_bit(bit: int, size: int) -> int:
@@ -38,6 +40,12 @@ def _with_one_more(values: Sequence[int], fewer: list[int], total: int) -> int:
     return reached
 
 
+def pair_values(values: Sequence[int], total: int, half: int) -> int:
+    """What `total` reaches in two parts, of which the smaller is at most `half`."""
+    pairs = set(map(xor, values[1 : half + 1], values[total - half : total][::-1]))
+    return sum(1 << value for value in pairs)
+
+
 class _Splits:
     """`levels[count][total]`: the values of splits into `count` parts, from 2 up.
 
@@ -48,12 +56,12 @@ class _Splits:
 
     def __init__(self, top: int, open_ended: bool, unequal: bool) -> None:
         self.open_ended, self.unequal = open_ended, unequal
+        self.pairs: Pairs = pair_values
         self.levels: dict[int, list[int]] = {n: [0] * (n - 2) for n in range(2, top + 1)}
 
     def extend(self, values: Sequence[int], total: int, check: Callable[[], None]) -> None:
         half = max(0, total - self.unequal) // 2
-        pairs = set(map(xor, values[1 : half + 1], values[total - half : total][::-1]))
-        bits = sum(1 << value for value in pairs)
+        bits = self.pairs(values, total, half)
         if self.open_ended:
             bits |= _with_one_more(values, self.levels[2], total)
         for count, level in self.levels.items():
@@ -123,6 +131,11 @@ class CodeSets:
             for (modifier, open_ended), top in tops.items()
         )
         self.token_work += 20 * sum(digit.modifier == "=" for digit in uniform)
+
+    def use(self, pairs: Pairs) -> None:
+        """Take a quicker `pair_values`. `work` is counted as before."""
+        for splits in self.splits.values():
+            splits.pairs = pairs
 
     @staticmethod
     def needs(digit: Digit) -> list[tuple[tuple[str, bool], int]]:

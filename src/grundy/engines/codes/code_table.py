@@ -31,7 +31,7 @@ class CodeTable(Table):
     def fill(self, shape: Shape) -> None:
         (stop,) = shape
         self.reserve(stop)
-        heap_work = self.mean_work(0, stop)
+        heap_work = 4000 + 60 * len(self.sets.finite) + stop * self.sets.token_work // 2
         driver = "two_parts" if self.code.has_two_parts else "three_parts"
         allowance = self.python_allowance(f"{__package__}.{driver}")
         try:
@@ -54,18 +54,23 @@ class CodeTable(Table):
             self.sets, self.kernel = CodeSets(self.code, self.added), None
             raise
 
-    def mean_work(self, start: int, stop: int) -> int:
-        """What a heap between these costs in Python."""
-        return 4000 + 60 * len(self.sets.finite) + (start + stop) * self.sets.token_work // 2
+    def stand_in_work(self, start: int, stop: int) -> float:
+        sets = self.sets
+        token_work = 0.7 * len(sets.splits) if self.code.most_parts <= 2 else sets.token_work
+        return (stop - start) * (8000 + 60 * len(sets.finite) + (start + stop) * token_work / 2)
 
     def stand_in(self, deferral: Deferral, stop: int) -> None:
-        """Go on in Python for as long as that beats compiling. The kernel counts the work."""
-        work, last = self.work, max(stop, self.wanted)
+        """Go on with NumPy for as long as that beats compiling. The kernel counts the work."""
+        from grundy.engines.codes.array_pairs import ArrayPairs
+
+        # A table that is grown in search of a period is likely to be grown again.
+        work, last = self.work, stop * 3 // 2 if self.metered else max(stop, self.wanted)
+        self.sets.use(ArrayPairs())
         with compiling():
             while self.size < stop:
                 start = len(self.sets.values)
                 end = min(stop, max(self.size, start + start // 8) + 1)
-                ahead = ((heap - start) * self.mean_work(start, heap) for heap in (end, last))
+                ahead = (self.stand_in_work(start, heap) for heap in (end, last))
                 if not deferral.allows(*ahead):
                     break
                 self.interpret(end)

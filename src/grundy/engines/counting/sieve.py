@@ -10,12 +10,14 @@ from grundy.core.budget import Budget
 from grundy.core.errors import Infeasible
 from grundy.engines.arrays import Array
 from grundy.engines.counting.sieve_kernel import OPERATORS, sieve
+from grundy.engines.kernels.deferral import StandIns, interpreted
 from grundy.engines.takes.primes import primes_to
 from grundy.ir.law_terms import Trailing
 from grundy.ir.nodes import Number
 from grundy.ir.prime_terms import Multiplicity, OverPrimes, PrimeFactor, PrimeIndex
 
 _LARGEST, _LARGEST_INDEXED = 1 << 40, 1 << 30
+_PYTHON_WORK = 1200  # for each number sieved
 
 
 class Sieve:
@@ -26,6 +28,7 @@ class Sieve:
             raise Infeasible("the heaps are too large to sieve")
         self.last, self.weights, self.budget = last, weights, budget
         self.primes = np.fromiter(primes_to(isqrt(last)), np.int64)
+        self.stand_ins = StandIns(budget.policy.engines)
 
     def values(self, term: Number, heaps: range) -> Array:
         match term:
@@ -44,7 +47,9 @@ class Sieve:
 
     def _sieved(self, operator: str, weights: Array, start: int, heaps: range) -> Array:
         results, found = np.full(len(heaps), start, np.int64), np.ones(len(heaps), np.int64)
-        sieve(heaps.start, self.primes, OPERATORS.index(operator), weights, results, found)
+        work, foreseen = len(heaps) * _PYTHON_WORK, (self.last - heaps.start) * _PYTHON_WORK
+        chosen = self.stand_ins.choose(sieve, _plain_sieve, work + 500 * len(self.primes), foreseen)
+        chosen(heaps.start, self.primes, OPERATORS.index(operator), weights, results, found)
         return results
 
     @cached_property
@@ -61,6 +66,12 @@ class Sieve:
         words = np.packbits(is_prime, bitorder="little").view("<u8")
         ones = np.bitwise_count(words).astype(np.int64)
         return words, np.cumsum(ones) - ones
+
+
+def _plain_sieve(*arguments: object) -> None:
+    views = (each.data if isinstance(each, np.ndarray) else each for each in arguments)
+    plain: Callable[..., None] = interpreted(sieve)
+    plain(*views)
 
 
 def is_sieved(term: object, heap: Number) -> bool:

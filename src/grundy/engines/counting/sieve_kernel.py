@@ -3,7 +3,7 @@
 from math import gcd
 
 from grundy.engines.arrays import Array
-from grundy.engines.kernels.jit import helper, kernel
+from grundy.engines.kernels.jit import helper, lean_kernel
 
 # How a prime joins the result. The last two take the prime, and the rest its exponent's weight.
 OPERATORS = ("+", "*", "^", "max", "gcd", "least", "greatest")
@@ -24,7 +24,7 @@ def _joined(operator: int, result: int, weight: int, prime: int) -> int:
     return prime if operator == 6 or result == 1 else result
 
 
-@kernel
+@lean_kernel
 def sieve(
     first: int, primes: Array, operator: int, weights: Array, results: Array, found: Array
 ) -> None:

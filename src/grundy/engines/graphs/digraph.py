@@ -3,13 +3,20 @@
 from array import array
 from collections.abc import Callable, Sequence
 from functools import partial
-from types import ModuleType
+from typing import TYPE_CHECKING
 
 from grundy.core.budget import Budget
 from grundy.core.thresholds import Thresholds
 from grundy.core.values import Infinite, Value
 from grundy.engines.graphs import smith
 from grundy.engines.graphs.smith import Adjacency, Integers, Scratch
+
+if TYPE_CHECKING:
+    from grundy.engines.kernels.deferral import StandIns
+
+Routine = Callable[..., bool]
+
+_PYTHON_WORK = 200  # for a vertex or an edge, in one pass
 
 
 def zeros(count: int) -> Integers:
@@ -35,17 +42,24 @@ class Digraph:
         self.size = size
         self.sources, self.targets = sources, targets
         self._forward: Adjacency | None = None
+        self._stand_ins: StandIns | None = None
 
-    def _routines(self, budget: Budget | None) -> ModuleType:
-        if self.size + len(self.sources) < _thresholds(budget).compiled_graph_size:
-            return smith
+    def _routine(self, plain: Routine, budget: Budget | None, share: float = 1) -> Routine:
+        """One of `smith`'s routines, compiled if that pays, to go over a share of the graph."""
+        size, thresholds = self.size + len(self.sources), _thresholds(budget)
+        if size < thresholds.compiled_graph_size:
+            return plain
         from grundy.engines.graphs import smith_kernel
+        from grundy.engines.kernels.deferral import StandIns
 
-        return smith_kernel
+        self._stand_ins = self._stand_ins or StandIns(thresholds)
+        compiled = getattr(smith_kernel, plain.__name__)
+        return self._stand_ins.choose(compiled, plain, share * size * _PYTHON_WORK)
 
     def _group(self, sources: Integers, targets: Integers, budget: Budget | None) -> Adjacency:
         graph = Adjacency(zeros(self.size + 2), zeros(len(sources)))
-        _finish(partial(self._routines(budget).group_edges, sources, targets, graph), budget)
+        group = self._routine(smith.group_edges, budget)
+        _finish(partial(group, sources, targets, graph), budget)
         return graph
 
     def forward(self, budget: Budget | None = None) -> Adjacency:
@@ -62,7 +76,7 @@ class Digraph:
         budget.require(held + 20 * self.size + 12 * len(self.sources), "solving the graph")
         values = array("i", [smith.OPEN]) * self.size
         scratch = (zeros(self.size + 1) for _ in range(3))
-        peel = self._routines(budget).peel
+        peel = self._routine(smith.peel, budget)
         _finish(partial(peel, self.forward(budget), values, *scratch), budget)
         return self.label_cycles(values, budget, held)
 
@@ -76,9 +90,10 @@ class Digraph:
             budget.require(held + 36 * self.size + 16 * len(self.sources), "solving the graph")
             graphs = self.forward(budget), self._group(self.targets, self.sources, budget)
             scratch = Scratch._make(zeros(self.size) for _ in Scratch._fields)
-            label, level, count = self._routines(budget).label, 0, self.size
+            level, count = 0, self.size
             while count:
                 budget.report("labelling cycles", self.size - count, self.size)
+                label = self._routine(smith.label, budget, 3 * count / self.size)
                 routine = partial(label, level, count, *graphs, values, depths, scratch)
                 level, count = level + 1, _finish(routine, budget)
         return Labels(self, values, depths, has_cycles)

@@ -8,7 +8,9 @@ import numpy as np
 from grundy.core.budget import Budget
 from grundy.engines.graphs import plain_edges_kernel as kernels
 from grundy.engines.graphs.edge_list import EdgeList
+from grundy.engines.kernels.deferral import Deferral
 
+_GENERAL_WORK = 150  # a character, in the general reader
 _BATCH = 1 << 14
 _NAME_BYTES = 72  # a string's header, and its place in a list
 _DECODED_AT_ONCE = 1 << 22
@@ -20,6 +22,12 @@ _KINDS = {
     kernels.DASH: b"-",
     kernels.UNUSUAL: b"\"'{\0\f\v\x1c\x1d\x1e\x1f",
 }
+
+
+def is_worth_compiling(text: str, budget: Budget) -> bool:
+    """The general reader needs more memory, so it never stands in under a given limit."""
+    deferral = Deferral(kernels.cut, budget.policy.engines)
+    return budget.memory_given or not deferral.allows(len(text) * _GENERAL_WORK)
 
 
 def read_plain_edges(text: str, budget: Budget | None = None) -> EdgeList | None:

@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from grundy.engines.arrays import Array
-from grundy.engines.kernels.jit import helper, kernel
+from grundy.engines.kernels.jit import helper, lean_kernel
 from grundy.engines.kernels.vectors import peek, prefetch, shift_down
 
 NAME, SPACE, SEPARATOR, NEWLINE, COMMENT, DASH, UNUSUAL = range(7)
@@ -18,7 +18,7 @@ class Found(NamedTuple):
     totals: Array  # of vertices, bytes of spelling and edges
 
 
-@kernel
+@lean_kernel
 def cut(text: Array, at: int, kinds: Array, names: Array) -> tuple[int, int]:
     """Fill rows of `names` with (key, start, stop, place on the line), from byte `at`.
 
@@ -80,7 +80,7 @@ def _home(key: int, slots: Array) -> int:
     return int(shift_down(key * _MIXER, 32) & len(slots) - 1)
 
 
-@kernel
+@lean_kernel
 def rehash(old: Array, slots: Array) -> None:
     for entry in old:
         if entry[0]:
@@ -90,7 +90,7 @@ def rehash(old: Array, slots: Array) -> None:
             slots[slot, 0], slots[slot, 1] = entry[0], entry[1]
 
 
-@kernel
+@lean_kernel
 def number(text: Array, names: Array, slots: Array, found: Found) -> None:
     """Give each name its vertex, and record the edges.
 

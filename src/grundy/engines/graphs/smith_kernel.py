@@ -1,8 +1,8 @@
 """The graph routines, compiled."""
 
 from grundy.engines.graphs import smith
-from grundy.engines.kernels.jit import kernel
+from grundy.engines.kernels.jit import lean_kernel
 
-group_edges = kernel(smith.group_edges)
-peel = kernel(smith.peel)
-label = kernel(smith.label)
+group_edges = lean_kernel(smith.group_edges)
+peel = lean_kernel(smith.peel)
+label = lean_kernel(smith.label)

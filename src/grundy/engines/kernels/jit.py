@@ -24,6 +24,9 @@ from grundy.engines.kernels.pipeline import Helper, KernelCompiler
 
 Function = TypeVar("Function", bound=Callable[..., object])
 
+# Numba refers to them only weakly.
+_PLAIN_HELPERS: list[Helper] = []
+
 
 @cache
 def _sources(module: str) -> frozenset[bytes]:
@@ -110,3 +113,10 @@ def lean_kernel(function: Function) -> Function:
 def helper(function: Function) -> Function:
     """A function that only kernels call. It must not allocate, and so counts no references."""
     return cast(Function, Helper(function))
+
+
+def plain_helper(function: Callable[..., object], *, inline: bool = True) -> None:
+    """Let kernels call a function that stays as it is for Python, as they would a `helper`."""
+    compiled = Helper(function, inline=inline)
+    compiled.typingctx.insert_global(function, compiled._numba_type_)
+    _PLAIN_HELPERS.append(compiled)

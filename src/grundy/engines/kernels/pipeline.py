@@ -12,6 +12,7 @@ from numba import types
 from numba.core import codegen, compiler, registry, typed_passes, untyped_passes
 from numba.core.compiler_machinery import PassManager
 
+from grundy.core.compiling import building_kernel
 from grundy.engines.kernels.shortcuts import DirectLowering, InlineBuiltins, remembering
 
 # So kernels have no `with`, inner functions or `literal_unroll`, and fuse no array expressions.
@@ -78,13 +79,16 @@ class KernelCompiler(compiler.CompilerBase):  # type: ignore[misc]
 
     def compile_extra(self, function: Callable[..., object]) -> compiler.CompileResult:
         # The collector would go through the compiler's many objects again and again.
-        collecting = gc.isenabled()
+        collecting, nested = gc.isenabled(), building_kernel.is_set()
         gc.disable()
+        building_kernel.set()
         try:
             return super().compile_extra(function)
         finally:
             if collecting:
                 gc.enable()
+            if not nested:
+                building_kernel.clear()
 
 
 class _HelperCompiler(KernelCompiler):
@@ -102,8 +106,8 @@ class _HelperCompiler(KernelCompiler):
 class Helper(registry.CPUDispatcher):  # type: ignore[misc]
     """A function that has no machine code of its own, and so can't be called from Python."""
 
-    def __init__(self, function: Callable[..., object]) -> None:
-        options = {"nopython": True, "_nrt": False, "error_model": "numpy", "forceinline": True}
+    def __init__(self, function: Callable[..., object], *, inline: bool = True) -> None:
+        options = {"nopython": True, "_nrt": False, "error_model": "numpy", "forceinline": inline}
         options |= {"no_cpython_wrapper": True, "no_cfunc_wrapper": True}
         super().__init__(function, targetoptions=options, pipeline_class=_HelperCompiler)
 

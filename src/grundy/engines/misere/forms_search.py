@@ -4,21 +4,37 @@ import numpy as np
 
 from grundy.core.allowance import Allowance
 from grundy.core.errors import Infeasible
+from grundy.core.thresholds import Thresholds
 from grundy.engines.arrays import Array
+from grundy.engines.kernels.deferral import StandIns, interpreted
 from grundy.engines.misere import forms_kernel as kernel
 from grundy.engines.misere.forms_kernel import DEPTH, END, ENTRIES, POOL_USED, Graph, Memory
 from grundy.engines.misere.forms_pieces import COLUMNS, LENGTH, START, Pieces
 
 _FUEL, _FUEL_WORK, _CALL_WORK = 1_000_000, 40, 30_000
+_SIP, _PYTHON_FUEL_WORK = 200, 2500
 
 
 def _doubled(items: Array) -> Array:
     return np.concatenate([items, np.zeros_like(items)])
 
 
+_interpreted_search = interpreted(kernel.search)
+_plain_move = interpreted(kernel.move_entries)
+
+
+def _plain_search(
+    graph: Graph, memory: Memory, widest: int, longest: int, fuel: int
+) -> tuple[int, int]:
+    """Views give Python's own integers, which are quicker than NumPy's."""
+    views = Graph._make(each.data for each in graph), Memory._make(each.data for each in memory)
+    return _interpreted_search(*views, widest, longest, fuel)
+
+
 class SumSearch:
-    def __init__(self, pieces: Pieces) -> None:
+    def __init__(self, pieces: Pieces, thresholds: Thresholds) -> None:
         self.pieces, self.root = pieces, -1
+        self.stand_ins = StandIns(thresholds)
         self.memory = Memory(
             np.array([0, 0, 1]),
             np.zeros((64, kernel.FRAME_COLUMNS), np.int64),
@@ -45,9 +61,7 @@ class SumSearch:
             if root != self.root:
                 self.begin(graph, root)
             while allowance.left > 0:
-                status, fuel = kernel.search(
-                    graph, self.memory, pieces.widest, pieces.longest, _FUEL
-                )
+                status, fuel = self.turn(graph)
                 allowance.spend(_CALL_WORK + (_FUEL - fuel) * _FUEL_WORK)
                 allowance.budget.report("searching", self.nodes)
                 if status in (kernel.LOST, kernel.WON):
@@ -58,6 +72,16 @@ class SumSearch:
         finally:
             del graph
         raise Infeasible(f"a search of {self.nodes:,} sums of canonical forms did not finish")
+
+    def turn(self, graph: Graph) -> tuple[int, int]:
+        """Why the search stopped, and the fuel left. Python takes the fuel in sips, to one end."""
+        limits, status, fuel = (self.pieces.widest, self.pieces.longest), kernel.PAUSED, _FUEL
+        while status == kernel.PAUSED and fuel > 0:
+            search = self.stand_ins.choose(kernel.search, _plain_search, _SIP * _PYTHON_FUEL_WORK)
+            given = fuel if search is kernel.search else min(fuel, _SIP)
+            status, left = search(graph, self.memory, *limits, given)
+            fuel -= given - left
+        return status, fuel
 
     def begin(self, graph: Graph, root: int) -> None:
         start, length = (int(graph.sums[root, column]) for column in (START, LENGTH))
@@ -83,7 +107,8 @@ class SumSearch:
         elif 4 * (table.nbytes + pool.nbytes) > budget.memory_limit and state[ENTRIES]:
             table[:], state[ENTRIES], state[POOL_USED] = 0, 0, 1
         elif is_crowded:
-            kernel.move_entries(table, table := np.zeros((2 * len(table), 2), np.int64))
+            move = self.stand_ins.choose(kernel.move_entries, _plain_move, 500 * len(table))
+            move(table, table := np.zeros((2 * len(table), 2), np.int64))
         else:
             pool = _doubled(pool)
         self.memory = Memory(state, frames, stack, table, pool)

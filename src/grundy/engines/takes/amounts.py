@@ -8,6 +8,9 @@ from grundy.ir.expression import Expression, N
 # Gives, in ascending order, every member up to a limit.
 Family = Callable[[int], Iterable[int]]
 
+# What Python spends on a heap, on finding its divisors, on a span, and on an option.
+HEAP_WORK, DIVISORS_WORK, SPAN_WORK, OPTION_WORK = 1500, 10_000, 2000, 50
+
 
 class Amounts(NamedTuple):
     constants: tuple[int, ...] = ()

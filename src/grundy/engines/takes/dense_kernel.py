@@ -3,10 +3,10 @@
 import numpy as np
 
 from grundy.engines.arrays import Array
-from grundy.engines.kernels.jit import kernel
+from grundy.engines.kernels.jit import lean_kernel
 
 
-@kernel
+@lean_kernel
 def tabulate(
     values: Array,
     marked: int,

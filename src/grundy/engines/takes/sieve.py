@@ -1,14 +1,20 @@
 """The outcomes of taking listed amounts: each P-position makes N-positions of later heaps."""
 
+from typing import TYPE_CHECKING
+
 from grundy.core.budget import Budget
 from grundy.core.cells import Shape
 from grundy.core.values import lowest_clear_bit
 from grundy.engines.tables.table import Table
 from grundy.engines.takes.amounts import Amounts
 
+if TYPE_CHECKING:
+    from grundy.engines.kernels.deferral import StandIns
+
 _STRETCH = 1 << 18  # heaps that are marked together, in the cache
 _LONGEST_INTERPRETED = 1 << 16
 _MARKS_A_STEP = 100_000_000
+_NUMPY_CALL_WORK, _NUMPY_MARK_WORK = 2500, 2
 
 
 class Sieve(Table):
@@ -18,6 +24,7 @@ class Sieve(Table):
     def __init__(self, amounts: Amounts, budget: Budget) -> None:
         super().__init__(budget)
         self.amounts = amounts
+        self.stand_ins: StandIns | None = None
 
     def fill(self, shape: Shape) -> None:
         (stop,) = shape
@@ -43,8 +50,9 @@ class Sieve(Table):
     def run_kernel(self, stop: int) -> None:
         import numpy as np
 
+        from grundy.engines.kernels.deferral import StandIns
         from grundy.engines.takes.listed import GrowingList, ListedAmounts
-        from grundy.engines.takes.sieve_kernel import sieve
+        from grundy.engines.takes.sieve_kernel import sieve, sieve_by_numpy
 
         if self.size <= _LONGEST_INTERPRETED:
             self.restart_count()
@@ -52,11 +60,17 @@ class Sieve(Table):
         losing, stretch = GrowingList(self, "the list of P-positions"), _STRETCH // 16
         for start in range(0, self.size, _STRETCH):
             losing.extend(start + np.flatnonzero(self.array()[start : start + _STRETCH] == 0))
+        self.stand_ins = self.stand_ins or StandIns(self.budget.policy.engines)
         while self.size < stop:
             start, end = self.size, min(stop, self.size + stretch)
             losing.make_room(end - start)
             listed = amounts.reaching(end)
-            losing.count, marked = sieve(wins, start, end, listed, losing.items, losing.count)
+            # NumPy's work for a heap, which goes by the share of P-positions so far.
+            share = (losing.count + 1) / (start + 20)
+            work = share * (_NUMPY_CALL_WORK + _NUMPY_MARK_WORK * int(listed.searchsorted(end)))
+            ahead = work * (end - start), work * (max(stop, self.wanted) - start)
+            chosen = self.stand_ins.choose(sieve, sieve_by_numpy, *ahead)
+            losing.count, marked = chosen(wins, start, end, listed, losing.items, losing.count)
             stretch = min(_STRETCH, 2 * stretch, stretch * _MARKS_A_STEP // (marked + 1) + 1)
             self.shape = (end,)
             self.work += marked + end - start

@@ -123,9 +123,17 @@ def _sampled(rows: Iterable[Row], sample: list[Row]) -> Iterable[Row]:
         yield row
 
 
+def _needs_the_kernel(text: str, budget: Budget) -> bool:
+    if len(text) < budget.policy.engines.compiled_edge_text:
+        return False
+    from grundy.engines.graphs.plain_edges import is_worth_compiling
+
+    return is_worth_compiling(text, budget)
+
+
 def _plain_graph(text: str) -> EdgeList | None:
     budget = ambient.get() or Budget()
-    if len(text) < budget.policy.engines.compiled_edge_text:
+    if not _needs_the_kernel(text, budget):
         if not _ONLY_PAIRS.fullmatch(text):
             return None
         ends = iter(re.findall(r"[\w.]+", _COMMENT_LINE.sub("", text) if "#" in text else text))

@@ -2,9 +2,7 @@
 
 from collections.abc import Callable
 
-from numba.extending import register_jitable
-
-from grundy.engines.kernels.jit import lean_kernel
+from grundy.engines.kernels.jit import lean_kernel, plain_helper
 from grundy.engines.misere.quotients import check_loops, monoid_loops
 
 # What the loops call. The plain functions stay as they are, for small work.
@@ -13,8 +11,8 @@ for _called in (
     check_loops.is_stuck, check_loops.find_wins, check_loops.clash,
     check_loops.turn_wins_to_stuck, check_loops.fits_once, check_loops.adds_nothing,
 ):  # fmt: skip
-    register_jitable(_nrt=False, forceinline=True)(_called)
-register_jitable(_nrt=False)(monoid_loops.option_classes)
+    plain_helper(_called)
+plain_helper(monoid_loops.option_classes, inline=False)
 
 _LOOPS: list[Callable[..., object]] = [
     monoid_loops.option_classes, monoid_loops.find_least_sums, monoid_loops.label,

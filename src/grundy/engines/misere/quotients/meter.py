@@ -1,14 +1,19 @@
 """Runs the loops in Python until compiling them pays, and charges them to an allowance."""
 
+from __future__ import annotations
+
 import math
 from array import array
 from collections.abc import Callable
-from typing import TypeVar, cast
+from typing import TYPE_CHECKING, TypeVar, cast
 
 from grundy.core.advice import advice
 from grundy.core.allowance import Allowance
 from grundy.core.budget import show_bytes
 from grundy.core.errors import Infeasible
+
+if TYPE_CHECKING:
+    from grundy.engines.kernels.deferral import StandIns
 
 Loop = TypeVar("Loop", bound=Callable[..., object])
 
@@ -30,7 +35,8 @@ class Meter:
         self.memory_share = 0.8
         # How long before the time limit to pause, so that what was found can still be given.
         self.spare_seconds = -math.inf
-        self.compiled: dict[Callable[..., object], Callable[..., object]] | None = None
+        self.compiled: dict[Callable[..., object], Callable[..., object]] = {}
+        self.stand_ins: StandIns | None = None
 
     def charge(self, work: float) -> None:
         self.budget.check()
@@ -40,8 +46,8 @@ class Meter:
 
     def loop(self, loop: Loop, steps: float) -> Loop:
         """A loop to call now, which will take about so many steps."""
-        if self.compiled is None:
-            work = steps * _PYTHON_STEP
+        work = steps * _PYTHON_STEP
+        if self.stand_ins is None:
             if self.interpreted + work < self.budget.policy.engines.compiled_quotient_work:
                 self.charge(work + _CALL)
                 self.interpreted += work
@@ -49,11 +55,12 @@ class Meter:
             if self.allowance.work < _LOADING:
                 raise Paused("the work allowed was spent")
             self.charge(_LOADING)
+            from grundy.engines.kernels.deferral import StandIns
             from grundy.engines.misere.quotients.loops_kernel import COMPILED
 
-            self.compiled = COMPILED
+            self.compiled, self.stand_ins = COMPILED, StandIns(self.budget.policy.engines)
         self.charge(steps * _COMPILED_STEP + _CALL)
-        return cast(Loop, self.compiled[loop])
+        return self.stand_ins.choose(cast(Loop, self.compiled[loop]), loop, work + _CALL)
 
     def require(self, size: int, purpose: str) -> None:
         """Raises Infeasible and not LimitMet, since a search may still fit."""
@@ -64,5 +71,5 @@ class Meter:
             )
 
 
-def zeros(count: int, typecode: str = "i") -> "array[int]":
+def zeros(count: int, typecode: str = "i") -> array[int]:
     return array(typecode, [0]) * count
