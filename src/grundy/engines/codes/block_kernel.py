@@ -9,6 +9,7 @@ import numpy as np
 from grundy.engines.arrays import Array
 from grundy.engines.codes.scan import Moves, find_split, is_plain_option, scan
 from grundy.engines.kernels.jit import helper, lean_kernel
+from grundy.engines.kernels.searching import count_below
 from grundy.engines.kernels.vectors import clear, peek, stack_words
 
 GROUP = 8  # heaps that share each load of a useful heap
@@ -16,22 +17,10 @@ _TILE_BYTES = 8192  # left parts that a group scans together, while they are in 
 
 
 @helper
-def _count_below(ascending: Array, number: int) -> int:
-    low, high = 0, len(ascending)
-    while low < high:
-        middle = low + high >> 1
-        if peek(ascending, middle) < number:
-            low = middle + 1
-        else:
-            high = middle
-    return low
-
-
-@helper
 def _mark(
     values: Array, known: int, total: int, useful: Array, useful_values: Array, marks: Array
 ) -> None:
-    for index in range(_count_below(useful, total + GROUP - known), _count_below(useful, total)):
+    for index in range(count_below(useful, total + GROUP - known), count_below(useful, total)):
         others, value = values[total - peek(useful, index) :], peek(useful_values, index)
         for lane in range(GROUP):
             marks[np.uint64((others[lane] ^ value) * GROUP + lane)] = 1
