@@ -75,6 +75,14 @@ def test_a_move_at_a_huge_position(game, source, legal, left, illegal):
         read_move(illegal, position)
 
 
+def test_a_domino_on_a_huge_board():
+    board = grundy.game("cram").at(f"2x1e18#2,{9 * E // 10}")
+    assert read_move("cover 1,9e17 and 1,9e17+1", board).to[0].free_cells == 2 * E - 3
+    for illegal in "1,9e17 and 2,9e17", "1,1e18 and 1,1e18+1", "1,8e17 and 2,8e17+1":
+        with pytest.raises(BadInput):
+            read_move(f"cover {illegal}", board)
+
+
 def test_a_move_that_can_not_be_found_is_not_called_illegal():
     opaque = grundy.rule(lambda n: (int(str(k)) for k in range(n)))
     with pytest.raises(Infeasible, match="too many moves to tell"):

@@ -23,7 +23,5 @@ def command(
     from grundy.web.workers import Settings
 
     Budget(time_limit=time_limit, memory_limit=memory_limit)
-    for game in games:
-        options.load_game(game)
     settings = Settings(games, time_limit, memory_limit)
     serve(settings, host, port, lambda address: click.echo(f"Open {address} (Ctrl-C stops it)"))

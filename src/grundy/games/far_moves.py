@@ -14,6 +14,7 @@ from grundy.engines.takes.amounts import Amounts, Family
 from grundy.games.amount_families import FAMILIES
 from grundy.games.chomp import Chomp
 from grundy.games.coins import CoinGame, Grunt, MockTurtles, TurningTurtles, Twins
+from grundy.games.cram import Board, Cram
 from grundy.games.euclid import Euclid
 from grundy.games.ferguson import Ferguson
 from grundy.games.fibonacci_nim import FibonacciNim
@@ -133,6 +134,18 @@ def _chomp(game: Chomp, rows: Heaps, numbers: Numbers) -> Iterator[Option]:
     for length in {*numbers, *(column - 1 for column in numbers), 0}:
         for row in (n for n, size in enumerate(rows) if (n == 0) <= length < size):
             yield rows[:row] + tuple(min(size, length) for size in rows[row:] if length)
+
+
+@options_named.register
+def _cram(game: Cram, board: Board, numbers: Numbers) -> Iterator[Option] | None:
+    if len(numbers) != 4:
+        return None
+    (r, c), (row, column) = cells = [(numbers[n] - 1, numbers[n + 1] - 1) for n in (0, 2)]
+    inside = min(r, c) >= 0 and row < board.rows and column < board.columns
+    if inside and {row - r, column - c} == {0, 1} and board.blocked.isdisjoint(cells):
+        label = f"cover {r + 1},{c + 1} and {row + 1},{column + 1}"
+        return iter([Labelled(label, board.covered(*cells))])
+    return iter(())
 
 
 @options_named.register

@@ -15,8 +15,10 @@ from starlette.responses import Response
 from starlette.routing import Route
 
 from grundy.core.errors import BadInput
+from grundy.web.library import own_names
+from grundy.web.queues import Queues
 from grundy.web.views import ROUTES
-from grundy.web.workers import Settings, Workers
+from grundy.web.workers import Settings
 
 _LONGEST_QUERY = 20_000
 _TYPES = {"html": "text/html", "css": "text/css", "js": "text/javascript", "svg": "image/svg+xml"}
@@ -43,14 +45,15 @@ def _is_ours(header: str, bound: str) -> bool:
 
 def application(settings: Settings, host: str) -> Starlette:
     static = {item.name: item.read_bytes() for item in (files("grundy.web") / "static").iterdir()}
+    own = own_names(settings.games)
 
     @asynccontextmanager
     async def lifespan(app: Starlette) -> AsyncIterator[None]:
-        app.state.workers = Workers(settings)
+        app.state.queues = Queues(settings, own)
         try:
             yield
         finally:
-            app.state.workers.close()
+            await app.state.queues.close()
 
     async def respond(request: Request) -> Response:
         path = request.path_params["path"] or "index.html"
@@ -64,15 +67,15 @@ def application(settings: Settings, host: str) -> Starlette:
             return _json(403, {"error": "another site may not ask questions here"})
         if len(request.scope["query_string"]) > _LONGEST_QUERY:
             return _json(400, {"error": "that is too long for the page; use the command line"})
-        workers: Workers = request.app.state.workers
-        return _json(
-            *await workers.ask(path[4:], dict(request.query_params), request.is_disconnected)
-        )
+        queues: Queues = request.app.state.queues
+        reply = await queues.ask(path[4:], dict(request.query_params), request.is_disconnected)
+        return _json(reply.status, reply.body)
 
     return Starlette(routes=[Route("/{path:path}", respond)], lifespan=lifespan)
 
 
 def serve(settings: Settings, host: str, port: int, announce: Callable[[str], None]) -> None:
+    app = application(settings, host)
     try:
         listener = socket.create_server(
             (host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET
@@ -83,7 +86,5 @@ def serve(settings: Settings, host: str, port: int, announce: Callable[[str], No
         ) from None
     with listener:
         announce(f"http://{f'[{host}]' if ':' in host else host}:{listener.getsockname()[1]}/")
-        config = uvicorn.Config(
-            application(settings, host), log_level="warning", timeout_graceful_shutdown=1
-        )
+        config = uvicorn.Config(app, log_level="warning", timeout_graceful_shutdown=1)
         uvicorn.Server(config).run([listener])

@@ -1,28 +1,28 @@
 """Each request runs in a process of its own, which can be stopped whatever it is doing."""
 
 import asyncio
+import math
 import multiprocessing
 import sys
 import time
-from collections.abc import Awaitable, Callable
+from collections.abc import Mapping
 from functools import partial
 from multiprocessing.connection import Connection
 from typing import NamedTuple
 
 from grundy.core.advice import spelled
 from grundy.core.budget import Budget
-from grundy.core.errors import BadInput, GrundyError
-from grundy.notation.games import read_game
+from grundy.core.errors import BadInput, GrundyError, LimitMet
+from grundy.core.game import Game
+from grundy.core.notes import shown
 from grundy.runs.watchdog import Watchdog
 from grundy.runs.workers import prepare_worker
-from grundy.web.views import ROUTES, Views
+from grundy.web.library import Library, Source
+from grundy.web.views import ROUTES
 
-Reply = tuple[int, object]
-
-_MOST_WORKERS = 12
-_KEPT_IDLE = 3
 _GRACE = 3.0
 _SPAWN = multiprocessing.get_context("spawn")
+_AT_THE_MEMORY_LIMIT = "the work stopped, probably at the page's memory limit"
 
 
 class Settings(NamedTuple):
@@ -31,96 +31,89 @@ class Settings(NamedTuple):
     memory_limit: int
 
 
+class Question(NamedTuple):
+    route: str
+    query: tuple[tuple[str, str], ...]
+    own: tuple[tuple[str, Source], ...] = ()
+
+
+class Reply(NamedTuple):
+    status: int
+    body: Mapping[str, object]
+    # Whether the work ended in good order, so that its process may be used again.
+    orderly: bool = True
+
+
 def _too_slow(limit: float) -> Reply:
-    return 422, {"error": f"this takes more than {limit:g} s; use the command line"}
+    return Reply(422, {"error": f"this takes more than {limit:g} s, the page's limit"}, False)
 
 
 def _work(pipe: Connection, settings: Settings) -> None:
     prepare_worker()
     sys.set_int_max_str_digits(0)
-    own = {game.name: game for game in (read_game(text, python=True) for text in settings.games)}
+    loaded: dict[Source, Game] = {}
     while True:
         try:
-            route, query = pipe.recv()
+            question = pipe.recv()
         except EOFError:
             return
-        budget = Budget(
-            time_limit=settings.time_limit, memory_limit=settings.memory_limit, threads=1
-        )
-        try:
-            work = partial(ROUTES[route], Views(own, budget), query)
-            with spelled({}):
-                pipe.send((200, Watchdog(budget).run(work)))
-        except GrundyError as error:
-            failure = 400 if isinstance(error, BadInput) else 422, {"error": str(error)}
-            pipe.send(_too_slow(settings.time_limit) if budget.overtime() > 0 else failure)
+        pipe.send(_answer(question, settings, loaded, pipe))
 
 
-def _compile_kernels() -> None:
-    """A first use compiles for longer than a request may take, so have that done beforehand."""
-    prepare_worker()
-    from grundy.questions.solve import solve
+def _answer(
+    question: Question, settings: Settings, loaded: dict[Source, Game], pipe: Connection
+) -> Reply:
+    """Sending None starts the server's clock afresh: starting and compiling are not charged."""
+    budget = Budget(time_limit=settings.time_limit, memory_limit=settings.memory_limit, threads=1)
+    budget.restart()
+    pipe.send(None)
 
-    for name, position in (
-        ("chomp", "9x9"),
-        ("cram", "4x5"),
-        ("0.6", 30_000),
-        ("take:squares", 50_000),
-    ):
-        solve(read_game(name).at(position))
+    def excuse_compiling() -> None:
+        if budget.overtime() == -math.inf:
+            pipe.send(None)
+
+    library, notes = Library(dict(question.own), loaded), list[str]()
+    work = partial(ROUTES[question.route], library, dict(question.query), budget)
+    try:
+        with spelled({}), shown(notes.append, verbose=False):
+            body = Watchdog(budget).run(work, excuse_compiling)
+    except MemoryError:
+        return Reply(422, {"error": _AT_THE_MEMORY_LIMIT}, False)
+    except GrundyError as error:
+        if budget.overtime() > 0:
+            return _too_slow(settings.time_limit)
+        status = 400 if isinstance(error, BadInput) else 422
+        return Reply(status, {"error": str(error)}, not isinstance(error, LimitMet))
+    except Exception as error:
+        return Reply(500, {"error": f"grundy itself failed: {error!r:.300}"}, False)
+    return Reply(200, {**body, "notes": [*dict.fromkeys(notes)]})
 
 
-class _Worker:
+class Worker:
     def __init__(self, settings: Settings) -> None:
+        self.limit = settings.time_limit
         self.pipe, theirs = _SPAWN.Pipe()
         self.process = _SPAWN.Process(target=_work, args=(theirs, settings), daemon=True)
         self.process.start()
         theirs.close()
 
+    async def ask(self, question: Question) -> Reply:
+        deadline = math.inf
+        try:
+            # On a thread, since a long question fills the pipe of a process that is still starting.
+            await asyncio.to_thread(self.pipe.send, question)
+            while time.monotonic() < deadline or self.pipe.poll():
+                if not self.pipe.poll():
+                    await asyncio.sleep(0.005)
+                elif isinstance(reply := self.pipe.recv(), Reply):
+                    return reply
+                else:
+                    deadline = time.monotonic() + self.limit + _GRACE
+        except (EOFError, OSError):
+            return Reply(422, {"error": _AT_THE_MEMORY_LIMIT}, False)
+        return _too_slow(self.limit)
+
     def stop(self) -> None:
         self.process.kill()
         self.process.join()
         self.pipe.close()
-
-
-class Workers:
-    def __init__(self, settings: Settings) -> None:
-        self.settings = settings
-        self.idle = [_Worker(settings) for _ in range(_KEPT_IDLE)]
-        self.busy: set[_Worker] = set()
-        self.compiler = _SPAWN.Process(target=_compile_kernels, daemon=True)
-        self.compiler.start()
-
-    async def ask(
-        self, route: str, query: dict[str, str], abandoned: Callable[[], Awaitable[bool]]
-    ) -> Reply:
-        if len(self.busy) >= _MOST_WORKERS:
-            return 503, {"error": "too many questions are being worked on; try again in a moment"}
-        worker = self.idle.pop() if self.idle else _Worker(self.settings)
-        self.busy.add(worker)
-        limit, reusable = self.settings.time_limit, False
-        deadline = time.monotonic() + limit + _GRACE
-        try:
-            worker.pipe.send((route, query))
-            while not worker.pipe.poll():
-                if time.monotonic() > deadline or await abandoned():
-                    return _too_slow(limit)
-                await asyncio.sleep(0.01)
-            reply: Reply = worker.pipe.recv()
-            reusable = reply[0] != 422 and len(self.idle) < _KEPT_IDLE
-            return reply
-        except (EOFError, OSError):
-            return 422, {
-                "error": "the work stopped, probably at the memory limit; use the command line"
-            }
-        finally:
-            self.busy.discard(worker)
-            if reusable:
-                self.idle.append(worker)
-            else:
-                worker.stop()
-
-    def close(self) -> None:
-        self.compiler.kill()
-        for worker in [*self.idle, *self.busy]:
-            worker.stop()

@@ -1,138 +1,223 @@
-// The address holds the state: game, position, steps, misere and size.
+// What is on the screen follows from the address, which changes only once the server has agreed.
 
-import { byId, html } from "./dom.js";
-import { drawComponent, instructions } from "./pieces.js";
-import { drawPlot, drawTable } from "./table.js";
+import { after, computerToMove, readAddress, undone, writeAddress } from "./address.js";
+import { drawAnalysis, drawLaw, drawQuotient } from "./answers.js";
+import { byId, html, put, waiting } from "./dom.js";
+import { drawComponents, instructions } from "./pieces.js";
+import { drawPlot } from "./plot.js";
+import { Line, Panel } from "./server.js";
+import { drawTable } from "./table.js";
 
-const pending = {};
-let state = {};
-let earlier = []; // the states at your earlier turns
+const PLAYERS = { y: "You played", c: "The computer played", f: "For the computer, you played" };
+
+const positions = new Line();
+const hints = new Panel(byId("analysis"), "analysis", drawAnalysis);
+const law = new Panel(byId("law"), "law", drawLaw);
+const quotient = new Panel(byId("quotient"), "quotient", drawQuotient);
+const table = new Panel(byId("table"), "table", showTable);
+
+let state = null; // what the address holds
+let shown = null; // the server's account of it
+let wanted = null; // the state that has been asked for, while the server has yet to answer
+let stalled = false; // whether the computer is to move, and has failed to
 let games = [];
-let thinking = false;
+let tabulated = null;
 
-const query = (fields) =>
-  new URLSearchParams(Object.entries(fields).filter(([, value]) => value)).toString();
+const some = (fields, ...keys) => Object.fromEntries(keys.filter((key) => fields[key]).map((key) => [key, fields[key]]));
+// `by` goes even when it is empty, to tell the server that the start is to be kept.
+const matchFields = (of) => ({ ...some(of, "game", "position", "misere", "compound", "steps"), by: of.by });
 
-// A newer question on a route drops the older one, which then never answers.
-async function ask(route, extra = {}) {
-  pending[route]?.abort();
-  const { signal } = (pending[route] = new AbortController());
-  try {
-    const response = await fetch(`api/${route}?${query({ ...state, ...extra })}`, { signal });
-    return await response.json();
-  } catch {
-    return signal.aborted ? new Promise(() => {}) : { error: "the server does not answer; is grundy serve running?" };
+function showError(message, place) {
+  const error = byId("error");
+  if (message) byId(place).after(error);
+  error.textContent = message ?? "";
+  error.hidden = !message;
+}
+
+// Asks for a state, after a move if there is one. Where it is refused, nothing changes.
+async function request(next, move = {}) {
+  wanted = next;
+  byId("play").setAttribute("aria-busy", true);
+  const reply = await positions.ask("position", { ...matchFields(next), ...move });
+  wanted = null;
+  byId("play").removeAttribute("aria-busy");
+  return reply;
+}
+
+function accept(next, reply, how, news = "") {
+  state = { ...next, steps: reply.steps, by: reply.by, size: next.game === state?.game ? state.size : next.size };
+  shown = reply;
+  stalled = false;
+  writeAddress(state, how);
+  showError(null);
+  draw(news);
+  if (computerToMove(state) && !reply.over) letComputerMove();
+}
+
+async function letComputerMove() {
+  const answering = computerToMove(state);
+  stalled = false;
+  showError(null);
+  showStatus("", true);
+  showHints();
+  const reply = await request(state, { computer: 1 });
+  if (!reply.error) return accept(state, reply, answering ? "replace" : "push");
+  refuse(reply.error, "status");
+}
+
+// Whatever was refused, it has ended any thinking that was under way.
+function refuse(message, place) {
+  showError(message, place);
+  if (!shown) {
+    byId("play").hidden = byId("pattern").hidden = true;
+    return put(byId("rule"));
   }
-}
-
-function showError(message) {
-  byId("error").textContent = message ?? "";
-  byId("error").hidden = !message;
-}
-
-// Draws a reply, and returns whether the game goes on.
-function showPosition(reply, news, computerMoved) {
-  Object.assign(state, { position: reply.position, steps: reply.steps });
-  history.replaceState(null, "", `?${query(state)}`);
-  byId("position").value = state.position;
-  const { components } = reply;
-  const over = !components.some((component) => component.moves.length);
-  const hadFocus = byId("components").contains(document.activeElement);
-  byId("components").replaceChildren(...components.map((component, number) =>
-    drawComponent(component, number, components.length, (move) => play({ move }))));
-  byId("typed-form").hidden = !components.some((component) => component.more);
-  byId("computer").disabled = over;
-  byId("undo").disabled = !earlier.length;
-  const moverWins = reply.wonAtOnce || !state.misere;
-  const ending = moverWins === computerMoved ? "The computer wins." : "You win!";
-  const next = over ? `${reply.wonAtOnce ? "" : "No move is left. "}${ending}`
-    : computerMoved ? `Your move. ${instructions(components)}` : "The computer is thinking…";
-  byId("status").textContent = `${news} ${next}`.trim();
-  if (hadFocus) byId("status").focus({ preventScroll: true });
-  if (over || computerMoved) showAnalysis();
-  return !over;
+  stalled = computerToMove(state) && !shown.over;
+  showStatus();
+  showHints();
 }
 
 async function play(move) {
-  if (thinking) return;
-  thinking = true;
-  const before = { ...state };
-  let news = "", goesOn = true;
-  if (move) {
-    const reply = await ask("position", move);
-    showError(reply.error);
-    news = `You played ${reply.played}.`;
-    if (!reply.error) earlier.push(before);
-    goesOn = !reply.error && showPosition(reply, news, false);
-  }
-  if (goesOn) {
-    const reply = await ask("position", { computer: 1 });
-    showError(reply.error);
-    if (reply.error) byId("status").textContent = `${news} The computer found no move; you may move for it.`;
-    else {
-      if (!move) earlier.push(before);
-      showPosition(reply, `${news} The computer played ${reply.played}.`, true);
-    }
-  }
-  thinking = false;
+  if (wanted) return;
+  const reply = await request(state, { ...move, revision: shown.revision });
+  if (reply.error) return refuse(reply.error, move.typed ? "typed-form" : "status");
+  byId("typed").value = "";
+  accept(state, reply, "push");
 }
 
-async function showAnalysis() {
-  const panel = byId("analysis");
-  if (panel.hidden) return;
-  panel.replaceChildren("Working…");
-  const reply = await ask("analysis");
-  if (reply.error) return panel.replaceChildren(reply.error);
-  const worth = reply.value === null ? "" : `Nim-sum ${reply.value}. `;
-  const heading = reply.drawn ? "Moves that keep the draw" : "Winning moves";
-  panel.replaceChildren(
-    html("p", {}, html("strong", {}, `${reply.verdict}. `), `${worth}This is ${reply.certainty}.`),
-    html("p", {}, reply.moves.length ? `${heading}:` : "No winning move is listed."),
-    html("ul", {}, reply.moves.map((move) => html("li", {}, move))),
-    ...reply.explanation.split("\n\n").flatMap((text) =>
-      text.startsWith("  ") ? html("pre", {}, text) : text.split("\n").map((line) => html("p", {}, line))));
+async function goTo(next, news) {
+  const reply = await request(next);
+  if (reply.error) refuse(reply.error, "status");
+  else accept(next, reply, "push", news);
 }
 
-async function showTable() {
-  byId("plot").replaceChildren();
-  byId("table").replaceChildren("Working…");
-  const reply = await ask("table");
+async function setUp(game, position) {
+  const next = { game, position, steps: "", by: "", size: "", compound: byId("compound").value };
+  next.misere = byId("misere").checked ? "1" : "";
+  const reply = await request(next);
+  if (!reply.error) accept(next, reply, "push");
+  else refuse(reply.error, "setup");
+  // A typo stays in its box to be mended, but the ticks and lists tell what is being played.
+  if (state) fillForm(reply.error ? { ...state, game, position } : state);
+}
+
+async function openAddress() {
+  let next = readAddress();
+  if (!next.game) {
+    await listed;
+    next = { ...next, game: games[0]?.game ?? "nim", position: games[0]?.position ?? "" };
+  }
+  state = shown = null;
+  fillForm(next);
+  byId("play").inert = byId("pattern").inert = true;
+  const reply = await request(next);
+  if (reply.error) refuse(reply.error, "setup");
+  else accept(next, reply, "replace");
+}
+
+function fillForm(fields) {
+  for (const id of ["game", "position", "size"]) byId(id).value = fields[id];
+  byId("compound").value = fields.compound === "every-sg" ? "continued" : fields.compound;
+  if (byId("compound").selectedIndex < 0) byId("compound").value = "";
+  byId("misere").checked = Boolean(fields.misere);
+  showPicked(state?.game ?? fields.game);
+}
+
+function showPicked(name) {
+  byId("pick").value = games.some(({ game }) => game === name) ? name : "";
+}
+
+function draw(news) {
+  const { components, history, notes, over } = shown;
+  const title = `${state.misere ? "misère " : ""}${state.game}`;
+  document.title = `${title} ${state.position} – grundy`;
+  for (const id of ["play", "pattern"]) byId(id).hidden = byId(id).inert = false;
+  byId("rule").textContent = `${shown.rule} Whoever can't move ${state.misere ? "wins" : "loses"}.`.trim();
+  document.body.classList.toggle("tableless", !shown.hasTable);
+  byId("pattern").hidden = !shown.hasTable && !hasQuotient();
+  byId("record").open ||= !shown.hasTable && !history.length;
+  byId("pattern-title").textContent = `Law of ${title}`;
+  byId("notes").textContent = notes.map((note) => `Note: ${note}.`).join(" ");
+  byId("notes").hidden = !notes.length;
+  byId("record").hidden = !history.length;
+  put(byId("history"), history.map((turn) => html("li", {}, `${PLAYERS[turn.by]} ${turn.text}`)));
+  const long = components.findIndex((component) => component.more);
+  byId("typed-form").hidden = over || long < 0;
+  byId("typed").placeholder = `${components.length > 1 ? `[${long}] ` : ""}${components[long]?.moves[0]?.label ?? "-> 5"}`;
+  const focused = document.activeElement;
+  drawComponents(shown, (move) => play({ move }), () => Boolean(wanted));
+  byId("undo").disabled = byId("again").disabled = !history.length;
+  byId("again").classList.toggle("main", over);
+  showStatus(news);
+  if (focused !== document.body && (document.activeElement === document.body || document.activeElement.disabled)) {
+    byId(over && history.length ? "again" : "status").focus({ preventScroll: true });
+  }
+  showHints();
+  showGame();
+}
+
+function showStatus(news = "", thinking = false) {
+  const { components, history, over } = shown;
+  const last = history.at(-1), answered = history.at(-2)?.by === "y";
+  const recent = news ? [] : history.slice(answered ? -2 : -1).map((turn) => `${PLAYERS[turn.by]} ${turn.text}.`);
+  if (recent.length && history.length > 1 && last.by === "c" && !answered) recent.push("You have changed sides.");
+  let next = ["Your move. ", html("span", { class: "quiet" }, instructions(shown))];
+  if (over) next = ending();
+  else if (!components.length) next = "Type a position above to play.";
+  else if (stalled) next = "The computer found no move. It is still its turn: let it try again, or make a move for it.";
+  else if (thinking || computerToMove(state)) next = waiting("The computer is thinking…");
+  put(byId("status"), html("span", { class: "news" }, [news, ...recent, ""].join(" ")), html("strong", {}, next));
+  byId("computer").textContent = stalled ? "Let the computer try again" : "Let the computer move";
+  byId("computer").disabled = over || !components.length;
+}
+
+function ending() {
+  const last = shown.history.at(-1);
+  if (!last) return `No move is left, so the player to move ${state.misere ? "wins" : "loses"}.`;
+  const youWin = (shown.wonAtOnce || !state.misere) === (last.by === "y");
+  const why = shown.wonAtOnce ? "" : state.compound ? "Play has ended. " : "No move is left. ";
+  return why + (youWin ? "You win!" : "The computer wins.");
+}
+
+function showHints() {
+  const hidden = byId("analysis").hidden;
+  const what = state.misere || state.compound ? "who wins and how" : "nim-sum and winning moves";
+  byId("reveal").textContent = `${hidden ? "Show" : "Hide"} ${what}`;
+  byId("reveal").setAttribute("aria-expanded", !hidden);
+  if (hidden) hints.clear();
+  else if (shown.over) hints.clear("The game is over.");
+  else if (!shown.components.length) hints.clear("There is no position.");
+  else if (computerToMove(state) && !stalled) hints.clear("It is the computer's turn.");
+  else hints.show({ ...matchFields(state), revision: shown.revision });
+}
+
+const hasQuotient = () => Boolean(state.misere) && !state.compound;
+
+function showGame() {
+  const game = { ...some(state, "game", "misere", "compound"), revision: shown.revision };
+  byId("misere-part").hidden = !hasQuotient();
+  if (hasQuotient()) quotient.show({ ...game, position: state.position });
+  else quotient.clear();
+  byId("law-part").hidden = !shown.hasTable;
+  if (!shown.hasTable) return [law, table].forEach((panel) => panel.clear());
+  table.show({ ...game, size: state.size, fit: 1 }, {
+    first: state.misere && { glance: 1 },
+    isEnough: (reply) => !reply.cells?.includes("?"),
+    onStart() {
+      tabulated = null;
+      put(byId("plot"));
+    },
+  });
+  law.show(game);
+}
+
+function showTable(reply, unfinished) {
   byId("size-form").hidden = Boolean(reply.none || reply.named);
-  if (!reply.cells) return byId("table").replaceChildren(reply.error ?? reply.none);
+  if (reply.none) return html("p", {}, reply.none);
+  tabulated = { reply, unfinished, width: byId("table").clientWidth };
   byId("size").placeholder = reply.axes.map((side) => side.at(-1)).join();
-  byId("plot").replaceChildren(drawPlot(reply));
-  byId("table").replaceChildren(drawTable(reply));
-}
-
-async function showLaw() {
-  byId("law").replaceChildren("Working…");
-  const reply = await ask("law");
-  byId("law").replaceChildren(...(reply.lines ?? [reply.error]).map((line) => html("p", {}, line)));
-}
-
-async function setUp(fields, news = "") {
-  const sameGame = ["game", "misere"].every((key) => (fields[key] || "") === (state[key] || ""));
-  const refresh = !sameGame || byId("pattern").hidden;
-  state = fields;
-  thinking = false;
-  for (const id of ["game", "position", "size"]) byId(id).value = state[id] ?? "";
-  byId("misere").checked = Boolean(state.misere);
-  const known = games.find((entry) => entry.game === state.game);
-  byId("pick").value = known?.game ?? "";
-  byId("rule").textContent = `${known?.rule ?? ""} Whoever can't move ${state.misere ? "wins" : "loses"}.`;
-  const reply = await ask("position");
-  showError(reply.error);
-  byId("play").hidden = byId("pattern").hidden = Boolean(reply.error);
-  if (reply.error) return;
-  showPosition(reply, news, true);
-  if (!reply.components.length) byId("status").textContent = "Type a position above to play.";
-  if (refresh) await Promise.all([showTable(), showLaw()]);
-}
-
-function startAnew(game, position) {
-  earlier = [];
-  const size = game === state.game ? state.size : "";
-  setUp({ game, position, size, misere: byId("misere").checked ? "1" : "" });
+  put(byId("plot"), drawPlot(reply, tabulated.width));
+  return drawTable(reply, tabulated.width, unfinished);
 }
 
 function onSubmit(id, action) {
@@ -142,32 +227,38 @@ function onSubmit(id, action) {
   });
 }
 
-const typedSetUp = () => startAnew(byId("game").value.trim(), byId("position").value);
+const typedSetUp = () => setUp(byId("game").value.trim(), byId("position").value);
 onSubmit("setup", typedSetUp);
-byId("misere").addEventListener("change", typedSetUp);
-onSubmit("typed-form", () => play({ typed: byId("typed").value || "?" }));
+for (const id of ["misere", "compound"]) byId(id).addEventListener("change", typedSetUp);
+onSubmit("typed-form", () => byId("typed").value.trim() && play({ typed: byId("typed").value }));
 onSubmit("size-form", () => {
-  state.size = byId("size").value;
-  history.replaceState(null, "", `?${query(state)}`);
-  showTable();
+  state.size = byId("size").value.trim();
+  writeAddress(state, "replace");
+  showGame();
 });
 byId("pick").addEventListener("change", ({ target }) => {
   const entry = games.find(({ game }) => game === target.value);
-  if (entry) startAnew(entry.game, entry.position);
+  if (entry) setUp(entry.game, entry.position);
 });
-byId("computer").addEventListener("click", () => play(null));
-byId("undo").addEventListener("click", () => setUp(earlier.pop(), "Undone."));
-byId("reveal").addEventListener("click", ({ target }) => {
-  const shown = byId("analysis").hidden;
-  byId("analysis").hidden = !shown;
-  target.setAttribute("aria-expanded", shown);
-  target.textContent = `${shown ? "Hide" : "Show"} nim-sum and winning moves`;
-  showAnalysis();
+byId("computer").addEventListener("click", ({ detail }) => wanted || detail > 1 || letComputerMove());
+byId("undo").addEventListener("click", () => {
+  const from = wanted ?? state;
+  if (from.by) goTo(undone(from), "Undone.");
+});
+byId("again").addEventListener("click", () => goTo(after(state, 0), "A new game."));
+byId("reveal").addEventListener("click", () => {
+  byId("analysis").hidden = !byId("analysis").hidden;
+  showHints();
+});
+addEventListener("popstate", openAddress);
+addEventListener("resize", () => {
+  if (tabulated?.width === byId("table").clientWidth) return;
+  byId("table").querySelector(".tabulation")?.replaceWith(showTable(tabulated.reply, tabulated.unfinished));
 });
 
-games = (await ask("games")).games ?? [];
-byId("pick").append(...games.map(({ game }) => html("option", { value: game }, game)));
-const address = new URLSearchParams(location.search);
-const given = Object.fromEntries(
-  ["game", "position", "steps", "misere", "size"].map((key) => [key, address.get(key) ?? ""]));
-setUp(given.game ? given : { game: games[0]?.game ?? "nim", position: games[0]?.position ?? "" });
+const listed = new Line().ask("games", {}).then((reply) => {
+  games = reply.games ?? [];
+  byId("pick").append(...games.map(({ game }) => html("option", { value: game }, game)));
+  showPicked(readAddress().game);
+});
+openAddress();

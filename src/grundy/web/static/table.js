@@ -1,72 +1,49 @@
-// A game's table, and its plot. P-positions differ by shape and weight as well as by colour.
+// A game's table. P-positions differ by shape and weight as well as by colour.
 
-import { html, svg } from "./dom.js";
+import { classes, grouped, html, quiet, upTo, waiting } from "./dom.js";
 
-const isLosing = (cell) => cell === "0" || cell === "P";
-const height = (cell) => ({ P: 0, N: 1, D: 2 })[cell] ?? Number(cell);
+// In pixels, as the style sheet has them.
+const CHARACTER = 8.4, PADDING = 8, NARROWEST = 24, SCROLL_BAR = 18;
+const CAPTIONS = {
+  values: "Grundy values. A boxed 0 is a P-position.",
+  outcomes: "Outcomes. At P the player to move loses, and at N wins.",
+  remoteness: "Remoteness: the moves left, if the winner hurries. P-positions are boxed.",
+  suspense: "Suspense: the moves left, if the winner delays. P-positions are boxed.",
+  "foreclosed values": "Foreclosed values: Grundy values, with the moves that decide the game left out. P-positions are boxed.",
+};
+const MARKS = {
+  D: "D is a draw.",
+  "!": "A ! can be ended at once.",
+  "–": "A – is not a position.",
+  "?": "A ? is out of quick reach.",
+};
 
-export function drawTable({ of, named, axes, cells, period }) {
+// The cells of a row: whole periods if they fit, or else an exact part of one, so that laps line up.
+function rowLength(period, room) {
+  const usual = Math.min(room, 15);
+  if (period && period <= room) return period * Math.max(1, Math.floor(usual / period));
+  const part = period && upTo(room + 1).findLast((length) => period % length === 0);
+  return part >= 5 ? part : room >= 10 ? 10 : Math.min(room, 5);
+}
+
+export function drawTable({ of, named, axes, cells, losing, total, preperiod, period }, width, unfinished) {
   const [down, across] = axes;
-  const usual = window.innerWidth < 500 ? 10 : 15;
-  const folded = period && period <= 40 ? period * Math.max(1, Math.floor(usual / period)) : 10;
-  const wrap = named ? 1 : across?.length ?? folded;
-  const heads = named ? [] : across ?? Array.from({ length: wrap }, (_, n) => `+${n}`);
-  const rows = [];
-  for (let start = 0; start < cells.length; start += wrap) {
-    rows.push(html("tr", {},
-      html("th", { scope: "row" }, down[across ? start / wrap : start]),
-      cells.slice(start, start + wrap).map((cell) =>
-        html("td", { class: isLosing(cell) && "losing" }, cell))));
-  }
-  const caption = of === "values" ? "Grundy values. A boxed 0 is a P-position." : "Outcomes.";
-  const gaps = cells.includes("?") ? " A ? is out of quick reach; grundy table goes further." : "";
-  return html("table", {}, html("caption", {}, caption + gaps),
-    html("tr", {}, html("td"), heads.map((head) => html("th", { scope: "col" }, head))), rows);
-}
-
-export function drawPlot(table) {
-  if (table.named) return "";
-  const heights = table.cells.map(height);
-  const top = Math.max(1, ...heights.filter(Number.isFinite));
-  return (table.axes.length > 1 ? heatMap : dots)(table, heights, top);
-}
-
-function heatMap({ axes: [down, across] }, heights, top) {
-  const size = 300 / Math.max(down.length, across.length);
-  const cells = heights.map((value, n) => {
-    const x = (n % across.length) * size, y = Math.floor(n / across.length) * size;
-    if (value === 0) return svg("circle", { class: "losing", cx: x + size / 2, cy: y + size / 2, r: size * 0.42 });
-    return value > 0 && svg("rect", { class: "winning", x, y, width: size, height: size, opacity: 0.1 + (0.8 * value) / top });
-  });
-  return svg("svg", {
-    viewBox: `0 0 ${across.length * size} ${down.length * size}`, role: "img",
-    "aria-label": "Heat map of the table, with a dot on each P-position",
-  }, cells);
-}
-
-function dots({ of, axes: [heaps], preperiod, period }, heights, top) {
-  const first = Number(heaps[0]), last = Math.max(1, heaps.length - 1);
-  const left = 14 + 8 * String(top).length, right = 550;
-  const x = (n) => left + 6 + ((right - left - 6) * n) / last, y = (value) => 150 - (130 * value) / top;
-  const radius = Math.min(3.5, Math.max(1.2, 280 / last));
-  const marks = [];
-  if (period) {
-    const start = Math.min(preperiod - first, last);
-    if (start > 0) marks.push(svg("rect", { class: "early", x: x(0), y: 10, width: x(start) - x(0), height: 148 }));
-    for (let n = preperiod - first; n >= 0 && n <= last && last / period <= 40; n += period) {
-      marks.push(svg("line", { class: "lap", x1: x(n), x2: x(n), y1: 10, y2: 158 }));
-    }
-  }
-  const label = (text, at, level, anchor) => svg("text", { x: at, y: level, "text-anchor": anchor }, text);
-  const levels = of === "values" ? ["0", String(top)] : ["P", "PND"[top]];
-  const note = period ? `${preperiod ? `preperiod ${preperiod} shaded, ` : ""}period ${period}` : "heap size";
-  return svg("svg", { viewBox: "0 0 560 182", role: "img", "aria-label": `Plot of the ${of} against heap size` },
-    marks,
-    svg("line", { class: "axis", x1: left, x2: right, y1: 158, y2: 158 }),
-    label(levels[0], left - 4, 154, "end"), label(levels[1], left - 4, 24, "end"),
-    label(heaps[0], x(0), 176, "start"), label(heaps.at(-1), right, 176, "end"),
-    label(note, (left + right) / 2, 176, "middle"),
-    heights.map((value, n) => value === 0
-      ? svg("rect", { class: "losing", x: x(n) - radius, y: y(0) - radius, width: 2 * radius, height: 2 * radius })
-      : value > 0 && svg("circle", { class: "winning", cx: x(n), cy: y(value), r: radius })));
+  const widest = (texts) => Math.max(NARROWEST, PADDING + CHARACTER * Math.max(...texts.map((text) => text.length)));
+  const room = Math.max(1, Math.floor((width - SCROLL_BAR - widest(down)) / widest(cells)));
+  const wrap = named ? 1 : across?.length ?? rowLength(period, room);
+  const heads = named ? [] : across ?? upTo(wrap).map((n) => n < 10 ? `+${n}` : String(n));
+  const startsLap = (n) => period > wrap && !across && BigInt(down[n]) >= preperiod && (BigInt(down[n]) - BigInt(preperiod)) % BigInt(period) === 0n;
+  const text = (cell) => (unfinished && cell === "?" ? "…" : cell);
+  const rows = upTo(Math.ceil(cells.length / wrap)).map((row) => html("tr", {},
+    html("th", { scope: "row" }, down[across ? row : row * wrap]),
+    cells.slice(row * wrap, (row + 1) * wrap).map((cell, column) => html("td", {
+      class: classes({ losing: losing[row * wrap + column], drawn: cell === "D", lap: startsLap(row * wrap + column) }),
+    }, text(cell)))));
+  const said = Object.keys(MARKS).filter((mark) => cells.map(text).includes(mark)).map((mark) => MARKS[mark]);
+  if (of === "values" && cells.includes("N")) said.push("N is a win with no finite value.");
+  if (cells.some((_, n) => startsLap(n))) said.push("A bar starts each period.");
+  if (total > cells.length) said.push(`Only the first ${grouped(cells.length)} of ${grouped(total)} vertices are shown.`);
+  return html("div", { class: "tabulation" },
+    quiet([CAPTIONS[of], ...said, ""].join(" "), unfinished && waiting("Working on the rest…")),
+    html("table", {}, heads.length > 0 && html("tr", {}, html("td"), heads.map((head) => html("th", { scope: "col" }, head))), rows));
 }
