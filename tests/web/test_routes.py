@@ -100,6 +100,11 @@ def test_the_computers_move_at_a_huge_position_is_replayed(game, position):
     assert ask("analysis", **after)["outcome"] == "P"
 
 
+def test_the_computer_mirrors_in_a_sum_of_large_boards():
+    reply = ask("position", game="cram", position="8x8 6x10", steps="1.0", by="y", computer="1")
+    assert reply["history"][-1]["text"] == "row 6, columns 9 and 10 in [1]"
+
+
 def test_no_board_is_explained_in_its_notation():
     for position, misere in ("..#/... ##./...", ""), ("..#/...", "1"), (".#./...", "1"):
         reply = ask("analysis", game="cram", position=position, misere=misere)

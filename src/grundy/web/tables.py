@@ -14,7 +14,9 @@ from grundy.core.errors import BadInput, Infeasible
 from grundy.core.game import Game
 from grundy.core.integers import digits, length
 from grundy.core.offers import Tame
+from grundy.core.policy import SECOND
 from grundy.core.values import Measure
+from grundy.engines.offers import PeriodTheorem
 from grundy.notation.numbers import read_size
 from grundy.render.answers import Record, pattern_lines
 from grundy.render.law_words import proof_in_words
@@ -28,6 +30,9 @@ if TYPE_CHECKING:
 _MOST_CELLS = 2500
 _LAW_REACH, _MISERE_LAW_REACH = (2000, 80, 15), 99
 _MOST_MULTIPLIED, _MOST_CLASSES = 24, 200
+# A quotient such as Nim's grows with its heaps for ever, and a few of them show how.
+_TAME_HEAPS = 15
+_POSITION_QUOTIENT_WORK = SECOND / 4
 _WITHOUT_A_VALUE = {
     marks.NO_POSITION: "–",
     marks.WINS_AT_ONCE: "N",
@@ -154,13 +159,17 @@ def quotient(library: Library, query: Query, budget: Budget) -> Record:
 
     name = query.get("game", "")
     game, quick = library.reader.game(name), hurried(budget)
-    quick.policy = quick.policy._replace(search_work=quick.policy.table_work)
-    of_heaps = game.coordinates == 1 and not game.space.joins and library.has_table(name)
     start = {"game": name, "position": query.get("position", ""), "misere": "1"}
     try:
-        found = quotients.quotient(
-            game if of_heaps else Match(library, start).position, budget=quick
-        )
+        if game.coordinates == 1 and not game.space.joins and library.has_table(name):
+            quick.policy = quick.policy._replace(search_work=quick.policy.table_work)
+            last = _TAME_HEAPS if game.offer(Tame) else _MOST_CLASSES - 1
+            found = quotients.quotient(
+                game, None if game.offer(PeriodTheorem) else last, budget=quick
+            )
+        else:
+            quick.policy = quick.policy._replace(search_work=_POSITION_QUOTIENT_WORK)
+            found = quotients.quotient(Match(library, start).position, budget=quick)
     except (BadInput, Infeasible) as error:
         return {"none": f"There is none to show: {error}."}
     names, shown = found.elements, found.pretending

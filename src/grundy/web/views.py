@@ -5,10 +5,10 @@ from contextlib import suppress
 
 from grundy.core.budget import Budget
 from grundy.core.compounds import DISJUNCTIVE
-from grundy.core.errors import BadInput, Infeasible
+from grundy.core.errors import BadInput, OutOfReach
 from grundy.core.integers import digits
 from grundy.core.notes import note
-from grundy.core.policy import SECOND
+from grundy.core.position import Move, Position
 from grundy.core.values import Quantity
 from grundy.questions.player import best_move
 from grundy.questions.solution import Solution
@@ -22,7 +22,7 @@ from grundy.web.match import COMPUTER, YOU, YOU_FOR_THE_COMPUTER, Match, Query
 from grundy.web.pieces import component, move_words, with_boards_in_words
 
 _LISTED_HINTS = 10
-_BOARD_WORK = SECOND
+_SPARE_SECONDS, _SECONDS_AFTER_A_THEOREM = 1.0, 1.5
 
 
 def games(library: Library, query: Query, budget: Budget) -> Record:
@@ -40,7 +40,7 @@ def position(library: Library, query: Query, budget: Budget) -> Record:
     elif "typed" in query:
         move = match.read_typed(query["typed"])
     elif "computer" in query:
-        move, by = best_move(_solve(match, "outcomes", budget)), COMPUTER
+        move, by = _computers_move(match, budget), COMPUTER
     played = move and " & ".join(map(answers.move_text, move.steps))
     if move is not None:
         match.steps.append(text := match.write(move))
@@ -81,34 +81,49 @@ def _as_a_start(library: Library, query: Query, match: Match) -> dict[str, str] 
     return None
 
 
-def _solve(match: Match, of: Quantity, budget: Budget) -> Solution:
-    """Boards get a short try first: with a time limit, all of it is spent on a mere extra."""
+def _solver(match: Match, of: Quantity, budget: Budget) -> Solver:
+    compound = match.compound.name if match.compound else DISJUNCTIVE
+    return Solver(misere=match.misere, compound=compound, of=of, budget=budget)
 
-    def within(budget: Budget) -> Solution:
-        compound = match.compound.name if match.compound else DISJUNCTIVE
-        solver = Solver(misere=match.misere, compound=compound, of=of, budget=budget)
-        return solver.solve(match.position)
 
-    if any(game.presentation.form == "board" for game, _ in match.position.groups):
-        short = Budget(memory_limit=budget.memory_limit, threads=budget.threads)
-        short.policy = budget.policy._replace(search_work=_BOARD_WORK, optional_work=_BOARD_WORK)
-        with suppress(Infeasible):
-            solution = within(short)
-            best_move(solution)
-            return solution
-    return within(budget)
+def _has_a_board(match: Match) -> bool:
+    """Who wins a board may be plain where its value, or a second winning move, is out of reach."""
+    return any(game.presentation.form == "board" for game in match.games)
+
+
+def _computers_move(match: Match, budget: Budget) -> Move | None:
+    solver, position = _solver(match, "outcomes", budget), match.position
+    if _has_a_board(match) and len(position) > 1 and not (match.misere or match.compound):
+        # P-positions add nothing to a sum, so if just one component is no such, it alone counts.
+        alone = [solver.solve(Position(((game, (part,)),))) for game, part in position]
+        unsettled = [number for number, each in enumerate(alone) if each.outcome != "P"]
+        if len(unsettled) == 1 and (move := best_move(alone[unsettled[0]])):
+            return Move(position, unsettled[0], move.step)
+    return best_move(solver.solve(position))
 
 
 def analysis(library: Library, query: Query, budget: Budget) -> Record:
     match = Match(library, query)
-    solution = _solve(match, "values", budget)
-    listing = answers.good_moves(solution, _LISTED_HINTS + 1)
+    if not _has_a_board(match):
+        return _account(match, _solver(match, "values", budget).solve(match.position))
+    solution = _solver(match, "outcomes", budget).solve(match.position)
+    plain, seconds = _account(match, solution, only_one=True), -budget.overtime() - _SPARE_SECONDS
+    if all(evidence.basis == "theorem" for evidence in solution._evidence):
+        seconds = min(seconds, _SECONDS_AFTER_A_THEOREM)
+    if seconds > 0:
+        rest = Budget(time_limit=seconds, memory_limit=budget.memory_limit, threads=budget.threads)
+        rest.restart()
+        with suppress(OutOfReach):
+            return _account(match, _solver(match, "values", rest).solve(match.position))
+    return plain
+
+
+def _account(match: Match, solution: Solution, only_one: bool = False) -> Record:
+    listing = answers.good_moves(solution, 1 if only_one else _LISTED_HINTS + 1)
     found = [*listing]
     moves, in_a_sum = found[:_LISTED_HINTS], len(match.position) > 1
-    cut = listing.shortfall is not None or len(found) > len(moves)
-    count = len(moves) if not cut else None
-    if cut and listing.shortfall is None and solution.outcome == "N":
-        count = solution.winning_move_count
+    is_long = len(found) > len(moves)
+    count = solution.winning_move_count if is_long and solution.outcome == "N" else None
     return {
         "verdict": next(answers.solution_lines(solution, 0)),
         "value": None if solution.value is None else digits(solution.value),
@@ -121,7 +136,7 @@ def analysis(library: Library, query: Query, budget: Budget) -> Record:
             for move in moves
         ],
         "hints": [move_words(move, in_a_sum) for move in moves],
-        "more": cut,
+        "more": is_long or only_one or listing.shortfall is not None,
         "count": None if count is None else digits(count),
         "explanation": with_boards_in_words(explain(solution), match, moves[:1]),
     }
