@@ -2,11 +2,12 @@
 
 import random
 import re
+from importlib.resources import files
 
 import pytest
 
 import grundy
-from grundy.core.compounds import NAMES
+from grundy.core.compounds import COMPOUNDS, NAMES
 from grundy.web.library import Library
 from grundy.web.views import ROUTES
 
@@ -47,6 +48,11 @@ def test_a_caller_that_keeps_no_history_gets_the_new_position():
 def test_a_damaged_address_is_refused(address):
     with pytest.raises(grundy.BadInput):
         ask("position", game="nim", position="3", **address)
+
+
+def test_the_page_offers_every_compound():
+    page = (files("grundy.web") / "static/index.html").read_text("utf-8")
+    assert re.findall(r"<option>(\w+)<", page) == [compound.name for compound in COMPOUNDS]
 
 
 def play_out(start, chance):

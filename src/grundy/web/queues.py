@@ -12,20 +12,18 @@ _KEPT_ANSWERS = 128
 # Seconds between looks at whether an asker has left. Work that is over by then keeps its process.
 _PATIENCE = 1.0
 # Loading a kernel takes longer than a table does, and its first compiling far longer.
-_WARMING = {
-    "table": [{"game": "officers", "misere": "1"}],
-    "law": [{"game": "kayles", "misere": "1"}],
-    "analysis": [
-        {"game": "cram", "position": "4x5"},
-        {"game": "chomp", "position": "9x9"},
-        {"game": "officers", "position": "30000"},
-        {"game": "take:squares", "position": "50000"},
-    ],
-}
+_WARMING = [
+    ("table", {"game": "officers", "misere": "1"}),
+    ("quotient", {"game": "grundys"}),
+    ("analysis", {"game": "cram", "position": "4x5"}),
+    ("analysis", {"game": "chomp", "position": "9x9"}),
+    ("analysis", {"game": "officers", "position": "30000"}),
+    ("analysis", {"game": "take:squares", "position": "50000"}),
+]
 
 
 def _queue_for(route: str, query: Mapping[str, str]) -> str:
-    """A move never waits behind a search, nor a table behind a proof."""
+    """A player's move never waits behind a search, nor a table behind a proof."""
     if route == "position" and "computer" in query:
         return "analysis"
     return {"games": "position", "quotient": "law"}.get(route, route)
@@ -53,16 +51,15 @@ class Queues:
 
     def __init__(self, settings: Settings, own: Mapping[str, str]) -> None:
         self.own = own
-        self.queues = {name: _Queue(settings) for name in ("position", *_WARMING)}
+        self.queues = {name: _Queue(settings) for name in ("position", "analysis", "table", "law")}
         self.queues["position"].idle.append(Worker(settings))
         self.answers: dict[Question, asyncio.Task[Reply]] = {}
         self.askers = Counter[Question]()
         self.warming = asyncio.create_task(self.warm())
 
     async def warm(self) -> None:
-        for route, queries in _WARMING.items():
-            for query in queries:
-                await self.queues[route].ask(Question(route, tuple(query.items())))
+        for route, query in _WARMING:
+            await self.queues[_queue_for(route, query)].ask(Question(route, tuple(query.items())))
 
     async def ask(
         self, route: str, query: Mapping[str, str], abandoned: Callable[[], Awaitable[bool]]

@@ -164,7 +164,7 @@ function showStatus(news = "", thinking = false) {
   let next = ["Your move. ", html("span", { class: "quiet" }, instructions(shown))];
   if (over) next = ending();
   else if (!components.length) next = "Type a position above to play.";
-  else if (stalled) next = "The computer found no move. It is still its turn: let it try again, or make a move for it.";
+  else if (stalled) next = "The computer has not moved. It is still its turn: let it try again, or make a move for it.";
   else if (thinking || computerToMove(state)) next = waiting("The computer is thinking…");
   put(byId("status"), html("span", { class: "news" }, [news, ...recent, ""].join(" ")), html("strong", {}, next));
   byId("computer").textContent = stalled ? "Let the computer try again" : "Let the computer move";
