@@ -133,3 +133,38 @@ def test_a_law_is_proved_in_normal_play_only():
     found = attempt(by_recognition.law, game, query)
     assert (found.laws[0].period.length, found.evidence.basis) == (12, "theorem")
     assert isinstance(attempt(by_recognition.law, game, query, MISERE), GaveUp)
+
+
+LISTS = "UP = [k for k in range(1, 20_000) if k * k % 11 < 5]\nDOWN = UP[::-1]\nS = set(UP)"
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        "for k in DOWN:\n if k <= n and k != 12: yield n - k",
+        "for k in UP:\n if k > n: break\n if k % 5: yield n - k",
+        "return [n - 2 * k for k in S if n - 2 * k >= 0]",
+        "for k in range(1, 5000):\n if k * k <= n: yield n - k * k",
+    ],
+)
+def test_a_long_list_of_amounts_is_a_subtraction_game(body):
+    game = rule_of(body, LISTS)
+    found = twin(game)
+    assert found.recognised.is_one_to_one
+    for heap in *range(30), 19_990, 50_000:
+        assert heaps_left(game, heap) == heaps_left(found.game, heap)
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        "for k in DOWN:\n if k > n: break\n yield n - k",
+        "for k in UP:\n if 2 * k > n: break\n yield n - k",
+        "for k in UP:\n if k > n or k + n == 30_000: break\n yield n - k",
+        "for k in UP:\n if k < n: yield n - k",
+        "for k in UP:\n if k <= n and n != 10**6: yield n - k",
+        "for k in UP:\n if k - 1 <= n: yield n - k + 1",
+    ],
+)
+def test_a_long_list_whose_moves_depend_on_the_heap_or_pass_is_not(body):
+    assert twin(rule_of(body, LISTS)) is None

@@ -6,6 +6,7 @@ which the guard must fold to true or to false. Nothing is sampled.
 
 from __future__ import annotations
 
+from bisect import bisect
 from collections import defaultdict
 from collections.abc import Iterator
 from itertools import permutations
@@ -19,6 +20,7 @@ from grundy.engines.takes.amounts import Amounts
 from grundy.ir.arithmetic import FALSE, TRUE, ZERO
 from grundy.ir.expression import Expression
 from grundy.ir.facts import Facts, surpluses
+from grundy.ir.fixed_takes import MOST_AMOUNTS, fixed_take
 from grundy.ir.folding import Arrays, every, fold
 from grundy.ir.heap_moves import HEAP, TAKEN, naming, parts_of, spelled_out
 from grundy.ir.logic import Family
@@ -30,6 +32,9 @@ _MOST_PARTS = 3
 _MOST_FAMILIES = 4096
 _LONGEST_CODE = 1000
 _CONE_WORK = 200_000
+_AMOUNT_WORK = 3000
+# Among more spans than this, one that is shorter than this costs a table more than its amounts.
+_FEW_SPANS = 64
 # The first amount, and the one after the last. None is no end.
 Span = tuple[int, int | None]
 
@@ -83,8 +88,8 @@ def recognise(families: list[Family], arrays: Arrays, allowance: Allowance) -> R
             try:
                 moves = list(_moves(family, arrays, allowance))
             except Infeasible:
-                waiting += spelled_out(family, _MOST_FAMILIES - seen - len(waiting), arrays)
-                continue
+                if not (moves := _listed_moves(family, arrays, allowance)):
+                    waiting += spelled_out(family, _MOST_FAMILIES - seen - len(waiting), arrays)
             for shape, span, certain in moves:
                 if certain:
                     always[shape].append(span)
@@ -156,6 +161,20 @@ def _moves(
             yield from ((shape, span, holds == TRUE) for span in spans)
 
 
+def _listed_moves(
+    family: Family, arrays: Arrays, allowance: Allowance
+) -> list[tuple[Shape, Span, bool]]:
+    """The same for one loop over fixed amounts, such as a long list. For any other, nothing."""
+    most = int(min(allowance.left / _AMOUNT_WORK, MOST_AMOUNTS))
+    try:
+        amounts = fixed_take(family, most, arrays).amounts(most, arrays)
+    except Infeasible:
+        return []
+    allowance.spend(_AMOUNT_WORK * len(amounts))
+    spans = _merged([(amount, amount + 1) for amount in amounts])
+    return [(shape, span, True) for shape in (Shape(1, 0), Shape(0, 1)) for span in spans]
+
+
 def _cones(variables: list[Variable]) -> Iterator[tuple[Shape | None, dict[Variable, Number]]]:
     """The parts in each order, in terms of natural gaps. The shape is None if one is negative."""
     count = len(variables)
@@ -199,8 +218,12 @@ def _merged(spans: list[Span]) -> list[Span]:
 
 
 def _covers(spans: list[Span], span: Span) -> bool:
+    """Whether one of some merged spans holds another."""
     start, stop = span
-    return any(a <= start and (b is None or (stop is not None and stop <= b)) for a, b in spans)
+    if not (place := bisect(spans, start, key=lambda each: each[0])):
+        return False
+    end = spans[place - 1][1]
+    return end is None or (stop is not None and stop <= end)
 
 
 def _game(shapes: dict[Shape, list[Span]]) -> Amounts | Excluded | Code | None:
@@ -228,7 +251,10 @@ def _game(shapes: dict[Shape, list[Span]]) -> Amounts | Excluded | Code | None:
 
 def _amounts(spans: list[Span]) -> Amounts:
     ends = [(start, (stop or 0) - 1) for start, stop in spans]
+    short = _FEW_SPANS if len(ends) > _FEW_SPANS else 1
     return Amounts(
-        constants=tuple(least for least, most in ends if least == most),
-        spans=tuple((Expression(digits(a)), Expression(digits(b))) for a, b in ends if a < b),
+        constants=tuple(n for a, b in ends if b - a < short for n in range(a, b + 1)),
+        spans=tuple(
+            (Expression(digits(a)), Expression(digits(b))) for a, b in ends if b - a >= short
+        ),
     )
