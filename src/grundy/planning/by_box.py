@@ -1,37 +1,55 @@
 """Strategies that give every cell of a box."""
 
 import math
+from contextlib import suppress
 from functools import partial
+from itertools import islice
 
 from grundy.core.budget import Budget
 from grundy.core.errors import BadInput, Infeasible
 from grundy.core.integers import brief, length
-from grundy.core.options import State
+from grundy.core.options import State, unlabel
 from grundy.core.period import Period
 from grundy.core.ruleset import Ruleset
 from grundy.engines.arrays import Array
+from grundy.engines.offers import Program
 from grundy.planning import costs
 from grundy.planning.queries import NOT_FOR_THIS, BoxQuery, Cells, GaveUp, Turn
 from grundy.planning.sizes import Box, places_in
 from grundy.planning.workspace import Workspace
 
 _CHUNK = 1 << 20
+_SMALL_BOX, _SAMPLED_OPTIONS = 4096, 256
 
 
 def apart(space: Workspace, query: BoxQuery, turn: Turn) -> Cells | GaveUp:
-    """Each position by itself, where the box has no table or lies far from the table's corner."""
+    """Each position by itself, where no table from the corner would be of use to the box."""
     game, box = space.game, query.box
     if game.coordinates is None or (
         len(box) != game.coordinates and admitted(game, (1,) * len(box)) is not None
     ):
         return _one_by_one(space, query)
     below, within = math.prod(side.stop for side in box), math.prod(map(len, box))
-    if below <= max(costs.FIRST_ROUND_CELLS, 16 * within) or space.table(query.of).table.checkpoint:
+    near = below <= max(costs.FIRST_ROUND_CELLS, 16 * within) and not _is_left_far(game, box)
+    if near or space.table(query.of).table.checkpoint:
         return NOT_FOR_THIS
     try:
         return _one_by_one(space, query)
     except Infeasible as error:
         return GaveUp(str(error))
+
+
+def _is_left_far(game: Ruleset, box: Box) -> bool:
+    """Whether a rule's moves lead from a small box to where no table reaches, as with bit masks."""
+    if len(box) < 2 or game.offer(Program) is None or math.prod(map(len, box)) > _SMALL_BOX:
+        return False
+    widest = corner = tuple(side.stop - 1 for side in box)
+    with suppress(BadInput, Infeasible):
+        if admitted(game, corner) is not None:
+            for _, option in map(unlabel, islice(game.options(corner), _SAMPLED_OPTIONS)):
+                if type(option) is tuple and len(option) == len(box):
+                    widest = tuple(map(max, widest, option))
+    return math.prod(side + 1 for side in widest) > costs.MOST_CELLS
 
 
 def from_the_corner(space: Workspace, query: BoxQuery, turn: Turn) -> Cells:
