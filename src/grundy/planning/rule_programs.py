@@ -7,13 +7,18 @@ from itertools import islice, product
 from typing import NamedTuple
 
 from grundy.core.budget import Budget
+from grundy.core.errors import Infeasible
 from grundy.core.options import WIN, State, parts_of, unlabel
 from grundy.core.ruleset import Ruleset
 from grundy.engines.offers import Families, Program
+from grundy.engines.takes.amounts import Amounts
 from grundy.games.built_in_programs import built_in_program
 from grundy.games.rule import Rule
+from grundy.ir.arithmetic import TRUE
 from grundy.ir.families import moves_of
 from grundy.ir.family_loops import as_loops
+from grundy.ir.fixed_takes import MOST_AMOUNTS, fixed_take
+from grundy.ir.heap_moves import heap_families
 from grundy.ir.lift import Lifted, Opaque
 from grundy.ir.logic import Moves
 
@@ -53,6 +58,24 @@ def _programs(game: Ruleset, varied: Sequence[str]) -> RulePrograms:
 
 def _looped(moves: Moves) -> Lifted:
     return Lifted(as_loops(moves), {}, moves.arrays)
+
+
+def is_subtraction(game: Ruleset, varied: Sequence[str]) -> bool:
+    """Whether every heap is known to offer the same amounts, as far as they fit."""
+    if isinstance(game, Rule):
+        game = game.using(**dict.fromkeys(varied, 2))
+    if (amounts := game.offer(Amounts)) is not None:
+        return amounts.is_fixed
+    program = game.offer(Program)
+    if program is None or program.coordinates != 1 or program.validity() is not None:
+        return False
+    try:
+        moves = moves_of(program.options(), varied)
+        for family in heap_families(moves, TRUE):
+            fixed_take(family, MOST_AMOUNTS, moves.arrays)
+    except (Opaque, Infeasible):
+        return False
+    return True
 
 
 def ends_near_zero(game: Ruleset, varied: Sequence[str], budget: Budget) -> bool:

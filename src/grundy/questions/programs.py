@@ -11,7 +11,7 @@ from grundy.core.game import Game
 from grundy.core.integers import length
 from grundy.core.notes import note
 from grundy.core.offers import Tame
-from grundy.core.options import unlabel
+from grundy.core.options import State, unlabel
 from grundy.core.period import Period
 from grundy.core.values import Quantity, check_quantity
 from grundy.ir import nodes as ir
@@ -21,14 +21,20 @@ from grundy.laws.known import table_law
 from grundy.laws.law import Law
 from grundy.laws.overflow import without_overflow
 from grundy.laws.parametric import ParametricLaw
-from grundy.planning.rule_programs import RulePrograms, ends_near_zero, rule_programs
+from grundy.planning.by_box import admitted
+from grundy.planning.rule_programs import (
+    RulePrograms,
+    ends_near_zero,
+    is_subtraction,
+    rule_programs,
+)
 from grundy.planning.sizes import Box, show_box, show_shape
 from grundy.planning.viewpoint import viewpoint
 from grundy.questions.pattern import Pattern, game_pattern, varied_pattern
 from grundy.questions.table import tabulate
 
 _MOST_ENTRIES = 20_000_000
-_MOST_OPTIONS_IN_A_PERIOD = 10**9
+_MOST_OPTIONS_IN_A_TABLE = 10**9
 _COMPUTED = "proved (computed from the rules)"
 
 
@@ -41,6 +47,8 @@ class TableLoop(NamedTuple):
     losing: int | None
     # Whether a position with no move has the value 1.
     misere: bool
+    # Whether it is a subtraction game, whose amounts need only be listed once.
+    subtracts: bool
     period: Period | None = None
 
 
@@ -99,14 +107,28 @@ class Export(NamedTuple):
         except Opaque:
             return None
         end = law.period.end
-        most = 2 * _MOST_OPTIONS_IN_A_PERIOD // end
-        options = (option for _, option in map(unlabel, islice(self.game.options(end), most + 1)))
-        if sum(length(x) if isinstance(x, range) else 1 for x in options) > most:
+        if self._is_slow(end, end):
             if not self.sums:
                 return None
             note(f"the program will be slow: it builds {end:,} values first", warning=True)
         formula = f"{found.formula}. The first {end} values are built from the rule"
         return Basis(loop, formula, _certainty(found))
+
+    def _is_slow(self, last: State, cells: int) -> bool:
+        """Whether a table lists too many options, if its last cell has twice the mean."""
+        most = 2 * _MOST_OPTIONS_IN_A_TABLE // cells
+        options = (option for _, option in map(unlabel, islice(self.game.options(last), most + 1)))
+        return sum(length(x) if isinstance(x, range) else 1 for x in options) > most
+
+    def _warn_if_slow(self, box: Box) -> None:
+        corner, cells = tuple(side.stop - 1 for side in box), math.prod(side.stop for side in box)
+        last = admitted(self.game, corner if len(box) > 1 else corner[0])
+        if last is not None and self._is_slow(last, cells):
+            note(
+                f"the program will be slow: its table of {cells:,} values takes about a billion "
+                "steps or more",
+                warning=True,
+            )
 
     def _lawless(self, found: Pattern) -> Basis:
         searched = f": {found.method}" if self.varied else f" up to {show_shape(_shape(found))}"
@@ -128,6 +150,8 @@ class Export(NamedTuple):
             return self._table(self.box)
         if self.box is None:
             note(f"{lack}. The program builds the table as far as it is asked", warning=True)
+        elif not loop.subtracts:
+            self._warn_if_slow(self.box)
         extent = "as far as the input needs" if self.box is None else f"for {show_box(self.box)}"
         return Basis(loop, f"none found; the table is built from the rule, {extent}", _COMPUTED)
 
@@ -141,7 +165,8 @@ class Export(NamedTuple):
         if not ends_near_zero(game, self.varied, self.budget):
             raise Opaque("play may never end")
         losing = view.losing if view.of == "outcomes" else None
-        return TableLoop(programs, game.space.first, self.box, losing, misere)
+        subtracts = not misere and not game.space.first and is_subtraction(game, self.varied)
+        return TableLoop(programs, game.space.first, self.box, losing, misere, subtracts)
 
     def _table(self, box: Box) -> Basis:
         _require_small(math.prod(map(len, box)))

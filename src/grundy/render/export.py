@@ -95,6 +95,7 @@ def _require_values(game: Game, of: Quantity, misere: bool) -> None:
 def _source(wanted: Export, basis: Basis, lang: str, misere: bool) -> str:
     outcomes = wanted.misere or wanted.of == "outcomes"
     program, moves = _program(wanted, basis, misere)
+    source = Source(program, outcomes, wanted.sums)
     notes = [
         f"Written by grundy. {_usage(wanted, outcomes)} It prints ? for a position that it does "
         "not cover.",
@@ -102,8 +103,8 @@ def _source(wanted: Export, basis: Basis, lang: str, misere: bool) -> str:
         f"Law: {basis.formula}",
         f"Certainty: {basis.certainty}",
         *[f"Moves: {moves}"] * wanted.sums,
+        f"For a main of your own: {_entry(wanted, source)}",
     ]
-    source = Source(program, outcomes, wanted.sums)
     marker, text = ("#", source.python()) if lang == "python" else ("//", source.cpp())
     comment = "".join(f"{marker} {line}\n" for each in notes for line in _comment_lines(each))
     return f"{comment}\n{text}"
@@ -123,6 +124,15 @@ def _usage(wanted: Export, outcomes: bool) -> str:
         "components that the move leaves of it, where 5*3 is three of 5. A move that wins at once "
         "leaves the word win, and N stands alone where play has ended."
     )
+
+
+def _entry(wanted: Export, source: Source) -> str:
+    """How to call the program, in the names that the rule gave."""
+    own = wanted.game.space.names or source.names[len(wanted.varied) :]
+    names = ", ".join([*wanted.varied, *own])
+    if source.outcomes:
+        return f"wins({names}) says whether the player to move wins, and is false where it prints ?"
+    return f"sg({names}) is the Grundy value, and is negative where there is none"
 
 
 def _program(wanted: Export, basis: Basis, misere: bool) -> tuple[Lowered, str]:

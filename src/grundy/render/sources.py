@@ -5,6 +5,8 @@ from grundy.ir import nodes as ir
 from grundy.ir.cpp import to_cpp, wrapped
 from grundy.ir.lowering import Lowered
 from grundy.ir.python import imports, to_python
+from grundy.render.packed_lists import CPP_UNPACK, PYTHON_UNPACK, packed
+from grundy.render.subtraction_loop import CPP_BITMAPS, PYTHON_BITMAPS
 
 _PYTHON = """import sys
 {imports}
@@ -48,6 +50,7 @@ _PYTHON_PRIMITIVES = {
     "print_number": "def print_number(number):\n    sys.stdout.write(str(number))",
     "stored": "TABLE = {{}}\n\n\ndef stored({names}):\n    return TABLE.get(({names}), 0)",
     "store": "def store({names}, cell):\n    TABLE[{names}] = cell",
+    "by_bitmaps": PYTHON_BITMAPS,
 }
 
 _CPP = r"""#include <cstdio>
@@ -125,6 +128,7 @@ _CPP_PRIMITIVES = {
 }}""",
     "stored": "static {rows} TABLE;\n\nstatic num stored({parameters}) {{\n    return {cell};\n}}",
     "store": "static void store({parameters}, num cell) {{\n    {cell} = (int)cell;\n}}",
+    "by_bitmaps": CPP_BITMAPS,
 }
 
 _CPP_INCLUDES = """#include <map>
@@ -134,18 +138,20 @@ _CPP_INCLUDES = """#include <map>
 #pragma GCC diagnostic ignored "-Wunused-but-set-variable"
 """
 
-_CPP_ROW = """// An array that grows as it is used. Items far beyond its end wait in a map.
+_CPP_ROW = """// An array that grows as it is used. Items far beyond those in use wait in a map.
 template <class T> struct Row {
     std::vector<T> dense;
     std::map<num, T> sparse;
-    num size = 0;
+    num size = 0, made = 0;
     T &operator[](num index) { return 0 <= index && index < size ? dense[index] : beyond(index); }
     T &beyond(num index) {
-        if (index < 0 || index > 2 * size + 1024) return sparse[index];
+        if (index < 0 || index > 16 * (made + (num)sparse.size()) + 1024) return sparse[index];
+        made++;
         dense.resize(size = index + 1);
         for (auto at = sparse.lower_bound(0); at != sparse.end() && at->first < size;) {
             dense[at->first] = std::move(at->second);
             at = sparse.erase(at);
+            made++;
         }
         return dense[index];
     }
@@ -165,6 +171,8 @@ class Source:
         self.globals = sorted(filter(str.isupper, named))
         indexed = {node.array for node in nodes if isinstance(node, ir.Item | ir.Store)}
         self.buffers = sorted(indexed - set(program.arrays))
+        self.packed = {name: text for name, x in program.arrays.items() if (text := packed(x))}
+        self.listed = {name: x for name, x in program.arrays.items() if name not in self.packed}
         self.fields = {
             "entry": "wins" if outcomes else "sg",
             "names": ", ".join(self.names),
@@ -172,7 +180,9 @@ class Source:
         }
 
     def python(self) -> str:
-        constants = [f"{name} = [{wrapped(items)}]" for name, items in self.program.arrays.items()]
+        constants = [PYTHON_UNPACK] * bool(self.packed)
+        constants += [f"{name} = unpack({text})" for name, text in self.packed.items()]
+        constants += [f"{name} = [{wrapped(items)}]" for name, items in self.listed.items()]
         constants += [" = ".join([*self.globals, "0"])] * bool(self.globals)
         constants += [f"{name} = defaultdict(int)" for name in self.buffers]
         primitives = (text for name, text in _PYTHON_PRIMITIVES.items() if name in self.called)
@@ -203,6 +213,11 @@ class Source:
             for name, text in _CPP_PRIMITIVES.items()
             if name in called
         ]
+        head += [f"\n{CPP_UNPACK}"] * bool(self.packed)
+        head += [
+            f"static const long long *{name} = unpack({text}, {len(self.program.arrays[name])});"
+            for name, text in self.packed.items()
+        ]
         positions = _CPP_POSITIONS.format(
             names=fields["names"],
             reads=" && ".join(f"read_number({name})" for name in self.names),
@@ -211,7 +226,8 @@ class Source:
         )
         return _CPP.format(
             includes=_CPP_INCLUDES * bool(self.buffers),
-            body="".join(f"{line}\n" for line in head) + to_cpp(self.program),
+            body="".join(f"{line}\n" for line in head)
+            + to_cpp(Lowered(self.program.functions, self.listed)),
             result="bool" if self.outcomes else "num",
             main=_CPP_SUMS if self.sums else positions,
             **fields,

@@ -9,6 +9,7 @@ from grundy.ir.plain_rule import PlainRules
 from grundy.ir.routines import do, function, routines
 from grundy.ir.terms import rebuilt
 from grundy.questions.programs import TableLoop
+from grundy.render.subtraction_loop import subtraction_functions
 
 MOST_CELLS = 20_000_000
 _MOST_WAITING = 2_000_000
@@ -73,6 +74,7 @@ def settle({all}):
                 failed = 1
 
 def entry({all}):
+    {subtract}
     if stored({all}) == 0:
         cells = 1
         {sizes}
@@ -105,6 +107,7 @@ def table_functions(plain: PlainRules, loop: TableLoop) -> list[ir.Function]:
     outcome = f"cell != {loop.losing} if cell >= {WINS_AT_ONCE} and cell != {NO_POSITION} else cell"
     text = _ROUTINES.format(
         all=everything,
+        subtract=f"subtract({everything})" * loop.subtracts,
         win=WINS_AT_ONCE,
         absent=NO_POSITION,
         unknown=UNKNOWN,
@@ -126,7 +129,10 @@ def table_functions(plain: PlainRules, loop: TableLoop) -> list[ir.Function]:
     valid = loop.programs.valid
     exists = plain.finished(plain.renamed(valid)) if valid else (ir.Return(ir.Constant(1)),)
     options = plain.finished(_marking(plain, plain.renamed(loop.programs.options), loop.misere))
-    return [*routines(text), function("exists", names, exists), function("options", names, options)]
+    found = [function("exists", names, exists), function("options", names, options)]
+    if loop.subtracts:
+        found += subtraction_functions(plain, plain.renamed(loop.programs.options))
+    return [*routines(text), *found]
 
 
 def _loops(place: list[str], axis: int, indent: str) -> list[str]:
