@@ -119,3 +119,16 @@ def test_a_slow_loop_is_warned_of(caplog, monkeypatch, budget_with):
     for upto, slow in (40, False), (300, True):
         grundy.export(grundy.game("grundys"), "cpp", upto=upto, budget=budget_with(proof_work=0))
         assert ("the program will be slow" in caplog.text) == slow
+
+
+@pytest.mark.slow
+def test_bitmaps_build_the_long_period_of_many_amounts(monkeypatch, tmp_path):
+    monkeypatch.setattr(programs, "_MOST_OPTIONS_IN_A_TABLE", 5000)
+    monkeypatch.setattr(sys.modules[_source.__module__], "JUDGES_LIMIT", 1000)
+    amounts = [amount for amount in AMOUNTS[:150] if amount % 8]
+    game = grundy.game(f"take:{','.join(map(str, amounts))}")
+    source = grundy.export(game, "python")
+    assert "by_bitmaps(" in source and "proved (subtraction window" in source.replace("\n#  ", "")
+    far = grundy.solve(game.at(10**18)).value
+    lines = [str(10**18), *map(str, range(900))]
+    assert printed(source, "python", lines, tmp_path) == [far, *plain_values(amounts, 899)]

@@ -35,6 +35,8 @@ from grundy.questions.table import tabulate
 
 _MOST_ENTRIES = 20_000_000
 _MOST_OPTIONS_IN_A_TABLE = 10**9
+# Within these, a subtraction game with many amounts is tabulated by bitmaps.
+_BITMAP_HEAPS, _BITMAP_VALUES = 1 << 20, 480
 _COMPUTED = "proved (computed from the rules)"
 
 
@@ -107,7 +109,8 @@ class Export(NamedTuple):
         except Opaque:
             return None
         end = law.period.end
-        if self._is_slow(end, end):
+        small = end <= _BITMAP_HEAPS and max(law.period.run(range(end))) < _BITMAP_VALUES
+        if not (loop.subtracts and small) and self._is_slow(end, end):
             if not self.sums:
                 return None
             note(f"the program will be slow: it builds {end:,} values first", warning=True)
