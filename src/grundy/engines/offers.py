@@ -109,4 +109,4 @@ class Program(NamedTuple):
     def validity(self) -> "Lifted | None":
         from grundy.ir.lift import lift_predicate
 
-        return self.valid and lift_predicate(*self.valid, self.coordinates)
+        return self.valid and lift_predicate(*self.valid, self.coordinates, self.keywords)

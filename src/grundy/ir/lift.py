@@ -64,16 +64,22 @@ def lift(
     return _lifted(Builder(numpy_arrays=numpy_arrays), function, keywords, coordinates, run)
 
 
-def lift_predicate(function: object, keywords: Mapping[str, object], coordinates: int) -> Lifted:
+def lift_predicate(
+    function: object, keywords: Mapping[str, object], coordinates: int, others: Collection[str] = ()
+) -> Lifted:
     """A test of a position, as a program that returns 1 or 0. Raises `Opaque`.
 
-    Give it only the keywords that it takes.
+    Give it only the keywords that it takes. No input is named like the game's `others`, since a
+    global of that name would be taken for the parameter.
     """
 
     def run(frame: Frame) -> None:
         frame.builder.emit(ir.Return(indicator(nonzero(as_number(frame.returned())))))
 
-    return _lifted(Builder(numpy_arrays=False), function, keywords, coordinates, run)
+    builder = Builder(numpy_arrays=False)
+    for name in sorted({*others} - {*keywords}):
+        builder.fresh(name)
+    return _lifted(builder, function, keywords, coordinates, run)
 
 
 def lift_formula(function: object, coordinates: int, letters: Mapping[str, int]) -> Lifted:
