@@ -143,3 +143,12 @@ def test_a_scheduler_without_grundy_is_named(cli, write, dask, tmp_path):
     result = cli(f"survey 0.7? --upto 400 -o s.jsonl --scheduler {address}")
     assert result.status == 3 and "No module named grundy" in result.err
     assert lines_of("s.jsonl") == []
+
+
+def test_a_family_runs_over_ranges_of_numbers(cli, write):
+    assert cli("survey take:1,{2..4},{9..10} --upto 400 -o s.jsonl --workers 1").status == 0
+    periods = {line["game"]: line["period"] for line in lines_of("s.jsonl")}
+    assert set(periods) == {f"take:1,{b},{c}" for b in (2, 3, 4) for c in (9, 10)}
+    assert (periods["take:1,2,10"], periods["take:1,3,9"]) == (3, 2)
+    assert "smaller end" in cli("survey take:{5..2} --upto 9 -o s.jsonl").err
+    assert "in parts" in cli("survey take:{1..1e30} --upto 9 -o s.jsonl").err

@@ -1,8 +1,11 @@
 import hashlib
+import re
 from collections import Counter
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from functools import partial
 from itertools import groupby, product
+from math import prod
 from pathlib import Path
 
 import click
@@ -17,12 +20,15 @@ from grundy.core.integers import counted, natural
 from grundy.notation.catalogue import CATALOGUE
 from grundy.notation.codes import looks_like_code
 from grundy.notation.games import files_of, read_game
+from grundy.notation.numbers import read_integer
 from grundy.notation.positions import PositionReader, words_of
 from grundy.notation.text import read_lines, tidy
 from grundy.render.answers import pattern_json, solution_json
 from grundy.runs.watchdog import Watchdog
 
 MAX_WILD_DIGITS = 7
+_MOST_GAMES = 8**MAX_WILD_DIGITS
+_SPAN = re.compile(r"\{([^{}.,]+)\.\.([^{}.,]+)\}")
 
 
 def survey_one(
@@ -96,18 +102,39 @@ def _family(text: str) -> list[str]:
     if text.startswith("@"):
         lines = (line for line in read_lines(text[1:]) if line and line[0] != "#")
         return list(dict.fromkeys(line if _is_search(line) else line.strip('"') for line in lines))
-    if _is_search(text):
-        return [text.strip()]
-    text = tidy(text)
+    return list(dict.fromkeys(_named(text)))
+
+
+def _named(family: str) -> Iterator[str]:
+    """The games of a family, in which {A..B} is each number from A to B."""
+    pieces = _SPAN.split(family)
+    choices: list[Sequence[object]] = [[pieces[0]]]
+    for first, last, after in zip(pieces[1::3], pieces[2::3], pieces[3::3], strict=True):
+        if not (span := range(read_integer(first), read_integer(last) + 1)):
+            raise BadInput(f"{{{first}..{last}}} has no numbers; write the smaller end first")
+        choices += [span[: _MOST_GAMES + 1], [after]]
+    wild = family.count("?") if len(pieces) > 1 else 0
+    if prod(map(len, choices)) * 8**wild > _MOST_GAMES:
+        raise BadInput(f"{excerpt(family)} has more than {_MOST_GAMES:,} games; survey it in parts")
+    for number, parts in enumerate(product(*choices)):
+        text = "".join(map(str, parts))
+        if _is_search(text):
+            yield text.strip()
+            continue
+        games = _with_digits(tidy(text))
+        if not number:
+            options.load_game(games[0])
+        yield from games
+
+
+def _with_digits(text: str) -> list[str]:
     wild = text.count("?") if looks_like_code(text.replace("?", "0")) else 0
     if wild > MAX_WILD_DIGITS:
         raise BadInput(f"{excerpt(text)} has more than {MAX_WILD_DIGITS} ?s; survey it in parts")
     template = text.replace("{", "{{").replace("}", "}}").replace("?", "{}", wild)
     # A digit before the point must split, or do nothing.
     choices = ["04" if not place and text.startswith("?") else "01234567" for place in range(wild)]
-    games = [template.format(*digits) for digits in product(*choices)]
-    options.load_game(games[0])
-    return games
+    return [template.format(*digits) for digits in product(*choices)]
 
 
 @click.command("survey")
@@ -122,11 +149,12 @@ def command(
 ) -> None:
     """Run pattern over a family of games, or solve many boards, and resume an earlier run.
 
-    In FAMILY, ? is any octal digit. @FILE has on each line a game, or a board or a graph to
-    solve, such as cram 4x9. Limits apply to each line.
+    In FAMILY, ? is any octal digit, and {A..B} any number from A to B. @FILE has on each line a
+    game, or a board or a graph to solve, such as cram 4x9. Limits apply to each line.
 
     \b
       grundy survey '0.??' --upto 10000 -o survey.jsonl
+      grundy survey 'take:2,5,{6..40}' --upto 10000 -o takes.jsonl
       grundy survey @boards.txt -o boards.jsonl
     """
     from grundy.runs.survey import run_locally, run_on_cluster, survey
