@@ -187,3 +187,8 @@ def test_text_parameters_arrive_unchanged(cli, write):
 def test_the_library_never_runs_a_file(write):
     with pytest.raises(ValueError, match="only on the command line"):
         grundy.game(write("r.py", RULES) + ":climbs")
+
+
+def test_separate_numbers_for_one_position_are_explained():
+    with pytest.raises(grundy.BadInput, match=r"\.at\(\(5,5\)\) in Python"):
+        grundy.rule(lambda a, b: []).at(5, 9)

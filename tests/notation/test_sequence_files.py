@@ -156,3 +156,18 @@ def test_p_positions_as_a_b_file(cli):
     assert lines == [f"{i} {n}" for i, n in enumerate(range(1, 10**5 + 1, 3), 1)]
     for line in "wythoff 5,5", "nim 1..5", "nim 5 --json", "nim 5 --of remoteness":
         assert cli(f"table {line} --p-positions").status == 2
+
+
+def test_p_positions_of_any_table_as_csv(cli, write):
+    assert "--format csv" in cli("table wythoff 5,5 --p-positions").err
+    listed = cli("table wythoff 1..5,5 --p-positions --format csv").out
+    assert listed.split() == ["a,b", "1,2", "2,1", "3,5", "5,3"]
+    heaps = cli("table take:1,2 1e5 --misere --p-positions --format csv").out
+    assert heaps.split() == ["n", *map(str, range(1, 10**5 + 1, 3))]
+    graph = write("g.txt", "a b\nb c\n")
+    assert cli(f"table graph:{graph} --p-positions --format csv").out.split() == ["vertex", *"ac"]
+
+
+def test_misere_values_are_not_passed_off_as_given(cli):
+    assert "first exponent" in cli("table nim 3 --misere --of values --format bfile").err
+    assert not cli("table nim 3 --misere --format bfile").err

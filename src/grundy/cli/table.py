@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 import click
+from click.core import ParameterSource
 
 from grundy.cli import options
 from grundy.cli.job import Job, computing
@@ -13,6 +14,7 @@ from grundy.core.compounds import MEASURES
 from grundy.core.errors import BadInput
 from grundy.core.files import require_writable
 from grundy.core.integers import natural
+from grundy.core.notes import note
 
 _FORMATS = ("text", "csv", "json", "bfile", "npy")
 
@@ -27,13 +29,17 @@ def _has_colour() -> bool:
     return True
 
 
+def _was_given(option: str) -> bool:
+    return click.get_current_context().get_parameter_source(option) != ParameterSource.DEFAULT
+
+
 @click.command("table", context_settings=options.POSITIONS)
 @click.argument("game")
 @click.argument("size", required=False)
 @options.table_of
 @options.misere
 @click.option("--format", "form", type=click.Choice(_FORMATS), help="Text, or as FILE's name ends.")
-@click.option("--p-positions", is_flag=True, help="Write only the P-positions, as a b-file.")
+@click.option("--p-positions", is_flag=True, help="Write only the P-positions, as a b-file or CSV.")
 @click.option("--wrap", type=options.INTEGER, help="Cells in each row of text.")
 @options.output
 @options.checkpoint
@@ -67,9 +73,15 @@ def command(
     if job.as_json and form not in (None, "json"):
         raise BadInput(f"--json and --format {form} disagree; give one of them")
     if p_positions:
-        if job.as_json or form not in (None, "bfile") or of not in ("values", "outcomes"):
-            raise BadInput("--p-positions writes a b-file of outcomes, so it takes no other form")
-        form, of = "losing", "outcomes"
+        if job.as_json or form not in (None, "bfile", "csv") or of not in ("values", "outcomes"):
+            raise BadInput("--p-positions writes a b-file or csv of outcomes, and no other form")
+        form, of = "losing_csv" if form == "csv" else "losing", "outcomes"
+    elif misere and of == "values" and _was_given("of"):
+        note(
+            "misère play has outcomes in place of values; in --of genus, the first exponent is "
+            "the misère Grundy value",
+            warning=True,
+        )
     form = form or ("json" if job.as_json else suffix if suffix in _FORMATS else "text")
     on_screen = output is None and sys.stdout.isatty()
     if form == "npy" and on_screen:

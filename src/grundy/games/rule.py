@@ -182,9 +182,10 @@ class Rule(Game):
         except BadInput as error:
             if error.__cause__ is not None:
                 raise
-            raise self.mistake(
-                f"{error}; a position is written like {self.presentation.example}"
-            ) from None
+            example = self.presentation.example
+            if self.spreads and type(position) is int:
+                example += f", or .at(({example})) in Python"
+            raise self.mistake(f"{error}; a position is written like {example}") from None
 
     def unchecked_options(self, position: State) -> Iterable[Option]:
         if is_beyond_floats(position):

@@ -4,8 +4,8 @@ import csv
 import io
 import json
 import re
-from collections.abc import Iterator
-from itertools import islice, product
+from collections.abc import Iterable, Iterator
+from itertools import compress, islice, product
 from typing import Any
 
 import numpy as np
@@ -76,27 +76,39 @@ def _as_text(name: str) -> str:
     )
 
 
-def csv_pieces(table: Tabulation) -> Iterator[str]:
-    places: Iterator[tuple[Any, ...]]
+def _places(table: Tabulation) -> tuple[list[str], Iterator[tuple[int | str, ...]]]:
+    """The heads of the columns that name a position, and each position's entries in them."""
     if table.box is None:
-        heads, places = (
-            ["vertex"],
-            ((_as_text(table.game.presentation.show(p)),) for p in table.positions or ()),
-        )
-    elif len(table.box) == 1:
-        heads, places = ["n"], zip(table.box[0])
-    else:
-        heads, places = [chr(97 + axis) for axis in range(len(table.box))], product(*table.box)
+        show = table.game.presentation.show
+        return ["vertex"], ((_as_text(show(p)),) for p in table.positions or ())
+    if len(table.box) == 1:
+        return ["n"], zip(table.box[0])
+    return [chr(97 + axis) for axis in range(len(table.box))], product(*table.box)
+
+
+def _csv_text(rows: Iterable[Iterable[object]]) -> str:
+    text = io.StringIO()
+    csv.writer(text, lineterminator="\n").writerows(rows)
+    return text.getvalue()
+
+
+def losing_csv_pieces(table: Tabulation) -> Iterator[str]:
+    """The P-positions of a table of outcomes, one a row."""
+    heads, places = _places(table)
+    yield ",".join(heads) + "\n"
+    for chunk in _chunks(table.cells):
+        yield _csv_text(compress(islice(places, len(chunk)), (chunk == P_CELL).tolist()))
+
+
+def csv_pieces(table: Tabulation) -> Iterator[str]:
+    heads, places = _places(table)
     named = columns(table)
     yield ",".join([*heads, *map(singular, named)]) + "\n"
     for chunks in zip(*map(_chunks, named.values()), strict=True):
         cells = zip(
             *(words(chunk, of, "") for chunk, of in zip(chunks, named, strict=True)), strict=True
         )
-        text = io.StringIO()
-        rows = map(tuple.__add__, islice(places, len(chunks[0])), cells)
-        csv.writer(text, lineterminator="\n").writerows(rows)
-        yield text.getvalue()
+        yield _csv_text(map(tuple.__add__, islice(places, len(chunks[0])), cells))
 
 
 def _require_numbers(table: Tabulation, form: str) -> None:
@@ -146,7 +158,11 @@ def bfile_pieces(table: Tabulation) -> Iterator[bytes]:
 
 def losing_pieces(table: Tabulation) -> Iterator[bytes]:
     """The P-positions of a table of outcomes, as a b-file whose first index is 1."""
-    heaps, count = _heaps(table), 0
+    if table.box is None or len(table.box) > 1:
+        raise BadInput(
+            "a b-file holds one sequence, and these positions are not one; use --format csv"
+        )
+    heaps, count = table.box[0], 0
     if heaps.start > 1:
         note(f"index 1 is the first P-position from heap {heaps.start}", warning=True)
     for first, chunk in zip(heaps[::CHUNK], _chunks(table.cells), strict=True):
