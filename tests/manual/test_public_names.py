@@ -13,7 +13,7 @@ SIGNATURES = {
     "Budget": "* time_limit memory_limit threads progress",
     "Nimber": "value",
     "Solver": "* misere compound proved of upto budget",
-    "check": "game guess upto * misere compound budget",
+    "check": "game guess upto * misere compound vary budget",
     "copies": "position k",
     "count": "game heaps within * sizes total where sum unordered modulus misere budget",
     "each": "sides",
@@ -42,7 +42,7 @@ FLAGS = {
     "table": f"--of --misere --format --wrap --p-positions -o --output --checkpoint {LIMITS}",
     "pattern": f"--of --misere --upto --checkpoint --certificate --vary {LIMITS}",
     "export": f"--lang --of --misere --upto -o --output --vary --sums {LIMITS}",
-    "check": f"--against --run --upto --misere --compound --certificate {LIMITS}",
+    "check": f"--against --run --upto --misere --compound --certificate --vary {LIMITS}",
     "count": f"--heaps --range --sizes --total --where --sum --unordered --mod --misere {LIMITS}",
     "quotient": f"--upto --checkpoint {LIMITS}",
     "sample": f"--heaps --range --count --seed {LIMITS}",
@@ -100,11 +100,11 @@ def test_what_results_offer():
     offered = {
         f"{SOLVE} drawing_moves position misere compound": solution,
         "component game source to label wins after steps": next(solution.winning_moves()),
-        f"{PATTERN} alternatives outcomes p_positions predict": grundy.pattern(nim),
+        f"{PATTERN} alternatives outcomes p_positions predict certificate": grundy.pattern(nim),
         f"{QUOTIENT} positions": grundy.quotient(nim, 2),
         "P N certainty sum": grundy.count(nim, 1, 1),
         "value exponents tame form": grundy.genus(nim.at(1)),
-        "agrees checked counterexample": grundy.check(nim, int, 1),
+        "agrees checked counterexample parameters certificate": grundy.check(nim, int, 1),
     }
     for names, result in offered.items():
         assert set(names.split()) <= set(dir(result))

@@ -1,8 +1,11 @@
 """Proofs as users meet them: in solve, pattern, count, export and check."""
 
 import json
+import pickle
 
 import pytest
+
+import grundy
 
 BIG = 10**18
 RULES = """\
@@ -37,6 +40,8 @@ def far_wins(n): return n % 3 != 0 or n > 10**17
 def raises(n): return n % 3 + 0 // (n - 10**9)
 def opaque(n): return int(str(n)) % 3
 def opaque_far(n): return int(str(n)) % 3 if n < 10**9 else 0
+def mixed(n): return n % 3 or "P"
+def mixed_bool(n): return n % 3 if n % 2 else n % 3 != 0
 def both_even(a, b): return a % 2 == 1 or b % 2 == 1
 """
 
@@ -119,6 +124,8 @@ def test_a_wrong_formula_gets_a_counterexample(ask, guess, least, most):
         ("r.py:take --against r.py:opaque", "can't be read as a formula"),
         ("r.py:by_text --against r.py:right", "can't be read by a prover"),
         ("r.py:take --against r.py:raises", "not proved beyond"),
+        ("r.py:take --against r.py:mixed", "more than one kind"),
+        ("r.py:take --against r.py:mixed_bool", "more than one kind"),
     ],
 )
 def test_an_undecided_check_says_how_far_it_got(ask, line, said):
@@ -134,3 +141,45 @@ def test_certificates_are_written_only_for_proofs(ask, tmp_path):
         (tmp_path / "proof.txt").unlink()
     assert ask("pattern r.py:by_text --certificate proof.txt").status == 3
     assert not (tmp_path / "proof.txt").exists()
+
+
+def test_a_certificate_under_another_form_s_name_is_pointed_out(ask):
+    line = "check r.py:take --against r.py:right --certificate"
+    assert "holds SMT-LIB" in ask(line, "proof.json").err
+    assert not ask(line, "proof.smt2").err
+
+
+def test_the_law_of_outcomes_has_its_certificate_where_values_have_no_law():
+    found = grundy.pattern(grundy.game("wythoff"), upto=(60, 60))
+    assert (found.kind, found.outcomes.certainty) == ("none", "proved")
+    assert json.loads(found.certificate())["unsatisfiable"]
+
+
+def test_a_check_is_true_only_if_it_agrees_and_gives_its_certificate():
+    game = grundy.game("take:1,2")
+    right, wrong = grundy.check(game, lambda n: n % 3), grundy.check(game, lambda n: n % 2)
+    assert right and not wrong
+    assert "(check-sat)" in right.certificate()
+    assert pickle.loads(pickle.dumps(right)) == right
+    with pytest.raises(grundy.OutOfReach, match="no certificate"):
+        wrong.certificate()
+
+
+@pytest.mark.parametrize("name", ["nim", "kayles", "take:2,5,7", "take:70,99", "take:1..n//3"])
+@pytest.mark.parametrize("of", ["values", "outcomes"])
+def test_a_pattern_can_be_pickled(name, of):
+    found = grundy.pattern(grundy.game(name), of=of)
+    copy, heaps = pickle.loads(pickle.dumps(found)), [*range(400), BIG]
+    assert copy == found and copy._repr_html_() == found._repr_html_()
+    assert list(map(copy.predict, heaps)) == list(map(found.predict, heaps))
+
+
+@pytest.mark.slow
+def test_the_provers_read_euclids_game():
+    def wins(a, b):
+        low, high = min(a, b), max(a, b)
+        return low > 0 and (low == high or high * high > high * low + low * low)
+
+    game = grundy.game("euclid")
+    assert grundy.check(game, wins, (30, 30))
+    assert grundy.pattern(game, of="outcomes", upto=(90, 90)).certainty == "proved"

@@ -20,6 +20,12 @@ from grundy.render import answers
 @options.certificate
 @options.misere
 @options.compound
+@click.option(
+    "--vary",
+    metavar="NAME",
+    multiple=True,
+    help="Prove it for every value of this parameter of a rule, from 1 up. It may be given again.",
+)
 @computing
 def command(
     job: Job,
@@ -30,11 +36,13 @@ def command(
     misere: bool,
     compound: str,
     certificate: str | None,
+    vary: tuple[str, ...],
 ) -> int:
     """Prove a guess for every position, or find where it differs from literal play.
 
     \b
       grundy check take:1,2 --against guess.py:sg
+      grundy check rules.py:take --against guess.py:sg --vary k
       grundy check kayles --run ./solution --upto 1000
     """
     from grundy.notation.python_files import load_function
@@ -44,6 +52,8 @@ def command(
 
     if (against is None) == (run is None):
         raise BadInput("give one guess: either --against FILE.py:FUNCTION or --run COMMAND")
+    if vary and run is not None:
+        raise BadInput("a program can't be proved, so --vary needs --against FILE.py:FUNCTION")
     rules = options.load_game(game)
     require_writable(certificate)
     if upto is None and run is not None and rules.coordinates is not None:
@@ -54,7 +64,9 @@ def command(
     if against is not None:
         named = re.fullmatch(r"(.*\.py):(.*)", against, re.IGNORECASE | re.DOTALL)
         guess = load_function(*(named.groups() if named else (against, "")))
-        result = check(rules, guess, upto, misere=misere, compound=compound, budget=job.budget)
+        result = check(
+            rules, guess, upto, misere=misere, compound=compound, vary=vary, budget=job.budget
+        )
     else:
         program = partial(run_program, str(run), rules, job.budget)
         result = compare(rules, program, upto, misere, job.budget, compound_named(compound))

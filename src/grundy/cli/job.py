@@ -108,7 +108,10 @@ class Job:
         if path is not None:
             if certificate is None:
                 raise Infeasible(f"nothing was proved by machine, so {path} is not written")
-            self.send([certificate()], path)
+            self.send([text := certificate()], path)
+            form, wrong = ("JSON", (".smt", ".smt2")) if text[0] == "{" else ("SMT-LIB", ".json")
+            if path.lower().endswith(wrong):
+                notes.note(f"{path} holds {form}, the form of this proof", warning=True)
 
     def hide_bar(self) -> None:
         if self.bar is not None:

@@ -10,6 +10,8 @@ from typing import overload
 from grundy.core.integers import length as span_length
 from grundy.core.range_sums import xor_of
 
+_MOST_PICKLED = 1 << 25
+
 
 class Computed(Sequence[int]):
     """The values of a function from 0 to below `size`, each computed when it is asked for."""
@@ -22,6 +24,12 @@ class Computed(Sequence[int]):
 
     def __iter__(self) -> Iterator[int]:
         return map(self.function, range(self.size))
+
+    def __reduce__(self) -> tuple[object, ...]:
+        """The values themselves where they can be listed: the function may read a live table."""
+        if self.size > _MOST_PICKLED:
+            return Computed, (self.function, self.size)
+        return tuple, (tuple(self),)
 
     @overload
     def __getitem__(self, index: int) -> int: ...

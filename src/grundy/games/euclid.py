@@ -8,7 +8,7 @@ from grundy.core.options import Option, Parts, Step
 from grundy.core.presentation import Presentation
 from grundy.core.space import Space
 from grundy.core.valuation import Theorem
-from grundy.engines.offers import direct
+from grundy.engines.offers import direct, families_of
 
 Pair = tuple[int, int]
 
@@ -16,6 +16,15 @@ Pair = tuple[int, int]
 def _with_larger(position: Pair, larger: int) -> Pair:
     a, b = position
     return (a, larger) if a <= b else (larger, b)
+
+
+def _options(a: int, b: int) -> Iterator[Option]:
+    if 0 < a <= b:
+        for times in range(1, b // a + 1):
+            yield a, b - times * a
+    elif 0 < b < a:
+        for times in range(1, a // b + 1):
+            yield a - times * b, b
 
 
 def _value(smaller: int, larger: int) -> int:
@@ -62,9 +71,7 @@ class Euclid(Game):
     presentation = Presentation("numbers", "15,24", _describe)
 
     def options(self, position: Pair) -> Iterator[Option]:
-        smaller, larger = sorted(position)
-        for left in range(larger - smaller, -1, -smaller) if smaller else ():
-            yield _with_larger(position, left)
+        return _options(*position)
 
     def strategies(self) -> Iterable[object]:
-        return [direct(self, _ContinuedFraction)]
+        return [direct(self, _ContinuedFraction), families_of(_options, 2)]

@@ -55,6 +55,10 @@ class Node:
     def __setattr__(self, name: str, value: object) -> None:
         raise AttributeError("a node is immutable")
 
+    def __reduce__(self) -> tuple[object, ...]:
+        """The hash is not kept, since another process hashes differently."""
+        return type(self), self.fields, {"_source": self.source}
+
     def __hash__(self) -> int:
         return int(vars(self)["_hash"])
 

@@ -89,6 +89,12 @@ class Law(Evaluator):
         cell = function(*position) if isinstance(position, tuple) else function(position)
         return None if cell == UNKNOWN else cell
 
+    def detached(self) -> "Law":
+        """The same cells and words from the statement alone, so that it can be pickled."""
+        law = Law(self.kind, self.of, self.statement.body, self.variables)
+        law.names = self.names
+        return law
+
     def formula(self) -> str:
         from grundy.ir.words import to_words
 

@@ -83,12 +83,20 @@ def prove_formula(
     claim = claim_about(game, formula, of, ended)
     if isinstance(claim, Unproved):
         return claim
+    names = [variable.name for variable in formula.parameters]
+    claim = claim._replace(corollary=renamed(corollary, names, claim.moves.coordinates))
+    return prove_safely(claim, hazards, lifted, allowance)
+
+
+def prove_safely(
+    claim: Claim, hazards: Iterable[Hazard], lifted: Lifted, allowance: Allowance
+) -> Verdict:
+    """Prove a claim whose law was lifted from a function, and that the function never fails."""
     try:
         moves = _with_arrays(claim.moves, lifted)
     except Opaque as error:
         return Unproved(str(error))
-    names = [variable.name for variable in formula.parameters]
-    claim, own = claim._replace(corollary=renamed(corollary, names, moves.coordinates)), []
+    own = []
     for bound, guard, reason, source in hazards:
         closed = Exists(bound, guard) if bound else guard
         guard = renamed(closed, lifted.program.parameters, moves.coordinates)

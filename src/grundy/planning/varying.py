@@ -17,7 +17,7 @@ from grundy.core.ruleset import Ruleset
 from grundy.core.values import Quantity
 from grundy.games.rule import Rule
 from grundy.ir.families import condition_of, moves_of
-from grundy.ir.law_terms import all_of, compare
+from grundy.ir.law_terms import Definition, all_of, compare
 from grundy.ir.source import Opaque
 from grundy.laws.constants import Point
 from grundy.laws.parametric import ParametricLaw
@@ -48,7 +48,7 @@ class NoLaw(NamedTuple):
 def varied_law(
     game: Ruleset, names: Sequence[str], of: Quantity, misere: bool, budget: Budget
 ) -> Varied | NoLaw:
-    rule = _with_parameters(game, names)
+    rule = with_parameters(game, names)
     work = budget.policy.table_work / 2 if budget.time_limit is None else math.inf
     allowance = Allowance(budget, work, costs.question_seconds(work))
     instances = Instances(rule, names, MISERE if misere else NORMAL, allowance)
@@ -82,7 +82,7 @@ def _where(verdict: Verdict) -> str:
     return f"{','.join(map(str, verdict.position))}{settings}, where {verdict.reason}"
 
 
-def _with_parameters(game: Ruleset, names: Sequence[str]) -> Rule:
+def with_parameters(game: Ruleset, names: Sequence[str]) -> Rule:
     if not isinstance(game, Rule):
         raise BadInput(
             f"{game.name} is a built-in game, which has no parameter to vary; write its rule "
@@ -123,7 +123,7 @@ def _probes(instances: Instances, fitted: Fitted) -> Iterator[Point]:
 
 def _prove(instances: Instances, law: ParametricLaw) -> Verdict:
     """Each term is a claim of its own, for the values that it is stated for."""
-    if isinstance(claim := _claim(instances, law), Unproved):
+    if isinstance(claim := open_claim(instances, law.statement, law.of), Unproved):
         return claim
     budget = instances.allowance.budget
     work = budget.policy.proof_work
@@ -142,12 +142,13 @@ def _prove(instances: Instances, law: ParametricLaw) -> Verdict:
     )
 
 
-def _claim(instances: Instances, law: ParametricLaw) -> Claim | Unproved:
+def open_claim(instances: Instances, law: Definition, of: Quantity) -> Claim | Unproved:
+    """That a law holds whatever the parameters are."""
     if not instances.is_readable:
         return Unproved("the rule can't be read by a prover")
     if instances.rule.space.canonical is not None:
         return Unproved("a prover can't check `canonical`")
-    names, (options, *tests) = [x.name for x in law.inputs], instances.programs
+    names, (options, *tests) = [x.name for x in instances.inputs], instances.programs
     try:
         moves, valid = moves_of(options, names), all_of([ALWAYS])
         for test in tests:
@@ -157,4 +158,4 @@ def _claim(instances: Instances, law: ParametricLaw) -> Claim | Unproved:
             valid = renamed(condition, test.program.parameters, moves.coordinates)
     except Opaque as error:
         return Unproved(f"the rule can't be read by a prover, because {error}")
-    return Claim(moves, valid, law.statement, law.of, instances.convention.ended)
+    return Claim(moves, valid, law, of, instances.convention.ended)

@@ -6,6 +6,7 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from grundy.core.convention import Convention
+from grundy.core.errors import Infeasible
 from grundy.core.values import Quantity
 from grundy.ir.law_terms import Definition
 from grundy.ir.logic import Moves
@@ -71,3 +72,11 @@ class Unproved(NamedTuple):
 
 
 Verdict = Proved | Refuted | Unproved
+
+
+def certificate_text(certificate: Callable[[], str] | None) -> str:
+    if certificate is None:
+        raise Infeasible(
+            "there is no certificate: nothing was proved by machine, or this result is a copy"
+        )
+    return certificate()

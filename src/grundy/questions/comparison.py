@@ -6,6 +6,7 @@ import time
 from collections.abc import Callable, Generator, Iterator
 from contextlib import closing
 from dataclasses import dataclass, field
+from functools import partial
 from operator import index
 from typing import NamedTuple, TypeVar, cast
 
@@ -24,6 +25,7 @@ from grundy.core.values import Certainty
 from grundy.engines.arrays import Array, as_outcomes
 from grundy.planning.sizes import Size, places_in
 from grundy.planning.viewpoint import compound_viewpoint
+from grundy.proofs.claim import certificate_text
 from grundy.questions.table import Tabulation, table_from, tabulate
 
 Item = TypeVar("Item")
@@ -51,6 +53,19 @@ class Check(Summary):
     _method: str = ""
     _reason: str = ""
     _certificate: Callable[[], str] | None = field(default=None, compare=False)
+    # The values of the varied parameters at the counterexample.
+    parameters: dict[str, int] | None = field(default=None, hash=False)
+
+    def __bool__(self) -> bool:
+        return self.agrees
+
+    def __getstate__(self) -> dict[str, object]:
+        """A certificate is made from the prover's own state, which stays in its process."""
+        return vars(self) | {"_certificate": None}
+
+    def certificate(self) -> str:
+        """The machine proof, as SMT-LIB or JSON. Raises OutOfReach where there is none."""
+        return certificate_text(self._certificate)
 
     def _rows(self) -> list[tuple[str, str]]:
         wrong = self.counterexample._asdict().items() if self.counterexample else ()
@@ -61,6 +76,7 @@ class Check(Summary):
                 ("agrees", self.agrees),
                 ("checked", self.checked),
                 *wrong,
+                *(self.parameters or {}).items(),
                 *certainty,
             ]
         ]
@@ -152,6 +168,7 @@ def ask(
     )
 
     def work() -> None:
+        function = guess.func if isinstance(guess, partial) else guess
         for position in positions:
             if finished.is_set():
                 return
@@ -162,7 +179,7 @@ def ask(
                     (
                         None,
                         user_error(
-                            error, guess, f"the guess at {game.presentation.show(position)}"
+                            error, function, f"the guess at {game.presentation.show(position)}"
                         ),
                     )
                 )

@@ -29,7 +29,7 @@ from grundy.planning.by_law import FITTED
 from grundy.planning.queries import Folder, GaveUp, LawQuery, Laws, Request
 from grundy.planning.sizes import Box, Size, as_box, no_table
 from grundy.planning.viewpoint import Viewpoint, viewpoint
-from grundy.proofs.claim import Proved, Unproved
+from grundy.proofs.claim import Proved, Unproved, certificate_text
 from grundy.questions.table import tabulate
 
 # A position in a table.
@@ -90,6 +90,18 @@ class Pattern(Summary):
         if cell is None or cell < 0:
             return None
         return OUTCOME_LETTERS[cell] if self.of == "outcomes" else cell
+
+    def certificate(self) -> str:
+        """The machine proof of the law, or else of that of the outcomes, as SMT-LIB or JSON.
+
+        Raises OutOfReach where there is none.
+        """
+        return certificate_text(self._certificate)
+
+    def __getstate__(self) -> dict[str, object]:
+        """The law without the tables and the provers that it came from."""
+        law = self._law.detached() if isinstance(self._law, Law) else self._law
+        return vars(self) | {"_law": law, "_certificate": None, "_argument": list}
 
     def _rows(self) -> list[tuple[str, str]]:
         rows = [(self.of, self.formula), ("certainty", self.certainty), ("method", self.method)]
@@ -191,8 +203,8 @@ def _from_cells(cells: Array, of: Quantity, budget: Budget, shift: int = 0) -> P
         laws = find_laws(as_outcomes(cells), "outcomes", budget)
     shape = (laws and laws[0].checked_shape) or cells.shape
     laws = [shifted(law, shift) for law in laws] if shift else laws
-    found = Laws(laws, FITTED, (shape[0] + shift, *shape[1:])) if laws else None
-    return _lawful(found) if found and laws[0].of == of else _lawless(of, sample, found, shift)
+    found = _lawful(Laws(laws, FITTED, (shape[0] + shift, *shape[1:]))) if laws else None
+    return found if found and found.of == of else _lawless(of, sample, found, shift)
 
 
 def game_pattern(
@@ -240,16 +252,16 @@ def _pattern_from(
     planner = view.planner(Request(budget, upto=box))
     with planner.saving(view.tabulated, checkpoint):
         found = planner.laws(LawQuery(view.of, view.losing, tested))
-    if found is not None and found.laws[0].of == view.of:
-        result = _lawful(found)
-        if found.proof is None:
-            result = replace(result, _certificate=partial(_certify, view, found.laws[0], budget))
-        return result
+    lawful = None if found is None else _lawful(found)
+    if found is not None and lawful is not None and found.proof is None:
+        lawful = replace(lawful, _certificate=partial(_certify, view, found.laws[0], budget))
+    if lawful is not None and lawful.of == view.of:
+        return lawful
     growing = planner.workspace.table(view.tabulated)
     cells = growing.sample(view.of, view.losing)
     reasons = (a.result.reason for a in reversed(planner.trace) if isinstance(a.result, GaveUp))
     withheld = next((reason for reason in reasons if "fits the table, but" in reason), None)
-    result = _with_parity(_lawless(view.of, cells, found), cells, view)
+    result = _with_parity(_lawless(view.of, cells, lawful), cells, view)
     if (stream := growing.stream) is not None:
         largest = stream.largest if view.of == "values" else None
         zeros, count = tuple(stream.first_zeros), stream.zero_count
@@ -291,6 +303,7 @@ def varied_pattern(
         return Pattern(
             of, "none", None, found.reason, last, "no pattern found",
             outcomes=outcomes, _varied=names,
+            _certificate=outcomes._certificate if outcomes else None,
         )  # fmt: skip
     law, evidence = found.law, [found.evidence]
     plain = Pattern(of, law.kind, certainty_of(evidence), method_of(evidence), last, law.formula())
@@ -336,7 +349,7 @@ def _with_proof(plain: Pattern, proof: Proved | Unproved | None) -> Pattern:
     return replace(plain, method=f"{plain.method}; no proof, as {proof}") if proof else plain
 
 
-def _lawless(of: Quantity, cells: Array, outcomes: Laws | None, shift: int = 0) -> Pattern:
+def _lawless(of: Quantity, cells: Array, outcomes: Pattern | None, shift: int = 0) -> Pattern:
     last = _last_place((len(cells) + shift, *cells.shape[1:]))
     count, losing = 0, list[Place]()
     for start in range(0, cells.size, 1 << 20):
@@ -351,5 +364,6 @@ def _lawless(of: Quantity, cells: Array, outcomes: Laws | None, shift: int = 0) 
         largest_value=int(cells.max()) if of == "values" and cells.max() >= 0 else None,
         p_positions=tuple(losing),
         p_position_count=count,
-        outcomes=outcomes and _lawful(outcomes),
+        outcomes=outcomes,
+        _certificate=outcomes._certificate if outcomes else None,
     )  # fmt: skip

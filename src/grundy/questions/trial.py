@@ -2,11 +2,11 @@
 
 import math
 import random
-from collections.abc import Callable, Generator, Iterator
+from collections.abc import Callable, Collection, Generator, Iterator
 from contextlib import closing, suppress
 from dataclasses import replace
 from itertools import islice
-from typing import cast
+from typing import NamedTuple, cast
 
 import numpy as np
 
@@ -38,6 +38,12 @@ _FAR_POSITIONS = 2000
 _LETTERS = {"P": 2, "N": 3}
 
 
+class Stated(NamedTuple):
+    formula: Definition
+    hazards: list[Hazard]
+    lifted: Lifted
+
+
 class Trial:
     compound: Compound | None = None
 
@@ -48,11 +54,9 @@ class Trial:
         self.kinds: set[type] = set()
 
     def run(self) -> Check:
-        side = self.side(_FIRST_CELLS // (10 if self.misere else 1))
-        if not (result := self.up_to(side)).agrees:
+        if not (result := self.up_to(side := self.first_side)).agrees:
             return result
-        work = self.budget.policy.question_work if self.budget.time_limit is None else math.inf
-        verdict = self.prove(Allowance(self.budget, work, costs.question_seconds(work)))
+        verdict = self.prove(self.proof_allowance())
         if isinstance(verdict, Proved) and verdict.below is None:
             return replace(
                 result, certainty="proved", _method=verdict.method, _certificate=verdict.certificate
@@ -69,6 +73,14 @@ class Trial:
             f"the guess agrees at all {result.checked:,} positions up to "
             f"{','.join([str(side)] * self.count)}, but is not proved beyond: {why}"
         )
+
+    def proof_allowance(self) -> Allowance:
+        work = self.budget.policy.question_work if self.budget.time_limit is None else math.inf
+        return Allowance(self.budget, work, costs.question_seconds(work))
+
+    @property
+    def first_side(self) -> int:
+        return self.side(_FIRST_CELLS // (10 if self.misere else 1))
 
     def side(self, cells: int) -> int:
         return max(3, int(cells ** (1 / self.count)))
@@ -89,6 +101,11 @@ class Trial:
         return "outcomes" if self.kinds & {bool, str} else "values"
 
     def prove(self, allowance: Allowance) -> Verdict:
+        stated = self.stated()
+        return stated if isinstance(stated, Unproved) else self.prove_formula(*stated, allowance)
+
+    def stated(self, symbolic: Collection[str] = ()) -> Stated | Unproved:
+        """The guess as a law, in which the parameters that are `symbolic` stay open."""
         from grundy.ir.families import term_of
         from grundy.ir.law_terms import cases, compare
         from grundy.ir.lift import Opaque, lift_formula
@@ -98,7 +115,7 @@ class Trial:
             return Unproved("the guess gives answers of more than one kind")
         try:
             lifted = lift_formula(self.guess, self.count, _LETTERS if str in self.kinds else {})
-            term, hazards = term_of(lifted)
+            term, hazards = term_of(lifted, symbolic)
         except Opaque as error:
             return Unproved(f"the guess can't be read as a formula, because {error}")
         if self.of == "outcomes":
@@ -106,7 +123,7 @@ class Trial:
             pairs = (compare(term, "==", losing), P_CELL), (compare(term, "==", winning), N_CELL)
             term = cases(pairs, UNKNOWN)
         formula = Definition(tuple(map(Variable, lifted.program.parameters)), term)
-        return self.prove_formula(formula, list(hazards), lifted, allowance)
+        return Stated(formula, list(hazards), lifted)
 
     def prove_formula(
         self, formula: Definition, hazards: list[Hazard], lifted: Lifted, allowance: Allowance
@@ -177,6 +194,12 @@ class Trial:
         positions = [position for position in positions if self.game.space.exists(position)]
         with suppress(Infeasible, BadInput):  # a guess need not work that far out
             for position, got in zip(positions, self.answers(iter(positions)), strict=True):
-                if got != (expected := predicted(position)):
+                expected = predicted(position)
+                if got != expected and _notation(got) is _notation(expected):
                     return Counterexample(position, expected, got)
         return None
+
+
+def _notation(answer: Guess) -> type:
+    """A guess may mix bools, letters and values, and only like can contradict like."""
+    return bool if isinstance(answer, bool | np.bool_) else str if isinstance(answer, str) else int

@@ -252,6 +252,8 @@ def pattern_lines(pattern: Pattern) -> Iterator[str]:
 def check_json(result: Check, game: Ruleset) -> Record:
     wrong = result.counterexample
     found = wrong and {**wrong._asdict(), "position": game.presentation.to_json(wrong.position)}
+    if found and result.parameters:
+        found["parameters"] = result.parameters
     verdict = {"agrees": result.agrees, "checked": result.checked, "counterexample": found}
     return verdict | {"certainty": result.certainty}
 
@@ -262,10 +264,12 @@ def check_line(result: Check, game: Ruleset) -> str:
     if result.counterexample is None:
         return f"the guess agrees at all {result.checked:,} positions"
     position, expected, got = result.counterexample
+    settings = ", ".join(f"{name} = {value}" for name, value in (result.parameters or {}).items())
+    shown = game.presentation.show(position) + (settings and f" with {settings}")
     if result._reason:
-        shown = game.presentation.show(position)
         return f"the guess fails at {shown}: it gives {got}, but {result._reason}"
+    meaning = "; True means that the player to move wins" * isinstance(got, bool)
     return (
-        f"the guess differs at {game.presentation.show(position)}: expected {expected}, got {got} "
-        f"(it agrees at the {result.checked:,} positions before)"
+        f"the guess differs at {shown}: expected {expected}, got {got} "
+        f"(it agrees at the {result.checked:,} positions before){meaning}"
     )
