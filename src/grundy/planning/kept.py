@@ -7,7 +7,7 @@ from typing import TypeVar, cast
 from grundy.planning.queries import NOT_FOR_THIS, GaveUp, PositionQuery, Turn, Valued
 from grundy.planning.workspace import Workspace
 
-NAME = "the method that last answered"
+NAME = "the same method as before"
 LAW_IN_USE, SHARED_TABLE = "the law in use", "a table for many searches"
 Kept = TypeVar("Kept")
 Attempt = Callable[[Workspace, PositionQuery, Turn], Valued | GaveUp]

@@ -51,7 +51,8 @@ class Attempt(NamedTuple):
 
     def __str__(self) -> str:
         if isinstance(self.result, GaveUp):
-            work = f" after {self.spent / SECOND:.2g} s of work" if self.spent else ""
+            seconds = self.spent / SECOND
+            work = f" after {seconds:.2g} s of work" if seconds >= 0.001 else ""
             return f"{self.strategy} gave up{work}: {self.result.reason}"
         if isinstance(self.result, Valued) and self.result.partial:
             return f"{self.strategy} told who wins, but not the value"

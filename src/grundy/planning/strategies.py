@@ -42,7 +42,7 @@ class Strategy(NamedTuple):
 STRATEGIES = [
     Strategy("the game's own method", PositionQuery, "by_theorem.own_method"),
     Strategy("the table so far", PositionQuery, "by_table.table_so_far"),
-    Strategy("the method that last answered", PositionQuery, "kept.again", Program),
+    Strategy("the same method as before", PositionQuery, "kept.again", Program),
     Strategy(LAW_IN_USE, PositionQuery, "by_law.again"),
     Strategy("a part of the game", PositionQuery, "by_restriction.at_position", Restriction),
     Strategy("the genus rule", PositionQuery, "by_genus.at_position", Composite),
