@@ -66,10 +66,14 @@ def check(python, wheel):
         check_main_job(grundy, cwd=folder, env=block_caches(environment, folder))
         assert "[plot]" in run(grundy, "plot", "nim", "9", "-o", "p.png", status=2, cwd=folder)
         assert "[web]" in run(grundy, "serve", status=2, cwd=folder)
+        (folder / "path.dot").write_text("graph { a -- b -- c -- d }")
+        on_graph = grundy, "solve", "arc-kayles", "path.dot"
+        assert "[graphs]" in run(*on_graph, status=2, cwd=folder)
         run(pip, "uninstall", "--yes", "grundy")
-        run(pip, "install", f"{wheel}[plot,web,cluster]")
+        run(pip, "install", f"{wheel}[plot,web,graphs,cluster]")
         check_main_job(grundy, cwd=folder)
         run(grundy, "plot", "nim", "9", "-o", "p.png", cwd=folder)
+        assert "value: 2" in run(*on_graph, cwd=folder)
         check_page(grundy, folder)
         print(f"{run(python, '--version').strip()}: the git URL and the wheel work")
 
