@@ -1,7 +1,6 @@
 """Checkpoints."""
 
 import random
-import resource
 import shutil
 import struct
 import subprocess
@@ -189,6 +188,7 @@ def test_foreign_and_busy_checkpoints_are_left_alone(cli, write):
 
 
 def test_a_kill_and_a_full_disk(cli, write):
+    resource = pytest.importorskip("resource")
     command, saved = (
         [*GRUNDY, "table", "0.6", "1e8", "--checkpoint", "saved"],
         Path("saved/cells.bin"),
