@@ -17,7 +17,7 @@ FOLDER = Path(__file__).resolve().parent.parent / "docs/pictures"
 def photograph_page(address):
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
-        page = browser.new_page(viewport={"width": 1100, "height": 900})
+        page = browser.new_page(viewport={"width": 1100, "height": 1070})
         expect.set_options(timeout=60_000)
         page.goto(f"{address}?game=kayles&position=3+4+5")
         page.get_by_role("button", name="Show nim-sum").click()
