@@ -153,6 +153,13 @@ NIM_UNORDERED_TRIPLES = [
 NODE_KAYLES_3_BY_N = [
     2, 1, 1, 0, 3, 3, 2, 2, 2, 3, 3, 5, 2, 4, 1, 3,
 ]
+# github.com/yuzhouren2000/nodekayles
+NODE_KAYLES_ON_GRIDS = {
+    (3, 20): 1, (3, 22): 0, (3, 23): 1, (5, 5): 3, (5, 7): 2, (5, 9): 4, (5, 10): 1,
+    (6, 7): 3, (7, 7): 1,
+}
+# OEIS A316533: on the generalised Petersen graphs P(n, 2), from n = 5
+NODE_KAYLES_ON_PETERSEN = [1, 0, 1, 0, 1, 0, 0, 0, 1, 0, 1, 0, 0, 0, 0, 0, 1, 0, 0, 0, 0, 0]
 
 # Martin Schneider 2009; Julien Lemoine and Simon Viennot; Piotr Beling (4x11).
 CRAM = {

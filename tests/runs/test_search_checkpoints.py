@@ -73,7 +73,7 @@ def test_shapes_are_kept_and_a_record_may_end_inside_one(run, tmp_path, monkeypa
 
 def test_a_large_search_keeps_its_costliest_entries(run, tmp_path, monkeypatch):
     run(BOARD, tmp_path / "all")
-    monkeypatch.setattr("grundy.engines.boards.board_search._SAVED_ENTRIES", 1)
+    monkeypatch.setattr("grundy.engines.boards.table_keeper._SAVED_ENTRIES", 1)
     _, whole = run(BOARD, tmp_path / "some")
     sizes = [the_file(tmp_path / name).stat().st_size for name in ("all", "some")]
     assert sizes[0] / 20 < sizes[1] < sizes[0] / 3

@@ -12,7 +12,7 @@ from grundy.core.space import Space
 from grundy.engines.graphs.edge_list import EdgeList
 
 if TYPE_CHECKING:
-    from grundy.engines.boards.board_search import Compiled
+    from grundy.engines.boards.compiling import Compiled
 
 MOST_COMPILED_VERTICES = 128
 _MOST_GRID_CELLS = 64
@@ -69,16 +69,21 @@ class Arena(Ruleset):
             for cell in numbers
         ]
 
-    def compile(self, piece: int) -> tuple[Compiled, Callable[[int], int]] | None:
+    def compile(self, piece: int, order: int) -> tuple[Compiled, Callable[[int], int]] | None:
         """The kernel's view of a piece, and how its parts are numbered there."""
         cells = list(ones(piece)) if piece.bit_count() <= MOST_COMPILED_VERTICES else []
         if not cells:
             return None
-        from grundy.engines.boards.board_search import compile_graph
+        from grundy.engines.boards.compiling import compile_graph, compile_grid
+        from grundy.engines.boards.symmetries import lattice
 
         renumber = _renumbering({cell: number for number, cell in enumerate(cells)})
         neighbours = [renumber(self.neighbours(cell) & piece) for cell in cells]
-        return compile_graph(neighbours, self.takes_edges), renumber
+        if len(cells) <= _MOST_GRID_CELLS and (grid := lattice(neighbours)):
+            places = zip(cells, grid.places, strict=True)
+            renumber = _renumbering({cell: r * grid.columns + c for cell, (r, c) in places})
+            return compile_grid(grid.rows, grid.columns, self.takes_edges, order), renumber
+        return compile_graph(neighbours, self.takes_edges, order), renumber
 
     @property
     def key(self) -> Hashable:
@@ -141,21 +146,23 @@ class GridArena(Arena):
         """Slid to the front. With the spare bits gone, shifts still find the same neighbours."""
         return piece >> (piece & -piece).bit_length() - 1 if piece else 0
 
-    def compile(self, piece: int) -> tuple[Compiled, Callable[[int], int]] | None:
+    def compile(self, piece: int, order: int) -> tuple[Compiled, Callable[[int], int]] | None:
         if piece.bit_count() > _MOST_GRID_CELLS:
-            return super().compile(piece)
+            return super().compile(piece, order)
         places = {cell: divmod(cell, self.stride) for cell in ones(piece)}
         (top, bottom), (left, right) = (
             (min(axis), max(axis)) for axis in zip(*places.values(), strict=True)
         )
         height, width = bottom - top + 1, right - left + 1
         if height * width > _MOST_GRID_CELLS or min(height, width) < 2:
-            return super().compile(piece)
-        from grundy.engines.boards.board_search import compile_grid
+            return super().compile(piece, order)
+        from grundy.engines.boards.compiling import compile_grid
 
         down, across = (width, 1) if height <= width else (1, height)
         numbers = {cell: (r - top) * down + (c - left) * across for cell, (r, c) in places.items()}
-        return compile_grid(min(height, width), max(height, width)), _renumbering(numbers)
+        return compile_grid(min(height, width), max(height, width), True, order), _renumbering(
+            numbers
+        )
 
     @property
     def key(self) -> Hashable:

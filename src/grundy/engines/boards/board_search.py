@@ -1,80 +1,44 @@
 """The compiled search of one connected board or graph."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator
 from functools import cached_property, partial
-from typing import NamedTuple
 
 import numpy as np
 
 from grundy.core.budget import Budget
-from grundy.engines.arrays import Array
 from grundy.engines.boards import search_kernel as kernels
-from grundy.engines.boards import transpositions
-from grundy.engines.boards.pieces import Board, Geometry
-from grundy.engines.boards.search_kernel import ANY, RUNNING, SHORT_OF_ROOM, Stack
-from grundy.engines.boards.symmetries import symmetries
+from grundy.engines.boards.compiling import Compiled, words
+from grundy.engines.boards.expansion import (
+    CLEARED,
+    FRAME,
+    HIGH,
+    ITSELF,
+    LOW,
+    OPTION,
+    PART_ROW,
+    PIECES,
+    TARGET,
+    WANTED,
+    Stack,
+)
+from grundy.engines.boards.packs import SCORES, WORDS
+from grundy.engines.boards.pieces import GROUP, Moves
+from grundy.engines.boards.search_kernel import ANY, RUNNING, SHORT_OF_ROOM
+from grundy.engines.boards.table_keeper import ENTRY_BYTES, TableKeeper
 from grundy.engines.threads import ThreadPool
 
-_FIRST_BUCKETS = 1 << 10
-_BUCKET_BYTES = 8 * transpositions.BUCKET
 _MOVES_A_TURN = 1_500_000
 _DEEPEST = 130
-_ENTRY_BYTES = 24
-_RECORD_WORDS = transpositions.BUCKET << 16
-# A save has the entries that cost most to find: this many, or this share if that is more.
-_SAVED_ENTRIES, _SAVED_SHARE = 1 << 18, 1 / 4
 
 
-def _words(cells: int) -> tuple[int, int]:
-    """128 bits as two signed words."""
-    low, high = np.array([cells & (1 << 64) - 1, cells >> 64], np.uint64).view(np.int64).tolist()
-    return low, high
-
-
-def _images(mappings: Sequence[Sequence[int | None]]) -> Array:
-    """For each mapping of cells, the image of every byte at every place."""
-    images = np.zeros((len(mappings), 16, 256, 2), np.int64)
-    for which, mapping in enumerate(mappings):
-        for cell, image in enumerate(mapping):
-            if image is not None:
-                images[which, cell // 8, np.arange(256) >> cell % 8 & 1 == 1] |= _words(1 << image)
-    return images
-
-
-class Compiled(NamedTuple):
-    board: Board
-    most_moves: int
-
-
-def compile_grid(rows: int, columns: int) -> Compiled:
-    """For 2 <= rows <= columns, with at most 64 cells."""
-    places = [divmod(cell, columns) for cell in range(rows * columns)]
-    not_first, not_last = (
-        _words(sum(1 << n for n, (_, c) in enumerate(places) if c != edge))[0]
-        for edge in (0, columns - 1)
-    )
-    flipped = [(rows - 1 - row) * columns + column for row, column in places]
-    transposed = [column * columns + row if column < rows else None for row, column in places]
-    grid = Geometry(1, rows, columns, not_first, not_last, reciprocal=-(-65536 // columns))
-    board = Board(grid, np.zeros((0, 2), np.int64), _images([flipped, transposed]))
-    return Compiled(board, 3 * len(places))
-
-
-def compile_graph(neighbours: list[int], takes_edges: bool) -> Compiled:
-    geometry = Geometry(takes_edges=int(takes_edges), vertex_bytes=(len(neighbours) + 7) // 8)
-    board = Board(
-        geometry, np.array(list(map(_words, neighbours))), _images(symmetries(neighbours))
-    )
-    return Compiled(board, sum(map(int.bit_count, neighbours)) if takes_edges else len(neighbours))
-
-
-def _aligned_zeros(buckets: int) -> Array:
-    words = np.zeros((buckets + 1) * transpositions.BUCKET, np.int64)
-    return words[-words.ctypes.data % 64 // 8 :][: buckets * transpositions.BUCKET]
+def _begin(low: int, high: int, wanted: int, stack: Stack) -> None:
+    frame = stack.frames[0]
+    frame[:] = stack.counters[kernels.DEPTH] = 0
+    frame[[LOW, HIGH, WANTED, TARGET, CLEARED]] = low, high, wanted, -1, -1
 
 
 class BoardSearch:
-    """`room` gives the bytes that a search's table may take when it needs to grow."""
+    """`room` gives the bytes that a search's tables may take when they need to grow."""
 
     def __init__(
         self, compiled: Compiled, budget: Budget, room: Callable[["BoardSearch"], int]
@@ -85,15 +49,25 @@ class BoardSearch:
         self.forget()
 
     def forget(self) -> None:
-        self.table = _aligned_zeros(
-            max(1, min(_FIRST_BUCKETS, self.budget.memory_limit // 64 // _BUCKET_BYTES))
-        )
+        self.keeper = TableKeeper(self.budget)
         for stack in self.stacks:
-            stack.counters[kernels.STORED] = 0
+            stack.counters[kernels.STORED :] = 0
+
+    def new_moves(self) -> Moves:
+        low, high, known, costs = np.zeros((4, self.most_moves + 2 * WORDS), np.int64)
+        # A row for each piece that any move leaves. A grid may give each a group of its own.
+        rows = self.most_moves * _DEEPEST // 2 + WORDS
+        found = np.zeros(rows, np.int64)
+        groups = np.zeros(
+            GROUP * (rows if self.board.geometry.on_grid else rows // WORDS), np.int64
+        )
+        scores = np.tile(np.arange(SCORES, dtype=np.uint32), 2 * len(self.board.weights))
+        return Moves(low, high, known, costs, groups, found, scores, np.zeros(PIECES + 1, np.int64))
 
     def new_stack(self) -> Stack:
-        shapes = (_DEEPEST, kernels.FRAME), (1024, 4), (2048, 4), (self.most_moves + 1, 3), 16
-        return Stack._make(np.zeros(shape, np.int64) for shape in shapes)
+        shapes = (_DEEPEST, FRAME), (512, OPTION), (512, PART_ROW), 16
+        frames, options, parts, counters = (np.zeros(shape, np.int64) for shape in shapes)
+        return Stack(frames, options, parts, (self.new_moves(), self.new_moves()), counters)
 
     def count(self, counter: int) -> int:
         return sum(int(stack.counters[counter]) for stack in self.stacks)
@@ -101,11 +75,11 @@ class BoardSearch:
     def value_if(
         self, cells: int, wanted: int | None, between_turns: Callable[[], None]
     ) -> int | None:
-        """The value of a position. Given `wanted`, None will do for any other value."""
-        parts = np.empty((_DEEPEST, 4), np.int64)
-        count, value = kernels.split_position(*_words(cells), self.board, parts)
-        for number, (low, high) in enumerate(parts[:count, :2].tolist(), 1):
-            needed = ANY if wanted is None or number < count else wanted ^ value
+        """The value of a connected piece. Given `wanted`, None will do for any other value."""
+        self.ask(*words(cells), ITSELF, between_turns)
+        start, stop, value = self.stacks[0].options[0].tolist()
+        for number, (low, high, *_) in enumerate(self.stacks[0].parts[start:stop].tolist(), 1):
+            needed = ANY if wanted is None or number < stop - start else wanted ^ value
             answer = kernels.NO if needed > _DEEPEST else self.ask(low, high, needed, between_turns)
             if answer == kernels.NO:
                 return None
@@ -113,14 +87,14 @@ class BoardSearch:
         return int(value)
 
     def ask(self, low: int, high: int, wanted: int, between_turns: Callable[[], None]) -> int:
-        kernels.begin(low, high, wanted, self.stacks[0])
+        _begin(low, high, wanted, self.stacks[0])
         solo, longest = self.budget.policy.engines.solo_expansions, _MOVES_A_TURN // self.most_moves
         threads, fuel = 1, min(solo, longest)
         busy = np.zeros((self.budget.threads, _DEEPEST + 6), np.int64)
         with ThreadPool(self.budget) as pool:
             while True:
                 stop = np.zeros(8, np.int64)
-                search = partial(kernels.search, self.board, self.table)
+                search = partial(kernels.search, self.board, self.keeper.tables)
                 turns = [
                     partial(search, stack, busy[:threads], thread, stop, fuel)
                     for thread, stack in enumerate(self.stacks[:threads])
@@ -140,27 +114,18 @@ class BoardSearch:
                 self.budget.report("searching", self.count(kernels.EXPANDED))
                 self.stacks += [self.new_stack() for _ in range(len(self.stacks), pool.threads)]
                 for stack in self.stacks[threads:]:
-                    kernels.begin(low, high, wanted, stack)
+                    _begin(low, high, wanted, stack)
                 threads = pool.threads
-                fuel = min(longest, max(solo, len(self.table) // 16))
+                fuel = min(longest, max(solo, self.keeper.nbytes // 128))
 
     def grow_table(self) -> None:
-        buckets = len(self.table) // transpositions.BUCKET
-        if self.count(kernels.STORED) < buckets:
-            return
-        # The old table and the new one are both held while the entries move.
-        larger = min(4 * buckets, self.room(self) // _BUCKET_BYTES - buckets, (1 << 31) - 1)
-        if larger > 1.5 * buckets:
-            table = _aligned_zeros(larger)
-            for start in range(0, len(self.table), 1 << 21):
-                transpositions.move_entries(self.table[start : start + (1 << 21)], table)
-                self.budget.check()
-            self.table = table
+        stored = self.count(kernels.STORED), self.count(kernels.STORED + 1)
+        self.keeper.grow(stored, partial(self.room, self))
 
     @cached_property
     def subject(self) -> bytes:
         """What a key means depends on the grid's sides, or on the graph and its numbering."""
-        grid, neighbours, _ = self.board
+        grid, neighbours = self.board.geometry, self.board.neighbours
         sides = np.array([grid.rows, grid.columns, grid.takes_edges], "<i8")
         return sides.tobytes() + neighbours.astype("<i8").tobytes()
 
@@ -169,28 +134,10 @@ class BoardSearch:
         return self.count(kernels.EXPANDED)
 
     def records(self) -> Iterator[bytes]:
-        table = self.table
-        buckets = min(len(table), _RECORD_WORDS) // transpositions.BUCKET
-        entries = np.empty((transpositions.ENTRIES * buckets, 3), np.int64)
-        # Keys are hashed, so the first buckets are a fair sample.
-        count = transpositions.list_entries(table[:_RECORD_WORDS], 0, entries)
-        efforts = np.bincount(entries[:count, 2] >> transpositions.EFFORT, minlength=1)
-        kept = max(_SAVED_ENTRIES * _RECORD_WORDS / len(table), _SAVED_SHARE * count)
-        least = int(np.searchsorted(efforts.cumsum(), count - kept)) + 1 if kept < count else 0
-        for start in range(0, len(table), _RECORD_WORDS):
-            count = transpositions.list_entries(
-                table[start : start + _RECORD_WORDS], least, entries
-            )
-            yield entries[:count].astype("<i8", copy=False).tobytes()
+        return self.keeper.records()
 
     def restore(self, records: Iterable[bytes], size: int) -> None:
-        # Entries come in the order of their buckets, so the table must first have room for all.
-        self.stacks[0].counters[kernels.STORED] += size // _ENTRY_BYTES
-        before = 0
-        while before < len(self.table):
-            before = len(self.table)
-            self.grow_table()
-        for record in records:
-            entries = np.frombuffer(record, "<i8").astype(np.int64).reshape(-1, 3)
-            transpositions.add_entries(entries, self.table)
-            self.budget.check()
+        # Entries come in the order of their buckets, so the tables must first have room for all.
+        self.stacks[0].counters[kernels.STORED : kernels.STORED + 2] += size // ENTRY_BYTES
+        self.grow_table()
+        self.keeper.restore(records)

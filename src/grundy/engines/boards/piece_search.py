@@ -155,7 +155,7 @@ class Pieces:
             deferral.spend(trial.spent * _SLOWNESS)
 
     def by_new_kernel(self, arena: Arena, piece: int, wanted: int | None) -> int | None:
-        if (compiled := arena.compile(piece)) is None:
+        if (compiled := arena.compile(piece, self.budget.policy.engines.search_order)) is None:
             if self.checkpoint is not None and not self.warned:
                 note("the search of so large a piece keeps nothing in a checkpoint", warning=True)
                 self.warned = True
@@ -203,12 +203,12 @@ class Pieces:
     def make_room(self, asking: BoardSearch) -> int:
         """The bytes that one kernel's table may take. Others go if they are in the way."""
         others = [search for _, _, search, _ in self.compiled if search is not asking]
-        if 4 * sum(search.table.nbytes for search in others) > self.budget.memory_limit:
+        if 4 * sum(search.keeper.nbytes for search in others) > self.budget.memory_limit:
             for search in others:
                 self.release(search)
                 search.forget()
         held = self.shapes.nbytes if self.shapes else 0
-        return self.budget.memory_limit - held - sum(search.table.nbytes for search in others)
+        return self.budget.memory_limit - held - sum(search.keeper.nbytes for search in others)
 
 
 class PieceSearch(Valuation):

@@ -1,47 +1,51 @@
-"""A board as the search kernel sees it, and the connected pieces of one position."""
+"""A board as the search kernel sees it, and the room in which it makes one piece's moves."""
 
 from typing import NamedTuple
 
 from grundy.engines.arrays import Array
-from grundy.engines.kernels.jit import helper
+from grundy.engines.boards.packs import WORDS
 
-# A row of `parts`: a piece's two words, its size, and its bucket in the transposition table.
-LOW, HIGH, SIZE, HOME = range(4)
+# The pieces that moves leave are kept in groups: a pack of their low words, one of their high
+# words, and one of their buckets. A piece's entry is its low word's place, above its move's number.
+GROUP = 3 * WORDS
+MOVE_BITS = 16
 
 
 class Geometry(NamedTuple):
     """Grids and graphs share this type, so that one compiled search serves both."""
 
     on_grid: int = 0
+    takes_edges: int = 0  # whether a move takes an edge, or else a vertex and its neighbours
+    order: int = 0  # unless 0, it seeds a disturbance of the order of the moves
     rows: int = 0
     columns: int = 0
     not_first: int = 0  # the cells outside the first column
     not_last: int = 0
     reciprocal: int = 0  # 2^16 / columns, rounded up
-    takes_edges: int = 0  # in a graph, whether a move takes an edge or a vertex and its neighbours
-    vertex_bytes: int = 0
+    diagonal: int = 0  # the cells whose row is their column
+    above_diagonal: int = 0
+    vertices: int = 0
 
 
 class Board(NamedTuple):
+    """A grid has only its geometry. A set of a graph's vertices is two words."""
+
     geometry: Geometry
-    neighbours: Array  # two words for each vertex of a graph
-    # Maps of cells, a byte at a time: a graph's symmetries, or a grid's flip and transposition.
-    images: Array
+    neighbours: Array  # of each vertex
+    near: Array  # the neighbours of every byte of a set, at every place
+    images: Array  # for each symmetry, the image of every half byte at every place
+    weights: Array  # see `graph_pieces._canonical`
+    mirrors: Array  # a symmetry that is its own inverse, and the vertices that spoil copying by it
 
 
-@helper
-def add_piece(parts: Array, first: int, end: int, low: int, high: int, size: int) -> int:
-    """Add a piece to those in first..end, in order of size. Two equal pieces cancel."""
-    for place in range(first, end):
-        if parts[place, LOW] == low and parts[place, HIGH] == high:
-            for later in range(place + 1, end):
-                for column in range(3):
-                    parts[later - 1, column] = parts[later, column]
-            return end - 1
-    place = end
-    while place > first and parts[place - 1, SIZE] > size:
-        for column in range(3):
-            parts[place, column] = parts[place - 1, column]
-        place -= 1
-    parts[place, LOW], parts[place, HIGH], parts[place, SIZE] = low, high, size
-    return end + 1
+class Moves(NamedTuple):
+    """The moves of the piece that is being expanded. The first four have an item for each."""
+
+    low: Array  # the cells that it takes
+    high: Array
+    known: Array  # the XOR of the known values among the pieces that it leaves
+    costs: Array
+    groups: Array
+    found: Array  # the entry of each piece
+    scores: Array  # see `graph_pieces._canonical`
+    progress: Array  # see `expansion`

@@ -1,12 +1,15 @@
-"""The transposition table of the board search. Whole keys are stored, so no hit is false.
+"""The transposition tables of the board search. Whole keys are stored, so no hit is false.
 
 A bucket is one cache line: a version that is odd while a thread writes, three 32-bit facts, and
 their three keys of two words. A reader that sees the version change takes it as a miss.
 """
 
+from typing import NamedTuple
+
 from grundy.engines.arrays import Array
-from grundy.engines.kernels.jit import helper, kernel
-from grundy.engines.kernels.vectors import claim, observe, publish, shift_down
+from grundy.engines.boards.packs import Pack, finish_reads, load, occupied
+from grundy.engines.kernels.jit import helper, lean_kernel
+from grundy.engines.kernels.vectors import claim, observe, publish, shift_down, trailing_zeros
 
 BUCKET = 8
 ENTRIES = 3
@@ -16,13 +19,28 @@ EXACT = 1 << REFUTABLE
 KNOWLEDGE = 2 * EXACT - 1
 EFFORT = REFUTABLE + 1
 _HALF = 0xFFFFFFFF
+_MIXERS = 0x2545F4914F6CDD1D, -0x61C8864680B583EB, 0x3C79AC492BA7B653
+
+
+class Tables(NamedTuple):
+    """Few pieces get a value, and most lookups want only those. So they are kept apart."""
+
+    values: Array
+    refutations: Array
 
 
 @helper
 def home(table: Array, low: int, high: int) -> int:
-    mixed = (low ^ high * 0x2545F4914F6CDD1D) * -0x61C8864680B583EB
-    mixed = (mixed ^ shift_down(mixed, 29)) * 0x3C79AC492BA7B653
-    return int(shift_down(shift_down(mixed, 33) * (len(table) // BUCKET), 31) * BUCKET)
+    mixed = (low ^ high * _MIXERS[0]) * _MIXERS[1]
+    mixed = (mixed ^ shift_down(mixed, 29)) * _MIXERS[2]
+    return int(shift_down(shift_down(mixed, 33) * shift_down(len(table), 3), 31) * BUCKET)
+
+
+@helper
+def homes(table: Array, low: Pack, high: Pack) -> Pack:
+    mixed = (low ^ high * _MIXERS[0]) * _MIXERS[1]
+    mixed = (mixed ^ mixed >> 29) * _MIXERS[2]
+    return ((mixed >> 33) * (len(table) >> 3 & (1 << 31) - 1) >> 31) * BUCKET
 
 
 @helper
@@ -31,37 +49,47 @@ def _fact(table: Array, bucket: int, entry: int) -> int:
 
 
 @helper
-def _has_key(table: Array, at: int, low: int, high: int) -> bool:
-    return bool(observe(table, at) == low and observe(table, at + 1) == high)
+def _entry_of(table: Array, bucket: int, low: int, high: int) -> int:
+    """The entry that has a key, or else -1."""
+    line = load(table, bucket)
+    finish_reads()
+    places = occupied(line == low) & occupied(line == high) >> 1 & 0b1010100
+    return int((trailing_zeros(places) >> 1 & 3) - 1)
 
 
 @helper
 def recall(table: Array, bucket: int, low: int, high: int) -> int:
     """What is known of a position, or 0."""
-    version = observe(table, bucket)
-    for entry in range(ENTRIES):
-        if _has_key(table, bucket + 2 + 2 * entry, low, high):
-            fact = _fact(table, bucket, entry)
-            return 0 if version & 1 or observe(table, bucket) != version else fact & KNOWLEDGE
-    return 0
+    version, entry = observe(table, bucket), _entry_of(table, bucket, low, high)
+    fact = _fact(table, bucket, entry) & KNOWLEDGE & ~(entry >> 63)
+    return 0 if version & 1 | observe(table, bucket) ^ version else fact
 
 
 @helper
-def store(table: Array, low: int, high: int, fact: int, effort: int) -> int:
+def known_of(tables: Tables, low: int, high: int) -> int:
+    values, refutations = tables
+    fact = recall(values, home(values, low, high), low, high)
+    return fact or recall(refutations, home(refutations, low, high), low, high)
+
+
+@helper
+def store(tables: Tables, low: int, high: int, fact: int, effort: int) -> int:
     """Add a fact, in place of the cheapest entry if need be. Returns 1 if the key is new."""
+    table = tables.values if fact & EXACT else tables.refutations
     bucket = home(table, low, high)
     version = observe(table, bucket)
     if version & 1 or not claim(table, bucket, version, version + 1):
         return 0
-    chosen, least, new = 0, _HALF, 1
-    for entry in range(ENTRIES):
-        old = _fact(table, bucket, entry)
-        if _has_key(table, bucket + 2 + 2 * entry, low, high):
-            chosen, new, effort = entry, 0, max(effort, old >> EFFORT)
-            fact = fact if fact & EXACT else old & KNOWLEDGE | (0 if old & EXACT else fact)
-            break
-        if old < least:
-            chosen, least = entry, old
+    chosen = _entry_of(table, bucket, low, high)
+    new = chosen < 0
+    if new:
+        cheapest = 1 << 62
+        for entry in range(ENTRIES):
+            cheapest = min(cheapest, _fact(table, bucket, entry) << 2 | entry)
+        chosen = cheapest & 3
+    else:
+        old = _fact(table, bucket, chosen)
+        fact, effort = fact | old & KNOWLEDGE, max(effort, old >> EFFORT)
     publish(table, bucket + 3 + 2 * chosen, high)
     publish(table, bucket + 2 + 2 * chosen, low)
     word, shift = bucket + (chosen + 1 >> 1), 32 * (~chosen & 1)
@@ -71,10 +99,10 @@ def store(table: Array, low: int, high: int, fact: int, effort: int) -> int:
     else:
         first = first & _HALF | (fact | effort << EFFORT) << 32
     publish(table, bucket, first)
-    return new
+    return int(new)
 
 
-@kernel
+@lean_kernel
 def list_entries(table: Array, least_effort: int, entries: Array) -> int:
     """Write the key and the fact of each entry that took so much effort, and count them."""
     count = 0
@@ -90,18 +118,9 @@ def list_entries(table: Array, least_effort: int, entries: Array) -> int:
     return count
 
 
-@kernel
-def add_entries(entries: Array, table: Array) -> None:
+@lean_kernel
+def add_entries(entries: Array, tables: Tables) -> None:
     """Store what `list_entries` wrote."""
     for row in range(len(entries)):
         low, high, fact = entries[row, 0], entries[row, 1], entries[row, 2]
-        store(table, low, high, fact & KNOWLEDGE, fact >> EFFORT)
-
-
-@kernel
-def move_entries(old: Array, table: Array) -> None:
-    for bucket in range(0, len(old), BUCKET):
-        for entry in range(ENTRIES):
-            fact, at = _fact(old, bucket, entry), bucket + 2 + 2 * entry
-            if fact:
-                store(table, old[at], old[at + 1], fact & KNOWLEDGE, fact >> EFFORT)
+        store(tables, low, high, fact & KNOWLEDGE, fact >> EFFORT)
