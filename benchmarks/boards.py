@@ -1,5 +1,6 @@
-"""Cram and Chomp, value only, beside Piotr Beling's igs; and Node Kayles beside plain Python."""
+"""Values of boards beside Piotr Beling's igs, and of sparse graphs beside plain Python."""
 
+import re
 import shutil
 import tempfile
 from functools import cache
@@ -8,34 +9,65 @@ from itertools import count
 import networkx as nx
 
 import grundy
-from benchmarks import ogsolve
 from benchmarks.timing import best, header, process, row, timed
 
-# Seconds that igs took where `ogsolve 0.007 -n 131072 -m naive` took YARDSTICK.
-IGS = {"cram 5x8": 3.4, "cram 4x11": 9.8, "cram 5x9": 49, "chomp 12x12": 3.6, "chomp 13x13": 27}
-YARDSTICK = 4.5
+BOARDS = ["cram 5x8", "cram 4x11", "cram 5x9", "chomp 12x12", "chomp 13x13"]
+GRAPHS = ["grid 6x9", "grid 5x12", "grid 4x17", "petersen 31", "petersen 35"]
+
+
+def petersen(n):
+    """The generalised Petersen graph P(n, 2)."""
+    return nx.Graph(
+        edge for v in range(n) for edge in [(v, (v + 1) % n), (v, n + v), (n + v, n + (v + 2) % n)]
+    )
+
+
+def position_of(case):
+    """A game and its board, or Node Kayles on `grid 5x9` or on `petersen 21`."""
+    name, size = case.split()
+    if name == "grid":
+        return grundy.game("node-kayles").at(nx.grid_2d_graph(*map(int, size.split("x"))))
+    if name == "petersen":
+        return grundy.game("node-kayles").at(petersen(int(size)))
+    return grundy.game(name).at(size)
 
 
 def solving(case, threads=1, checkpoint=None):
-    name, board = case.split()
-    position = grundy.game(name).at(board)
-
     def value():
         budget = grundy.Budget(threads=threads, time_limit=1800)
-        return grundy.solve(position, checkpoint=checkpoint, budget=budget).value
+        return grundy.solve(position_of(case), checkpoint=checkpoint, budget=budget).value
 
     return timed(value)
 
 
-def _igs(case):
-    """The program itself, or else its recorded time scaled to this machine."""
+def _igs(path, case):
     name, board = case.split()
-    if path := shutil.which("igsolve"):
-        return process(path, name, *board.split("x"))
-    naive = (
-        ogsolve.contestant("0.007", 131072, "naive") if ogsolve.PATH else lambda: (YARDSTICK, None)
-    )
-    return lambda: (IGS[case] * naive()[0] / YARDSTICK, None)
+    rows, columns = board.split("x")
+    sides = [rows, columns] if name == "cram" else ["-r", rows, "-c", columns]
+
+    def run():
+        seconds, output = process(path, name, *sides, text=True)()
+        return seconds, int(re.search(r"Nimber\D*(\d+)", output)[1])
+
+    return run
+
+
+def boards():
+    if (path := shutil.which("igsolve")) is None:
+        alone("board", BOARDS)
+        return
+    header("board", "value", "grundy, s", "igs, s", "times as fast")
+    for case in BOARDS:
+        (seconds, value), (theirs, expected) = best(solving(case), _igs(path, case))
+        assert value == expected, case
+        row(case, value, seconds, theirs, theirs / seconds)
+
+
+def alone(title, cases):
+    header(title, "value", "seconds")
+    for case in cases:
+        ((seconds, value),) = best(solving(case))
+        row(case, value, seconds)
 
 
 def _caterpillar(spine, gap):
@@ -100,11 +132,9 @@ def saving(case):
 def main():
     for case in "cram 5x6", "chomp 9x9":
         solving(case)()
-    source = "measured" if shutil.which("igsolve") else "scaled" if ogsolve.PATH else "unscaled"
-    header("board", "value", "grundy, s", f"igs ({source}), s", "times as fast")
-    for case in IGS:
-        (seconds, value), (theirs, _) = best(solving(case), _igs(case))
-        row(case, value, seconds, theirs, theirs / seconds)
+    boards()
+    print()
+    alone("Node Kayles", GRAPHS)
     (one, _), (two, _) = best(solving("cram 5x9"), solving("cram 5x9", threads=2), rounds=2)
     print(f"\nCram 5x9 takes {one:.3g} s on one core and {two:.3g} s on two ({one / two:.2f}x).")
     (plain, _), (saved, _) = best(solving("cram 4x11"), saving("cram 4x11"), rounds=2)

@@ -1,4 +1,4 @@
-"""The largest Cram boards, on one core, for at most half an hour each."""
+"""The largest Cram boards, on one core, under the default memory limit."""
 
 import json
 
@@ -10,7 +10,7 @@ def main():
     solving("cram 5x6")()
     header("board", "value", "seconds", "peak MB")
     for board in "6x7", "7x7":
-        limits = ["--threads", "1", "--time-limit", "1800", "--memory-limit", "8G"]
+        limits = ["--threads", "1", "--time-limit", "1800"]
         seconds, peak, output = measured_process(
             *GRUNDY, "solve", "cram", board, "--moves", "0", "--json", *limits
         )
