@@ -56,7 +56,7 @@ def table(library: Library, query: Query, budget: Budget) -> Record:
     from grundy.questions.table import short_period
 
     name, misere, compound = query.get("game", ""), bool(query.get("misere")), _compound(query)
-    game, box, period = library.reader.game(name), None, None
+    game, box = library.reader.game(name), None
     form = compound and compound.convention(misere).form
     form = None if isinstance(form, Flags) else form  # those need only each part's outcome
     if game.space.listed is None:
@@ -65,12 +65,12 @@ def table(library: Library, query: Query, budget: Budget) -> Record:
         box = read_size(query.get("size") or ("99" if game.coordinates == 1 else "15,15"))
         if len(box) > 2 or math.prod(map(length, box)) > _MOST_CELLS:
             raise BadInput(f"the page shows up to {_MOST_CELLS:,} cells")
-        period = None if misere or form else short_period(game, budget)
-        if period and period.end <= _MOST_CELLS and "fit" in query and not query.get("size"):
-            box = (range(min(max(box[0].stop, period.end + period.length), _MOST_CELLS)),)
     found = _tabulate(game, box, misere, compound if form else None, "glance" in query, budget)
+    period = None if misere or form else found.period or short_period(game, budget)
+    if period and period.end <= _MOST_CELLS and "fit" in query and not query.get("size"):
+        box = (range(min(max(found.cells.size, period.end + period.length), _MOST_CELLS)),)
+        found = _tabulate(game, box, misere, None, False, budget)
     numbers: list[int] = found.cells.ravel()[:_MOST_CELLS].tolist()
-    period = None if misere or form else found.period or period
     names = [[*map(game.presentation.show, (found.positions or ())[:_MOST_CELLS])]]
     return {
         "of": found.of,
