@@ -64,7 +64,7 @@ class CodeTable(Table):
         from grundy.engines.codes.array_pairs import ArrayPairs
 
         # A table that is grown in search of a period is likely to be grown again.
-        work, last = self.work, stop * 3 // 2 if self.metered else max(stop, self.wanted)
+        work, last = self.work, 3 * stop if self.metered else max(stop, self.wanted)
         self.sets.use(ArrayPairs())
         with compiling():
             while self.size < stop:

@@ -56,6 +56,13 @@ class _HelperCode(_LeanCode):
         self._finalized = True
 
 
+def _age_all_objects() -> None:
+    """Leave the compiler's objects, most of which stay in use, to the next full collection."""
+    if not gc.get_freeze_count():
+        gc.freeze()
+        gc.unfreeze()
+
+
 class KernelCompiler(compiler.CompilerBase):  # type: ignore[misc]
     def code_class(self) -> type[_KernelCode]:
         return _KernelCode if self.state.flags.nrt else _LeanCode
@@ -86,6 +93,7 @@ class KernelCompiler(compiler.CompilerBase):  # type: ignore[misc]
             return super().compile_extra(function)
         finally:
             if collecting:
+                _age_all_objects()
                 gc.enable()
             if not nested:
                 building_kernel.clear()
