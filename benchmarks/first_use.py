@@ -16,7 +16,7 @@ CASES = [
     "solve cram 5x7",
     "solve grundys 90 --misere",
     "solve officers 8000",
-    "pattern 0.356",
+    "pattern 0.156",
     "solve take:squares 60000",
     "solve cram 4x5",
     "solve grundys 60 --misere",
