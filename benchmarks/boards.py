@@ -46,7 +46,8 @@ def _igs(path, case):
     sides = [rows, columns] if name == "cram" else ["-r", rows, "-c", columns]
 
     def run():
-        seconds, output = process(path, name, *sides, text=True)()
+        # Its default of 8 GB takes longer to touch than these boards take to solve.
+        seconds, output = process(path, "--tt_size", "1", name, *sides, text=True)()
         return seconds, int(re.search(r"Nimber\D*(\d+)", output)[1])
 
     return run
