@@ -8,6 +8,7 @@ from brute_kayles import by_components
 from published import CRAM, NODE_KAYLES_ON_GRIDS, NODE_KAYLES_ON_PETERSEN
 
 import grundy
+from grundy.engines.boards.piece_search import Pieces
 from grundy.engines.boards.symmetries import NOWHERE, lattice, symmetries
 
 NAMES = ["node-kayles", "arc-kayles"]
@@ -101,6 +102,27 @@ def test_published_grids(sides, solved):
     value, search = solved(NAMES[0], shuffled(nx.grid_2d_graph(*sides)))
     assert value == NODE_KAYLES_ON_GRIDS[sides]
     assert search.board.geometry.on_grid == (sides[0] * sides[1] <= 64)
+
+
+@pytest.mark.parametrize("sides", [(2, 64), (3, 42), (4, 32), (5, 24), (7, 18), (8, 16), (10, 12)])
+@pytest.mark.parametrize("name", NAMES)
+def test_parts_of_a_grid_in_two_words(sides, name, budget_with):
+    grid, game = nx.grid_2d_graph(*sides), grundy.game(name)
+    whole, chance = game.admit(grid), random.Random(0)
+    pieces = Pieces(budget_with(threads=1, deferred_work=0))
+    pieces.by_new_kernel(whole.arena, whole.vertices, 999)  # too large a value to need a search
+    assert pieces.compiled[0][2].board.geometry.on_strip == (name == NAMES[0])
+    for trial in range(12):
+        # Most parts lie across the two words, and every other one is its own half turn.
+        r, c = chance.randrange(sides[0]), min(64 // sides[0] - trial // 8 * 4, sides[1] - 1)
+        part = {(r, c)}
+        while len(part) < (7 if trial % 2 else 14):
+            part.add(chance.choice([*grid[chance.choice(sorted(part))]]))
+        if trial % 2:
+            part |= {(2 * r - trial // 2 % 2 - y, 2 * c - 1 - x) for y, x in part} & set(grid)
+        cells = sum(1 << n for n, cell in enumerate(whole.graph.names) if cell in part)
+        value = pieces.value_if(whole.arena, cells, None)
+        assert value == by_components(grid.subgraph(part).copy(), game.name), sorted(part)
 
 
 def test_published_petersen_graphs(solved):

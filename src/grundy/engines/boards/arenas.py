@@ -74,15 +74,19 @@ class Arena(Ruleset):
         cells = list(ones(piece)) if piece.bit_count() <= MOST_COMPILED_VERTICES else []
         if not cells:
             return None
-        from grundy.engines.boards.compiling import compile_graph, compile_grid
+        from grundy.engines.boards.compiling import compile_graph, compile_grid, compile_strip
         from grundy.engines.boards.symmetries import lattice
 
         renumber = _renumbering({cell: number for number, cell in enumerate(cells)})
         neighbours = [renumber(self.neighbours(cell) & piece) for cell in cells]
-        if len(cells) <= _MOST_GRID_CELLS and (grid := lattice(neighbours)):
+        grid = lattice(neighbours)
+        if grid and len(cells) <= _MOST_GRID_CELLS:
             places = zip(cells, grid.places, strict=True)
             renumber = _renumbering({cell: r * grid.columns + c for cell, (r, c) in places})
             return compile_grid(grid.rows, grid.columns, self.takes_edges, order), renumber
+        if grid and not self.takes_edges and grid.columns <= 2 * (64 // grid.rows):
+            compiled, bits = compile_strip(neighbours, grid, order)
+            return compiled, _renumbering(dict(zip(cells, bits, strict=True)))
         return compile_graph(neighbours, self.takes_edges, order), renumber
 
     @property

@@ -58,9 +58,7 @@ class BoardSearch:
         # A row for each piece that any move leaves. A grid may give each a group of its own.
         rows = self.most_moves * _DEEPEST // 2 + WORDS
         found = np.zeros(rows, np.int64)
-        groups = np.zeros(
-            GROUP * (rows if self.board.geometry.on_grid else rows // WORDS), np.int64
-        )
+        groups = np.zeros(GROUP * (rows if self.board.geometry.rows else rows // WORDS), np.int64)
         scores = np.tile(np.arange(SCORES, dtype=np.uint32), 2 * len(self.board.weights))
         return Moves(low, high, known, costs, groups, found, scores, np.zeros(PIECES + 1, np.int64))
 

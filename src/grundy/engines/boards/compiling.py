@@ -2,6 +2,7 @@
 
 import random
 from collections.abc import Sequence
+from operator import eq, lt
 from typing import NamedTuple
 
 import numpy as np
@@ -11,7 +12,7 @@ from grundy.engines.arrays import Array
 from grundy.engines.boards.graph_pieces import LANE_BITS, UNMAPPED, WEIGHT_BITS
 from grundy.engines.boards.packs import SCORES
 from grundy.engines.boards.pieces import Board, Geometry
-from grundy.engines.boards.symmetries import NOWHERE, Mapping, distances, symmetries
+from grundy.engines.boards.symmetries import NOWHERE, Lattice, Mapping, distances, symmetries
 
 
 class Compiled(NamedTuple):
@@ -80,18 +81,32 @@ def compile_graph(neighbours: list[int], takes_edges: bool, order: int) -> Compi
     return Compiled(board, sum(map(int.bit_count, neighbours)) if takes_edges else size)
 
 
+def _geometry(rows: int, columns: int, takes_edges: bool, order: int) -> Geometry:
+    cells = range(rows * columns)
+    not_first, not_last, diagonal, above_diagonal = (
+        words(sum(1 << cell for cell in cells if holds(*divmod(cell, columns))))[0]
+        for holds in (lambda _, c: c > 0, lambda _, c: c < columns - 1, eq, lt)
+    )
+    masks = not_first, not_last, -(-65536 // columns), diagonal, above_diagonal
+    return Geometry(1, int(takes_edges), order, rows, columns, *masks)
+
+
+def _without_symmetries(geometry: Geometry, neighbours: Array) -> Board:
+    flat, weights = np.zeros(0, np.int64), np.zeros((0, 0, 0), np.uint32)
+    return Board(geometry, neighbours, flat, flat, weights, np.zeros((0, 0), np.int64))
+
+
 def compile_grid(rows: int, columns: int, takes_edges: bool, order: int) -> Compiled:
     """For 2 <= rows <= columns, with at most 64 cells."""
-    size = rows * columns
-    not_first, not_last = (
-        words(sum(1 << cell for cell in range(size) if cell % columns != edge))[0]
-        for edge in (0, columns - 1)
-    )
-    diagonal = words(sum(1 << row * (columns + 1) for row in range(rows)))[0]
-    above = words(sum(1 << cell for cell in range(size) if cell // columns < cell % columns))[0]
-    reciprocal = -(-65536 // columns)
-    grid = Geometry(
-        1, int(takes_edges), order, rows, columns, not_first, not_last, reciprocal, diagonal, above
-    )
-    flat, table = np.zeros(0, np.int64), np.zeros((0, 0), np.int64)
-    return Compiled(Board(grid, table, flat, flat, np.zeros((0, 0, 0), np.uint32), table), 3 * size)
+    geometry = _geometry(rows, columns, takes_edges, order)
+    return Compiled(_without_symmetries(geometry, np.zeros((0, 0), np.int64)), 3 * rows * columns)
+
+
+def compile_strip(neighbours: list[int], grid: Lattice, order: int) -> tuple[Compiled, list[int]]:
+    """For Node Kayles on a grid whose columns fit in two words. Also gives each vertex's bit."""
+    each = 64 // grid.rows
+    bits = [64 * (c // each) + c % each * grid.rows + r for r, c in grid.places]
+    rows = np.zeros((128, 2), np.int64)
+    rows[bits] = [words(sum(1 << bits[near] for near in ones(row))) for row in neighbours]
+    geometry = _geometry(each, grid.rows, False, order)._replace(on_grid=0, on_strip=1)
+    return Compiled(_without_symmetries(geometry, rows), len(bits)), bits

@@ -7,7 +7,7 @@ made a few at a time, and options are put in order only when none has ended the 
 from typing import NamedTuple
 
 from grundy.engines.arrays import Array
-from grundy.engines.boards import graph_pieces, grid_pieces
+from grundy.engines.boards import graph_pieces, grid_pieces, strip_pieces
 from grundy.engines.boards.packs import WORDS, load, occupied, save
 from grundy.engines.boards.pieces import MOVE_BITS, Board, Moves
 from grundy.engines.boards.transpositions import EXACT, REFUTABLE, Tables, home, recall
@@ -79,11 +79,15 @@ def _make_batch(board: Board, table: Array, moves: Moves, itself: bool) -> None:
             count, moves.low[0], moves.high[0] = 1, 0, 0
         # The spare lanes of the last pack take every cell, and so leave no pieces.
         save(moves.low, count, load(moves.low, 0) | -1)
+        save(moves.high, count, load(moves.low, 0) | -1)
         pieces = 0
-    made = min(count, first + (WORDS if geometry.on_grid else _GRAPH_BATCH))
-    if not geometry.on_grid:
+    in_packs = geometry.on_grid | geometry.on_strip
+    made = min(count, first + (WORDS if in_packs else _GRAPH_BATCH))
+    if not in_packs:
         for move in range(first, made):
             pieces = graph_pieces.make_move(low, high, board, table, moves, move, pieces)
+    elif first < made and geometry.on_strip:
+        pieces = strip_pieces.make_moves(low, high, geometry, table, moves, first, pieces)
     elif first < made:
         pieces = grid_pieces.make_moves(low, high, geometry, table, moves, first, pieces)
     progress[COUNT], progress[MADE], progress[PIECES] = count, made, pieces

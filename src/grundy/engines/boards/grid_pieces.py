@@ -34,7 +34,7 @@ _PLACES = (1 << 32) - 1  # spares Numba's test for a negative index
 
 
 @helper
-def _near(cells: Pack, grid: Geometry) -> Pack:
+def near(cells: Pack, grid: Geometry) -> Pack:
     sideways = (cells & grid.not_last) << 1 | (cells & grid.not_first) >> 1
     return sideways | cells << grid.columns | cells >> grid.columns
 
@@ -63,7 +63,7 @@ def _flipped(cells: Pack, grid: Geometry) -> Pack:
 
 
 @helper
-def _lesser(cells: Pack, hubs: Pack, other_cells: Pack, other_hubs: Pack) -> tuple[Pack, Pack]:
+def lesser(cells: Pack, hubs: Pack, other_cells: Pack, other_hubs: Pack) -> tuple[Pack, Pack]:
     first = (cells < other_cells) | (cells == other_cells) & (hubs < other_hubs)
     return choose(first, cells, other_cells), choose(first, hubs, other_hubs)
 
@@ -79,11 +79,11 @@ def _least_flip(
     turned, turned_hubs = reverse(cells) >> slack, reverse(hubs) >> slack
     centre = cells >> (bottom >> 1) * columns + (last >> 1) & ~(bottom & last) & 1
     copied = (turned == cells) & (turned_hubs == hubs) & (centre == 0)
-    cells, hubs = _lesser(cells, hubs, turned, turned_hubs)
-    flipped, flipped_hubs = _lesser(
+    cells, hubs = lesser(cells, hubs, turned, turned_hubs)
+    flipped, flipped_hubs = lesser(
         flipped, flipped_hubs, reverse(flipped) >> slack, reverse(flipped_hubs) >> slack
     )
-    cells, hubs = _lesser(cells, hubs, flipped, flipped_hubs)
+    cells, hubs = lesser(cells, hubs, flipped, flipped_hubs)
     return cells & ~copied, hubs
 
 
@@ -123,10 +123,25 @@ def _without_dead_ends(cells: Pack, hubs: Pack, grid: Geometry) -> tuple[Pack, P
     ends = (level | upright) & ~(right & left | below & above | level & upright | hubs)
     # Of two ends that make a lone domino, the first stays.
     ends &= ~((ends & left) >> 1 | ends >> grid.columns)
-    hubs |= _near(ends, grid) & cells
+    hubs |= near(ends, grid) & cells
     cells &= ~ends
     # A cell with only hubs around it offers nothing that taking one of them alone does not.
-    return cells & (hubs | _near(cells & ~hubs, grid)), hubs
+    return cells & (hubs | near(cells & ~hubs, grid)), hubs
+
+
+@helper
+def add_pieces(low: Pack, high: Pack, table: Array, moves: Moves, first: int, end: int) -> int:
+    """Add a piece for each move from `first`, unless its low word is 0, and fetch its bucket."""
+    groups, found = moves.groups, moves.found
+    at, lanes = GROUP * end, occupied(low)
+    save(groups, at, low)
+    save(groups, at + WORDS, high)
+    save(groups, at + 2 * WORDS, homes(table, low, high))
+    for move in range(WORDS):
+        prefetch(table, peek(groups, at + 2 * WORDS + move))
+        found[end & _PLACES] = at + move << MOVE_BITS | first + move
+        end += lanes >> move & 1
+    return end
 
 
 @helper
@@ -146,26 +161,18 @@ def make_moves(
     pairs = (ones_in(beside | stacked) & 1) << grid.takes_edges
     save(moves.known, first, ones_in(lone) & 1 ^ pairs)
     cells ^= lone | beside | beside << 1 | stacked | stacked << grid.columns
-    groups, found = moves.groups, moves.found
     while occupied(cells):
         piece = cells & 0 - cells
         while True:
             # The carry of an addition runs along a whole row of free cells.
             piece |= (piece & right) + right ^ right
             for _ in range(3):
-                piece |= _near(piece, grid) & cells
-            if not occupied(_near(piece, grid) & cells & ~piece):
+                piece |= near(piece, grid) & cells
+            if not occupied(near(piece, grid) & cells & ~piece):
                 break
         cells ^= piece
         key, key_hubs = _canonical(piece, hubs & piece, grid)
-        at, lanes = GROUP * end, occupied(key)
-        save(groups, at, key)
-        save(groups, at + WORDS, key_hubs)
-        save(groups, at + 2 * WORDS, homes(table, key, key_hubs))
-        for move in range(WORDS):
-            prefetch(table, peek(groups, at + 2 * WORDS + move))
-            found[end & _PLACES] = at + move << MOVE_BITS | first + move
-            end += lanes >> move & 1
+        end = add_pieces(key, key_hubs, table, moves, first, end)
     return end
 
 

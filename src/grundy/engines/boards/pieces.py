@@ -25,6 +25,7 @@ class Geometry(NamedTuple):
     diagonal: int = 0  # the cells whose row is their column
     above_diagonal: int = 0
     vertices: int = 0
+    on_strip: int = 0  # see `strip_pieces`
 
 
 class Board(NamedTuple):

@@ -1,7 +1,6 @@
 """The memory of a board search's transposition tables: growing, saving and restoring them."""
 
 from collections.abc import Callable, Iterable, Iterator
-from math import isqrt
 
 import numpy as np
 
@@ -21,9 +20,9 @@ _BUCKET_BYTES = 8 * BUCKET
 _FIRST_BUCKETS, _MOST_BUCKETS = 1 << 10, (1 << 31) - 1
 # The entries stored for each bucket before a table grows. Most refutations are soon of no use.
 _LOADS = {"values": 2, "refutations": 4}
-# Beyond this size, and unless a memory limit is given, a table grows as the square root of what is
-# stored. The entries that it then drops are the cheapest to find again.
-_ROOMY_BUCKETS = 1 << 19
+_SMALL_BUCKETS = 1 << 19  # a table quadruples up to this size, and then doubles
+# Full tables drop what is cheapest to find again. So of a limit that nobody chose, they take part.
+_DEFAULT_SHARE = 0.4
 _RECORD_WORDS = BUCKET << 15
 # A save has the entries that cost most to find: this many, or this share if that is more.
 _SAVED_ENTRIES, _SAVED_SHARE = 1 << 18, 1 / 4
@@ -54,12 +53,11 @@ class TableKeeper:
         """Suit each table to the entries stored in it, within the bytes that `room` gives."""
         for (name, load), entries in zip(_LOADS.items(), stored, strict=True):
             table, needed = getattr(self.tables, name), entries // load
-            if not self.budget.memory_given:
-                needed = min(needed, isqrt(needed * _ROOMY_BUCKETS))
             if needed > (buckets := len(table) // BUCKET):
+                whole = int(room() * (1 if self.budget.memory_given else _DEFAULT_SHARE))
                 # The old table is held while its entries move.
-                free = min((whole := room()) - self.nbytes, whole // 2) // _BUCKET_BYTES
-                ample = needed * (4 if 4 * needed < _ROOMY_BUCKETS else 2)
+                free = min(whole - self.nbytes, whole // 2) // _BUCKET_BYTES
+                ample = needed * (4 if 4 * needed < _SMALL_BUCKETS else 2)
                 if (larger := min(ample, free, _MOST_BUCKETS)) > 1.25 * buckets:
                     self.fill(self.tables._replace(**{name: _table(larger)}), _entries(table))
 
