@@ -12,7 +12,7 @@ import grundy
 from benchmarks.timing import best, header, process, row, timed
 
 BOARDS = ["cram 5x8", "cram 4x11", "cram 5x9", "chomp 12x12", "chomp 13x13"]
-GRAPHS = ["grid 6x9", "grid 5x12", "grid 4x17", "petersen 31", "petersen 35"]
+GRAPHS = ["grid 6x9", "grid 5x13", "grid 4x17", "petersen 31", "petersen 35"]
 
 
 def petersen(n):

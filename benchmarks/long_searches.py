@@ -3,7 +3,7 @@
     python -m benchmarks.long_searches "petersen 37" "grid 5x14" "cram 3x21" --folder runs
 
 To confirm a value, run its case again with `--order 1`. That tries the moves in another order,
-stores other images of a graph's pieces, and shares no file with the first run.
+and shares no file with the first run.
 """
 
 import argparse
