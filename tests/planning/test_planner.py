@@ -48,6 +48,7 @@ def test_the_cheapest_strategy_that_suits_answers(game, position, strategies, ba
 
 def test_allowances_double_and_the_whole_is_kept(budget_with):
     budget = budget_with(first_work=1e7, table_work=2e8, question_work=3e8)
+    budget.processor_seconds = lambda: 0  # only counted work ends the question
     error, trace = traced("take:squares", BIG, budget)
     allowed = [attempt.allowed for attempt in trace if attempt.strategy == "a table"]
     assert allowed == [1e7 * 2**turn for turn in range(len(allowed))] and len(allowed) > 2
@@ -151,3 +152,12 @@ def test_a_law_that_has_answered_comes_first_at_huge_positions():
     assert ask((BIG, BIG + 1)) == (True, "a search")
     assert ask((BIG, 7)) == (True, "the law in use")
     assert ask((60, 0))[1] != "the law in use"
+
+
+def test_an_outcome_is_kept_when_a_limit_ends_the_search_for_its_value():
+    def stop(task, done, total):
+        budget.time_limit = 1e-9
+
+    budget = grundy.Budget(time_limit=10**6, progress=stop)
+    solution = grundy.solve(grundy.game("cram").at("9x10"), budget=budget)
+    assert (solution.outcome, solution.value, solution.certainty) == ("N", None, "proved")

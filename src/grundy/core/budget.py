@@ -63,6 +63,10 @@ class Budget:
         self._compile_clock = compiling()
         self._started, self._compiled_before = time.monotonic(), self._compile_clock.seconds
 
+    @property
+    def is_compiling(self) -> bool:
+        return self._compile_clock.depth > 0
+
     def excuse(self, seconds: float) -> None:
         """Take time that was not the work's, such as a wait for a reader, off the clock."""
         self._started += seconds

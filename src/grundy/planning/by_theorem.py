@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from grundy.core.errors import Infeasible
+from grundy.core.errors import Infeasible, LimitMet
 from grundy.core.evidence import Evidence
 from grundy.planning.queries import (
     NOT_FOR_THIS,
@@ -39,6 +39,10 @@ def own_method(space: Workspace, query: PositionQuery, turn: Turn) -> Valued | G
         except Infeasible:
             if outcome is None:
                 raise  # no general method does better than a game's own
+        except LimitMet:
+            if outcome is None:
+                raise
+            return outcome
     return outcome or NOT_FOR_THIS
 
 

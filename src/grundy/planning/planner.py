@@ -7,7 +7,7 @@ from typing import NamedTuple, cast
 from grundy.core.advice import advice
 from grundy.core.allowance import Allowance
 from grundy.core.convention import NORMAL, Convention
-from grundy.core.errors import Infeasible
+from grundy.core.errors import Infeasible, LimitMet
 from grundy.core.notes import note
 from grundy.core.offers import UserCode
 from grundy.core.policy import SECOND
@@ -92,7 +92,15 @@ class Planner:
 
     def _plan(self, query: Query, work: float) -> Answer | None:
         self._verify(query)
-        answer = self._take_turns(query, work)
+        try:
+            answer = self._take_turns(query, work)
+        except LimitMet:
+            results = (attempt.result for attempt in self.trace)
+            if (answer := next((r for r in results if isinstance(r, Valued)), None)) is None:
+                raise
+            # Who wins is known. The work on the value may have been left half done.
+            space = self.workspace
+            self.workspace = Workspace(space.game, space.convention, space.request)
         if self._code is not None:
             self._code.review()
         return answer

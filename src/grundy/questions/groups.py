@@ -82,7 +82,7 @@ def _listed(
     if count == 1:
         valuation, source, _ = planner.value(PositionQuery(positions[0], of, alone))
         evidence.add(source)
-        return Group(space.game, positions, [valuation], valuation.values(positions))
+        return Group(space.game, positions, [valuation], [valuation.value(positions[0])])
     while True:
         if (total := space.total) and (values := total.covered_values(positions)) is not None:
             evidence.add(planner.value(PositionQuery(positions[0], of, alone)).evidence)

@@ -87,7 +87,9 @@ class Watchdog:
             if self.budget.overtime() > _GRACE:
                 self.budget.check()
         except LimitMet:
-            _stop(thread)
+            # An exception just after LLVM has freed something would make llvmlite free it again.
+            if not self.budget.is_compiling:
+                _stop(thread)
             raise
 
 
