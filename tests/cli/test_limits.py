@@ -108,6 +108,7 @@ def run_measured(line):
         ("hackenbush:0 path.txt", 450),  # with Numba
     ],
 )
+@pytest.mark.slow
 def test_the_memory_limit_holds(write, line, most):
     contents = {
         "huge.txt": lambda: "a b\n" * 10**7,

@@ -127,6 +127,7 @@ def test_another_bound_method_is_another_game(tmp_path):
 
 
 @pytest.mark.parametrize("coordinates", [1, 2])
+@pytest.mark.slow
 def test_a_cost_that_explodes_leaves_the_table_so_far(tmp_path, budget_with, coordinates):
     def endless_from_50(a, b):
         while a >= 50:
@@ -187,6 +188,7 @@ def test_foreign_and_busy_checkpoints_are_left_alone(cli, write):
     holder.close()
 
 
+@pytest.mark.slow
 def test_a_kill_and_a_full_disk(cli, write):
     resource = pytest.importorskip("resource")
     command, saved = (

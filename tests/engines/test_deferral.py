@@ -92,6 +92,7 @@ def solution(position, **options):
     return ask
 
 
+@pytest.mark.slow
 def test_boards(same_either_way):
     same_either_way(solution(grundy.game("cram").at("3x5")), compiled_piece_cells=10)
     same_either_way(solution(grundy.game("chomp").at("4x5")), compiled_chomp_options=0)
@@ -102,6 +103,7 @@ def test_shapes(same_either_way):
     same_either_way(solution(ladder), compiled_piece_cells=5, shaped_piece_cells=5)
 
 
+@pytest.mark.slow
 def test_quotients(same_either_way):
     def ask(budget):
         found = grundy.quotient(grundy.game("0.123"), budget=budget)

@@ -224,6 +224,7 @@ def test_a_mistake_of_the_rule_is_reported_as_without_the_sweep(budget_with):
         grundy.table(game, (4, 4, 4), of="outcomes", budget=budget_with(compiled_table_work=0))
 
 
+@pytest.mark.slow
 def test_a_position_beyond_a_search_is_solved_from_bits():
     found = grundy.solve(GAMES[0].at((150, 200, 250)), of="outcomes")
     cells = grundy.table(GAMES[0], (150, 200, 250), of="outcomes")

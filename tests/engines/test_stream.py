@@ -93,6 +93,7 @@ def test_a_rare_heap_beyond_the_memory_limit_is_named(small):
         grundy.pattern(grundy.game("0.127"), upto=10**6, budget=small(20_000))
 
 
+@pytest.mark.slow
 def test_questions_are_answered_as_from_a_whole_table(small):
     game, size = grundy.game("0.106"), 450_000
     plain, found = (grundy.pattern(game, upto=size, budget=b) for b in (None, small()))

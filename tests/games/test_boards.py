@@ -114,6 +114,7 @@ def test_chomp_shapes(compiled_from, budget_with):
         )
 
 
+@pytest.mark.slow
 def test_three_long_rows_of_chomp():
     game, big = grundy.game("chomp"), 10**18
     part = game.offer(Restriction)

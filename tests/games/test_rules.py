@@ -174,6 +174,7 @@ def test_mistakes_are_named(cli, write, line, said):
 
 
 @pytest.mark.parametrize("line", ["forever 3 --time-limit 0.3", "climbs 3 --memory-limit 20M"])
+@pytest.mark.slow
 def test_endless_rules_meet_a_limit(cli, write, line):
     result = cli(f"solve {write('r.py', RULES)}:{line}")
     assert result.status == 3 and "limit" in result.err

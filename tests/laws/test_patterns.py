@@ -103,6 +103,7 @@ def exported(tmp_path, tool):
 
 
 @pytest.mark.parametrize("name", FORMULAS)
+@pytest.mark.slow
 def test_laws_are_found_solved_with_and_exported(name, exported):
     (game, of), (formula, positions) = RULES[name], FORMULAS[name]
     expected = [formula(*p) if isinstance(p, tuple) else formula(p) for p in positions]

@@ -81,7 +81,7 @@ def saved(array):
         (rows("{g},{n}"), "do not count up"),
         (rows("{n},{g},7"), "terms or their indices"),
         ("0 1 2 3 4 5 6 7\n" + LISTED, "terms or their indices"),
-        ("0 | 0 1 2\n", "--format csv"),
+        ("0 | 0 1 2\n", "as CSV"),
         ("0 1 -2", "negative"),
         ("-2 0\n-1 1\n", "no term with an index of 0"),
         ("P 1 N", "both numbers and"),
@@ -159,7 +159,7 @@ def test_p_positions_as_a_b_file(cli):
 
 
 def test_p_positions_of_any_table_as_csv(cli, write):
-    assert "--format csv" in cli("table wythoff 5,5 --p-positions").err
+    assert "as CSV" in cli("table wythoff 5,5 --p-positions").err
     listed = cli("table wythoff 1..5,5 --p-positions --format csv").out
     assert listed.split() == ["a,b", "1,2", "2,1", "3,5", "5,3"]
     heaps = cli("table take:1,2 1e5 --misere --p-positions --format csv").out

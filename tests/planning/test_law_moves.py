@@ -125,6 +125,7 @@ def tally(steps):
 
 
 @pytest.mark.parametrize("function", LAWS, ids=lambda function: function.__name__)
+@pytest.mark.slow
 def test_solved_moves_are_those_of_the_rule(function):
     values, chance, met = valuation(function), random.Random(1), 0
     solver = values.finder.solver()

@@ -148,6 +148,7 @@ def test_a_test_that_is_seldom_made_withholds_a_law_or_is_declared(load, test):
 
 @pytest.mark.parametrize("opaque", [False, True])
 @pytest.mark.parametrize("name", SEVERAL_HEAPS)
+@pytest.mark.slow
 def test_so_it_is_in_several_coordinates(load, name, opaque):
     game = load(SEVERAL_HEAPS[name], 10**9, opaque)
     count = game.coordinates
@@ -156,6 +157,7 @@ def test_so_it_is_in_several_coordinates(load, name, opaque):
 
 @pytest.mark.parametrize("opaque", [False, True])
 @pytest.mark.parametrize(("name", "x"), [("a dict", 1), ("a product", 0), ("a minimum", 0)])
+@pytest.mark.slow
 def test_so_it_is_in_misere_play(load, name, x, opaque):
     game = load(ONE_HEAP[name].replace("X: 0", "X: 1"), 3 * 10**9 + x, opaque)
     if opaque or name == "a minimum":

@@ -57,6 +57,7 @@ def test_a_game_with_few_positions_is_listed():
     assert all(found.predict((a, b)) == a ^ b for a in range(4) for b in range(3))
 
 
+@pytest.mark.slow
 def test_positions_with_a_small_coordinate_are_answered_from_their_strips():
     solver = grundy.Solver(of="outcomes")
     for position, outcome in ((BIG + 4, BIG + 2, 2), "P"), ((BIG + 11, BIG + 7, 5), "P"):

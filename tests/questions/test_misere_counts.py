@@ -5,7 +5,6 @@ import pytest
 from brute import literal, misere_wins
 
 import grundy
-from grundy.web.views import Views
 
 KAYLES = grundy.game("kayles")
 
@@ -73,11 +72,3 @@ def test_a_lone_coin_is_not_read_as_a_heap():
     game = grundy.game("turning-turtles")
     with pytest.raises(grundy.BadInput, match="make one row"):
         grundy.count(game, 2, range(1, 5), misere=True)
-
-
-def test_the_pages_table_goes_as_far_as_it_can(budget_with):
-    views = Views({}, budget_with(memory_limit=64 << 20))
-    cells = views.table({"game": "0.6", "misere": "1", "size": "999"})["cells"]
-    wins = misere_wins(literal(grundy.game("0.6")))
-    assert cells[:20] == ["PN"[wins((heap,))] for heap in range(20)] and cells[-1] == "?"
-    assert "P iff n = 1" in views.law({"game": "laskers", "misere": "1"})["lines"][0]

@@ -82,6 +82,7 @@ def test_a_range_of_amounts_is_proved_for_all_bounds():
 
 
 @pytest.mark.parametrize("rule", [one_or_k, fraction, jumps])
+@pytest.mark.slow
 def test_a_law_gives_the_tables_of_other_values(rule):
     found = grundy.pattern(rule, vary="k", budget=budget(proof_work=0))
     assert found.certainty == "conjectured"
@@ -100,6 +101,7 @@ def test_a_law_gives_the_tables_of_other_values(rule):
     ],
     ids=["jumps", "short amounts", "one or k"],
 )
+@pytest.mark.slow
 def test_solve_generalises_by_itself(position, outcome):
     solution = grundy.solve(position, budget=budget(first_work=SECOND / 50))
     assert (solution.outcome, solution.certainty) == (outcome, "proved")

@@ -143,6 +143,7 @@ def test_a_search_resumes_after_a_kill(tmp_path):
     assert "resuming" in rerun.stderr and not draft.exists()
 
 
+@pytest.mark.slow
 def test_solve_keeps_a_table_for_each_game(cli, write):
     line = "solve officers 200 + cram 5x7 + grundys 150"
     saved = cli(f"{line} --checkpoint saved")

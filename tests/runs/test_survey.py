@@ -105,6 +105,7 @@ def dask(write):
         process.wait()
 
 
+@pytest.mark.slow
 def test_a_game_that_kills_workers_takes_no_other_with_it(cli, write, dask):
     # The innocent game is still at work when the other ends their process.
     rules = (

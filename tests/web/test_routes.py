@@ -5,6 +5,7 @@ import re
 from importlib.resources import files
 
 import pytest
+from brute import literal, misere_wins
 
 import grundy
 from grundy.core.compounds import COMPOUNDS, NAMES
@@ -124,3 +125,14 @@ def test_the_boxed_cells_of_a_compound_are_its_p_positions(compound, misere):
     losing = ask("table", game=game.name, size="12", **settings)["losing"]
     solver = grundy.Solver(compound=compound, misere=bool(misere))
     assert losing == [solver.solve(game.at(heap)).outcome == "P" for heap in range(13)]
+
+
+def test_a_misere_table_goes_as_far_as_it_can():
+    query, budget = (
+        {"game": "0.6", "misere": "1", "size": "999"},
+        grundy.Budget(memory_limit=64 << 20),
+    )
+    cells = ROUTES["table"](Library({}, {}), query, budget)["cells"]
+    wins = misere_wins(literal(grundy.game("0.6")))
+    assert cells[:20] == ["PN"[wins((heap,))] for heap in range(20)] and cells[-1] == "?"
+    assert "P iff n = 1" in ask("law", game="laskers", misere="1")["lines"][0]

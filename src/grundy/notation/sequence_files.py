@@ -51,7 +51,7 @@ def _from_npy(data: bytes, path: str) -> Array:
 
 
 def _from_json(text: str, path: str) -> Terms | None:
-    """What `table --json` writes, or a bare list of lists."""
+    """What `table` writes as JSON, or a bare list of lists."""
     if not re.match(r'\s*(\{\s*"|\[\s*\[)', text):
         return None
     try:
@@ -91,7 +91,7 @@ def _terms(line: Line, path: str) -> list[Term]:
         terms = list(map(term_of, _words(line)))
     except BadInput:
         advice = "write the terms in order, or an index and a term on each line"
-        advice = "for a table from grundy, use --format csv" if "|" in line.text else advice
+        advice = "have grundy write its table as CSV" if "|" in line.text else advice
         raise line.error(path, f"is not whole numbers; {advice}") from None
     if re.search(r""""\d+([,' ]\d{3})+"|\d'\d{3}\b|\d,0\d\d\b""", line.text):
         raise line.error(path, "seems to group thousands; write 1000")

@@ -160,7 +160,7 @@ def losing_pieces(table: Tabulation) -> Iterator[bytes]:
     """The P-positions of a table of outcomes, as a b-file whose first index is 1."""
     if table.box is None or len(table.box) > 1:
         raise BadInput(
-            "a b-file holds one sequence, and these positions are not one; use --format csv"
+            "a b-file holds one sequence, and these positions are not one; write them as CSV"
         )
     heaps, count = table.box[0], 0
     if heaps.start > 1:
